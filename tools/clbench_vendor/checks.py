@@ -1,0 +1,56 @@
+"""Checks of a product and of a factorisation in O(n^2), by multiplying with a random vector."""
+
+import math
+
+import numpy as np
+
+from .backend import Matrix, Pivots
+from .errors import WrongResultError
+
+_EPSILON = float(np.finfo(np.float64).eps)
+_RESIDUAL_LIMIT = 16  # LINPACK's bound on a scaled residual
+_PANEL = 256
+
+
+def _probe(length: int) -> Matrix:
+    """No element is near zero, so that no column's error can hide."""
+    random = np.random.default_rng(length)
+    return random.uniform(0.5, 1.0, length) * random.choice([-1.0, 1.0], length)
+
+
+def _require_small(difference: Matrix, limit: float, what: str) -> None:
+    worst = float(np.max(np.abs(difference)))
+    if not worst <= limit:  # written so that NaN fails
+        raise WrongResultError(f"wrong result: {what} is {worst:.3g}, above {limit:.3g}")
+
+
+def check_product(op_a: Matrix, op_b: Matrix, c: Matrix) -> None:
+    """Requires c = op_a op_b, for operands with elements in [-1, 1]."""
+    k, n = op_b.shape
+    x = _probe(n)
+    limit = 4 * _EPSILON * (k + n) * math.sqrt(k * n)
+    _require_small(c @ x - op_a @ (op_b @ x), limit, "the residual of C - A B")
+
+
+def check_factors(a: Matrix, factors: Matrix, pivots: Pivots | None) -> None:
+    """Requires P a = L U. It walks panels of columns, to avoid copying the triangles out."""
+    n = a.shape[0]
+    x = _probe(n)
+    panels = [slice(first, first + _PANEL) for first in range(0, n, _PANEL)]
+    ux = np.zeros(n)
+    for panel in panels:
+        ux[: panel.start] += factors[: panel.start, panel] @ x[panel]
+        ux[panel] += np.triu(factors[panel, panel]) @ x[panel]
+    lux, row_sums = ux.copy(), np.zeros(n)
+    for panel in panels:
+        lux[panel] += np.tril(factors[panel, panel], -1) @ ux[panel]
+        lux[panel.stop :] += factors[panel.stop :, panel] @ ux[panel]
+        row_sums += np.abs(a[:, panel]).sum(axis=1)
+
+    pax = a @ x
+    for row, other in enumerate([] if pivots is None else pivots.tolist()):
+        if not row <= other < n:
+            raise WrongResultError(f"wrong result: row {row} has the pivot {other}")
+        pax[row], pax[other] = pax[other], pax[row]
+    limit = _RESIDUAL_LIMIT * _EPSILON * n * float(row_sums.max())
+    _require_small(pax - lux, limit, "the residual of P A - L U")

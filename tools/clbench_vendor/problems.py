@@ -1,0 +1,63 @@
+"""Pairs each library call with its seeded random input and the check of its output."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from .backend import Backend, Job, Matrix
+from .checks import check_factors, check_product
+from .shapes import Gemm, Lu, Shape
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A job that is ready to run, and the check of what its last run left."""
+
+    job: Job[object]
+    verify: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Case:
+    """One row of the result. Nothing is allocated until `prepare` is called."""
+
+    name: str
+    flops: float
+    prepare: Callable[[], Problem]
+
+
+def _random_matrix(rows: int, columns: int, seed: int) -> Matrix:
+    return np.random.default_rng(seed).uniform(-1.0, 1.0, (columns, rows)).T
+
+
+def prepare_gemm(backend: Backend, shape: Gemm) -> Problem:
+    """A product of two random matrices."""
+    call = shape.column_major()
+    trans_a, trans_b = (letter == "T" for letter in call.transposes)
+    a = _random_matrix(*((call.k, call.m) if trans_a else (call.m, call.k)), seed=1)
+    b = _random_matrix(*((call.n, call.k) if trans_b else (call.k, call.n)), seed=2)
+    job = backend.gemm(call, a, b)
+    op_a, op_b = a.T if trans_a else a, b.T if trans_b else b
+    return Problem(job, lambda: check_product(op_a, op_b, job.fetch()))
+
+
+def prepare_lu(backend: Backend, shape: Lu, *, pivot: bool) -> Problem:
+    """A random matrix, diagonally dominant where the factorisation does not pivot."""
+    a = _random_matrix(shape.n, shape.n, seed=3)
+    if not pivot:
+        a[np.diag_indices(shape.n)] += shape.n + 1
+    job = backend.lu(a, pivot=pivot)
+    return Problem(job, lambda: check_factors(a, *job.fetch()))
+
+
+def cases_of(backend: Backend, shape: Shape) -> list[Case]:
+    """Every variant that the backend has for a shape."""
+    if isinstance(shape, Gemm):
+        name = shape.name(backend.gemm_variant)
+        return [Case(name, shape.flops, partial(prepare_gemm, backend, shape))]
+    return [
+        Case(shape.name(variant), shape.flops, partial(prepare_lu, backend, shape, pivot=pivot))
+        for variant, pivot in backend.lu_variants.items()
+    ]

@@ -1,0 +1,81 @@
+"""Rows and context in clbench's result format. Neither names the host or a path."""
+
+import json
+import os
+import uuid
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from .backend import Backend
+from .errors import UsageError
+from .problems import Case
+from .timing import Timing
+
+Row = dict[str, str | float | bool]
+
+
+def _row(case: Case, index: int, runs: int, time_ns: float) -> Row:
+    return {
+        "name": case.name,
+        "family_index": index,
+        "per_family_instance_index": 0,
+        "run_name": case.name,
+        "run_type": "iteration",
+        "repetitions": 1,
+        "repetition_index": 0,
+        "threads": 1,
+        "iterations": runs,
+        "real_time": time_ns,
+        "cpu_time": time_ns,
+        "time_unit": "ns",
+    }
+
+
+def measured_row(case: Case, index: int, timing: Timing) -> Row:
+    """A row that ran and passed its check."""
+    return _row(case, index, timing.runs, timing.median_ns) | {
+        "GFLOPS": case.flops / timing.median_ns,
+        "noise_percent": timing.noise_percent,
+        "wall_ns": timing.wall_ns,
+    }
+
+
+def failed_row(case: Case, index: int, message: str) -> Row:
+    """A row with its error and no rate."""
+    return _row(case, index, 0, 0.0) | {"error_occurred": True, "error_message": message}
+
+
+def make_context(backend: Backend, identity: dict[str, str], label: str) -> dict[str, object]:
+    """The run's context, where `identity` overrides what the library calls the device."""
+    return {
+        "date": datetime.now(UTC).isoformat(timespec="seconds"),
+        "num_cpus": os.cpu_count(),
+        "clbench_format": "1",
+        "source": "vendor",
+        "device": backend.device,
+        "device_type": backend.device_type,
+        "label": label,
+        "run_id": uuid.uuid4().hex[:16],
+        "verified": "true",
+        "version.numpy": np.__version__,
+        **backend.context,
+        **identity,
+    }
+
+
+def write_result(path: Path, context: dict[str, object], rows: list[Row]) -> None:
+    """Replaces `path` in one step, so that an interrupted run leaves a valid file."""
+    text = json.dumps({"context": context, "benchmarks": rows}, indent=2, allow_nan=False) + "\n"
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text)  # a pipe or a device is written to, never replaced
+            return
+        path = path.resolve()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.partial")
+        partial.write_text(text)
+        partial.replace(path)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from error

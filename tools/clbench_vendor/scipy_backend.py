@@ -1,0 +1,88 @@
+"""The host's BLAS and LAPACK through SciPy."""
+
+import ctypes
+import os
+import platform
+import re
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+import scipy
+from scipy.linalg import blas, lapack
+
+from .backend import Factors, Job, Matrix
+from .errors import WrongResultError
+from .shapes import Gemm
+
+_BLAS_SETTINGS = ("OPENBLAS_CORETYPE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
+
+
+def _processor_name() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    text = cpuinfo.read_text() if cpuinfo.exists() else ""
+    model = re.search(r"^model name\s*:\s*(.+)$", text, re.MULTILINE)
+    return model[1] if model else platform.processor() or platform.machine()
+
+
+def _identify_openblas() -> dict[str, str]:
+    """Asks the library behind SciPy's wrappers, which need not be the one they were built with."""
+    wrappers = ctypes.CDLL(blas._fblas.__file__)  # noqa: SLF001
+    for prefix in ("openblas", "scipy_openblas"):
+        if hasattr(wrappers, f"{prefix}_get_config"):
+            config = wrappers[f"{prefix}_get_config"]
+            core = wrappers[f"{prefix}_get_corename"]
+            config.restype = core.restype = ctypes.c_char_p
+            return {
+                "blas": config().decode(),
+                "blas.core": core().decode(),
+                "blas.threads": str(wrappers[f"{prefix}_get_num_threads"]()),
+            }
+    return {}
+
+
+class ScipyBackend:
+    """The CPU. DGEMM rows are named `openblas` only where OpenBLAS is what runs."""
+
+    device_type = "cpu"
+    lu_variants: Mapping[str, bool] = {"lapack": True}
+
+    def __init__(self) -> None:
+        openblas = _identify_openblas()
+        self.device = _processor_name()
+        self.gemm_variant = "openblas" if openblas else "blas"
+        self.context = {
+            "platform": "host",
+            "version.scipy": str(scipy.__version__),
+            **(openblas or {"blas": "not OpenBLAS"}),
+            **{f"env.{name}": os.environ[name] for name in _BLAS_SETTINGS if name in os.environ},
+        }
+
+    def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
+        c = np.full((shape.m, shape.n), np.nan, order="F")
+        trans_a, trans_b = (letter == "T" for letter in shape.transposes)
+        return Job(
+            lambda: blas.dgemm(1.0, a, b, 0.0, c, trans_a, trans_b, overwrite_c=True), lambda: c
+        )
+
+    def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
+        if not pivot:
+            raise ValueError("LAPACK has no factorisation without pivoting")
+        factors = np.empty_like(a, order="F")
+        pivots = np.zeros(a.shape[0], dtype=np.int32)
+
+        def run() -> None:
+            _, pivots[:], status = lapack.dgetrf(factors, overwrite_a=True)
+            if status:
+                raise WrongResultError(f"dgetrf reported info = {status}")
+
+        return Job(run, lambda: (factors, pivots), restore=lambda: np.copyto(factors, a))
+
+    def finish(self) -> None:
+        """Host calls have finished when they return."""
+
+    def time_ns(self, run: Callable[[], object], delay_ns: float) -> float:  # noqa: ARG002
+        start = time.perf_counter_ns()
+        run()
+        return time.perf_counter_ns() - start

@@ -1,0 +1,53 @@
+"""Times one case by clbench's rule: the median device time, behind a bounded delay."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from .backend import Backend
+from .problems import Case
+
+_MIN_RUNS, _MAX_RUNS = 5, 1000
+_MIN_DELAY_NS, _MAX_DELAY_NS = 200_000, 20_000_000
+_WALL_RUNS = 3
+
+
+@dataclass(frozen=True)
+class Timing:
+    """What was measured for one row."""
+
+    runs: int
+    median_ns: float
+    noise_percent: float
+    wall_ns: float
+
+
+def measure(backend: Backend, case: Case, seconds: float, runs: int | None) -> Timing:
+    """Times `runs` runs, or as many as fit in `seconds`, then verifies the last one's output."""
+    problem = case.prepare()
+    job = problem.job
+
+    def host_times() -> tuple[int, int]:
+        job.restore()
+        backend.finish()
+        start = time.perf_counter_ns()
+        job.run()
+        enqueued = time.perf_counter_ns()
+        backend.finish()
+        return enqueued - start, time.perf_counter_ns() - start
+
+    host_times()  # the first call loads the library's kernels
+    enqueue_ns, wall_ns = np.median([host_times() for _ in range(_WALL_RUNS)], axis=0)
+    delay_ns = min(max(2 * enqueue_ns, _MIN_DELAY_NS), _MAX_DELAY_NS)
+
+    samples: list[float] = []
+    deadline = time.monotonic() + seconds
+    fewest, most = (runs, runs) if runs else (_MIN_RUNS, _MAX_RUNS)
+    while len(samples) < fewest or (len(samples) < most and time.monotonic() < deadline):
+        job.restore()
+        samples.append(backend.time_ns(job.run, delay_ns))
+    problem.verify()
+
+    low, median, high = (float(value) for value in np.percentile(samples, [25, 50, 75]))
+    return Timing(len(samples), median, 100 * (high - low) / median, float(wall_ns))

@@ -1,0 +1,70 @@
+"""cuBLAS and cuSOLVER through PyTorch, whose caching allocator keeps the workspace."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+
+from .backend import Factors, Job, Matrix
+from .cuda import DELAY_CYCLES_PER_NS, CudaLibraries
+from .errors import WrongResultError
+from .shapes import Gemm
+
+
+def _upload(matrix: Matrix) -> Any:
+    return torch.from_numpy(matrix.T).cuda().T
+
+
+def _download(tensor: Any) -> Matrix:
+    return np.asarray(tensor.T.cpu().numpy()).T
+
+
+class TorchBackend(CudaLibraries):
+    """The first visible CUDA device."""
+
+    def __init__(self) -> None:
+        if not (torch.version.cuda and torch.cuda.is_available()):
+            raise RuntimeError("PyTorch sees no CUDA device")
+        # Left to itself, PyTorch may hand a factorisation to MAGMA.
+        torch.backends.cuda.preferred_linalg_library("cusolver")
+        self.device: str = torch.cuda.get_device_name(0)
+        self.context = {
+            "platform": "NVIDIA CUDA",
+            "version.torch": str(torch.__version__),
+            "version.cuda": str(torch.version.cuda),
+        }
+
+    def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
+        op_a = _upload(a).T if shape.transposes[0] == "T" else _upload(a)
+        op_b = _upload(b).T if shape.transposes[1] == "T" else _upload(b)
+        c = torch.full((shape.n, shape.m), np.nan, dtype=torch.float64, device="cuda").T
+        return Job(lambda: torch.mm(op_a, op_b, out=c), fetch=lambda: _download(c))
+
+    def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
+        original, factors = _upload(a), _upload(a)
+        pivots = torch.zeros((a.shape[0],), dtype=torch.int32, device="cuda")
+        info = torch.zeros((), dtype=torch.int32, device="cuda")
+
+        def run() -> None:
+            # With the input as its own output, PyTorch factorises in place and copies nothing.
+            torch.linalg.lu_factor_ex(factors, pivot=pivot, out=(factors, pivots, info))
+
+        def fetch() -> Factors:
+            if status := int(info.item()):
+                raise WrongResultError(f"getrf reported info = {status}")
+            return _download(factors), pivots.cpu().numpy() - 1 if pivot else None
+
+        return Job(run, fetch, restore=lambda: factors.copy_(original))
+
+    def finish(self) -> None:
+        torch.cuda.synchronize()
+
+    def time_ns(self, run: Callable[[], object], delay_ns: float) -> float:
+        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        torch.cuda._sleep(int(delay_ns * DELAY_CYCLES_PER_NS))  # noqa: SLF001
+        start.record()
+        run()
+        end.record()
+        end.synchronize()
+        return float(start.elapsed_time(end)) * 1e6
