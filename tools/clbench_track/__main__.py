@@ -1,0 +1,5 @@
+import sys
+
+from clbench_track.cli import main
+
+sys.exit(main())

@@ -1,0 +1,58 @@
+"""The command line: hands each command to its own module, and turns errors into exit statuses."""
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from clbench_track import __version__
+from clbench_track.errors import Exit, TrackError
+from clbench_track.output import tell
+
+PROGRAM = "clbench-track"
+
+# Each is a module clbench_track.<name>.command with add_arguments(parser) and run(args) -> int.
+COMMANDS = {
+    "compare": "judge NEW results against BASE; exit 1 on a regression",
+    "record": "run the benchmarks in several processes and keep the results",
+    "ab": "build two revisions, run them interleaved, and compare",
+    "history": "find lasting steps in a folder of results",
+    "report": "draw results as a web page",
+    "timeline": "draw a trace of device commands",
+}
+
+
+def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Imports only the chosen command, since SciPy and Plotly are slow to load."""
+    parser = argparse.ArgumentParser(prog=PROGRAM, description="Track Google Benchmark results over commits.")
+    parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        subparser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
+        if name == chosen:
+            module = importlib.import_module(f"clbench_track.{name}.command")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        args = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+        return int(args.run(args))
+    except TrackError as error:
+        tell(f"{PROGRAM}: {error}")
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        tell(f"{PROGRAM}: {where}{error.strerror or error}")
+    except KeyboardInterrupt:
+        tell(f"{PROGRAM}: interrupted")
+        return 128 + signal.SIGINT
+    return Exit.BAD_INPUT

@@ -1,0 +1,1 @@
+"""Judges one set of results against another."""

@@ -1,0 +1,1 @@
+"""Orders results by commit and finds lasting steps."""

@@ -1,0 +1,47 @@
+"""The lasting steps of each benchmark in a series."""
+
+import math
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clbench_track.compare.differences import differences_for_row
+from clbench_track.history.changepoints import find_levels
+from clbench_track.history.series import Point, Series
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    series: Series
+    before: Point  # the last result at the old level
+    after: Point  # the first result at the new one
+    before_ns: float  # the two levels
+    after_ns: float
+    differences: tuple[str, ...]  # what differs between those two results
+
+    @property
+    def change(self) -> float:
+        return self.after_ns / self.before_ns - 1
+
+
+def find_steps(series: Series, threshold: float = 0.05, names: list[str] | None = None) -> list[Step]:
+    """Steps of more than `threshold`, a fraction, in the order of the series."""
+    names = series.names if names is None else names
+    steps = [step for name in names for step in _steps_of(name, series, threshold, len(names))]
+    place = {point: index for index, point in enumerate(series.points)}
+    return sorted(steps, key=lambda step: (place[step.after], -step.change))
+
+
+def _steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
+    measured = {point: statistics.median(times) for point in series.points if (times := point.times_ns(name))}
+    points, times = list(measured), list(measured.values())
+    bounds = [
+        0,
+        *find_levels([math.log(time) for time in times], math.log1p(threshold), name_count),
+        len(times),
+    ]
+    for start, cut, end in zip(bounds, bounds[1:], bounds[2:], strict=False):
+        before, after = points[cut - 1], points[cut]
+        levels = statistics.median(times[start:cut]), statistics.median(times[cut:end])
+        yield Step(name, series, before, after, *levels, differences_for_row(name, before.runs, after.runs))

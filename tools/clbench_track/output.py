@@ -1,0 +1,62 @@
+"""Writing results and messages without losing earlier files or the exit status."""
+
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import TextIO
+
+from clbench_track.errors import TrackError
+from clbench_track.escape import printable
+
+
+def write_output(text: str, path: Path | None = None) -> None:
+    """Writes to `path` atomically, or to standard output where there is none."""
+    if path is not None and str(path) != "-":
+        write_atomically(path, text)
+        return
+    if sys.stdout is None:
+        raise TrackError("cannot write to standard output: it is closed")
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        _discard(sys.stdout)
+        # A reader that has seen enough, such as `head`, must not change the gate's exit status.
+        if not isinstance(error, BrokenPipeError):
+            raise TrackError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Replaces `path` with `text`, or leaves it as it was."""
+    data = text.encode("utf-8", errors="replace")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe cannot be replaced
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{secrets.token_hex(8)}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise TrackError(f"cannot write {path}: {error.strerror}") from error
+
+
+def tell(message: str) -> None:
+    """Prints a message for a person on standard error."""
+    if sys.stderr is None:
+        return
+    try:
+        print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream again at exit, and would complain and change the exit status."""
+    with Path(os.devnull).open("w") as null:
+        os.dup2(null.fileno(), stream.fileno())

@@ -1,0 +1,71 @@
+"""The output of `--benchmark_format=csv`, also after a spreadsheet has saved it."""
+
+import csv
+import io
+import re
+
+from clbench_track.read.document import Document, Entry, FormatError, line_at
+
+_HEADER = re.compile(r'^(?=.*\breal_time\b)(?:.*?[,;\t|])?? *"?name"? *(?:[,;\t|]|$)', re.MULTILINE | re.I)
+_CONTEXT = re.compile(r"^([\w./-]+): ?(.*)$", re.MULTILINE)
+_DATE = re.compile(r"^\d{4}-\d\d-\d\d[T ][\d:+Z-]+", re.MULTILINE)
+_TEXT_COLUMNS = {"name", "time_unit", "label", "error_occurred", "error_message"}
+_STANDARD_COLUMNS = _TEXT_COLUMNS | {"iterations", "real_time", "cpu_time"}
+_SEARCH_LENGTH = 1 << 20
+
+
+def find_csv(text: str) -> int | None:
+    """Where the header starts, past the context and any log lines."""
+    header = _HEADER.search(text, 0, _SEARCH_LENGTH)
+    return header.start() if header else None
+
+
+def parse_csv(text: str, start: int) -> Document:
+    context = dict(_CONTEXT.findall(text, 0, start))
+    if date := _DATE.search(text, 0, start):
+        context["date"] = date[0]
+
+    table = text[start:]
+    delimiter = max(",;\t|", key=table.partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines_before = line_at(text, start) - 1
+    entries, lines = [], []
+    try:
+        header = [_column(cell) for cell in next(reader)]
+        for cells in reader:
+            if any(cell.strip() for cell in cells) and [_column(cell) for cell in cells] != header:
+                entries.append(_entry(header, cells, decimal_comma=delimiter != ","))
+                lines.append(lines_before + reader.line_num)
+    except (csv.Error, ValueError) as error:
+        raise FormatError(f"invalid CSV: {error}", lines_before + reader.line_num) from None
+    return Document(context, entries, lines.__getitem__)
+
+
+def _column(cell: str) -> str:
+    name = cell.strip()
+    return name.lower() if name.lower() in _STANDARD_COLUMNS else name
+
+
+def _entry(header: list[str], cells: list[str], decimal_comma: bool) -> Entry:
+    entry: Entry = {
+        key: cell.strip() for key, cell in zip(header, cells, strict=False) if key and cell.strip()
+    }
+    # The library fills error_occurred only on rows that did not run, and gives those no counters.
+    flag = entry.pop("error_occurred", "").lower()
+    if flag == "true":
+        entry["error_occurred"] = True
+    elif flag == "false" and "real_time" not in entry:
+        entry.update(skipped=True, skip_message=entry.pop("error_message", ""))
+    elif len(cells) < len(header) or any(cell.strip() for cell in cells[len(header) :]):
+        raise ValueError(f"{len(cells)} cells under {len(header)} columns; was the file cut short?")
+    for key in entry.keys() & set(header) - _TEXT_COLUMNS:
+        entry[key] = _number(entry[key], decimal_comma)
+    return entry
+
+
+def _number(cell: str, decimal_comma: bool) -> float | str:
+    """A cell that is no number stays text, and is refused later if it was a time."""
+    try:
+        return float(cell.replace(",", ".") if decimal_comma else cell)
+    except ValueError:
+        return cell

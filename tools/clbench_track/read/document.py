@@ -1,0 +1,29 @@
+"""What the JSON and CSV parsers hand on: a file's entries, not yet interpreted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Document:
+    context: dict[str, Any]
+    entries: list[Entry]
+    line_of: Callable[[int], int]  # the line on which the entry with this index starts
+
+
+class FormatError(Exception):
+    """A fault in a file's content. The caller adds the file's name."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause if line is None else f"line {line}: {cause}")
+
+
+class NotResultsError(FormatError):
+    """A sound file of another kind, such as a trace. In a folder it is passed over."""
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1

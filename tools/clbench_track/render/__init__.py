@@ -1,0 +1,1 @@
+"""Renders a comparison in each output format."""

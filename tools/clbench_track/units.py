@@ -1,0 +1,32 @@
+"""Numbers as people read them. Nothing here depends on the locale."""
+
+NANOSECONDS = {"ns": 1.0, "us": 1e3, "ms": 1e6, "s": 1e9}
+
+_TIME_UNITS = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"), (1.0, "ns"))
+
+
+def format_number(value: float) -> str:
+    """Three significant digits, with an exponent only for extremes."""
+    return f"{value:,.0f}" if 999.5 <= abs(value) < 1e9 else f"{value:#.3g}".rstrip(".")
+
+
+def format_time(nanoseconds: float) -> str:
+    scale, unit = next((pair for pair in _TIME_UNITS if nanoseconds >= 0.9995 * pair[0]), _TIME_UNITS[-1])
+    return f"{format_number(nanoseconds / scale) if nanoseconds else 0} {unit}"
+
+
+def format_rate(value: float, unit: str) -> str:
+    return f"{format_number(value)} {unit}"
+
+
+def format_change(change: float) -> str:
+    """0.25 is `+25.0%`. From ten times up, a factor is easier to read."""
+    if change >= 9:
+        return f"×{format_number(change + 1)}"
+    text = f"{change:+.1%}"
+    return "0.0%" if text[1:] == "0.0%" else text
+
+
+def count(number: int, noun: str) -> str:
+    """`1 run`, `2 runs`."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
