@@ -58,7 +58,7 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Side:
-    title: str  # its label, else its commit, else its path
+    title: str  # its label, else the path or revision that the user gave
     device: str
     commit: str
     runs: int
@@ -85,6 +85,7 @@ class Comparison:
     sections: tuple[Section, ...]
     notes: tuple[str, ...] = ()
     strict: bool = False
+    device_missing: bool = False  # BASE has a device that NEW lacks
 
     @property
     def judgements(self) -> list[Judgement]:
@@ -100,7 +101,7 @@ class Comparison:
         if any(judgement.is_regression for judgement in judgements):
             return Exit.REGRESSION
         unsettled = any(j.is_unsettled for j in judgements) or any(s.devices_differ for s in self.sections)
-        return Exit.UNSETTLED if self.strict and unsettled else Exit.OK
+        return Exit.UNSETTLED if self.strict and (unsettled or self.device_missing) else Exit.OK
 
     @property
     def conclusion(self) -> str:
@@ -111,7 +112,7 @@ class Comparison:
         if self.exit_status is Exit.REGRESSION:
             outcome = f"FAIL: {count(sum(j.is_regression for j in judgements), 'regression')}"
         elif self.exit_status is Exit.UNSETTLED:
-            outcome = "UNSETTLED: no regression found, but --strict needs every row settled on one device"
+            outcome = "UNSETTLED: no regression found, but --strict needs a verdict on every row, on matching devices"
         elif all(section.devices_differ for section in self.sections):
             outcome = "PASS: the devices differ, so times are not gated"
         else:
@@ -120,12 +121,14 @@ class Comparison:
 
 
 def _geomean_change(judgements: Iterable[Judgement]) -> float | None:
-    """Over the rows with a positive time on both sides. Ceilings describe the machine, so they stay out."""
-    matched = [j for j in judgements if j.base_ns and j.new_ns]
-    matched = [j for j in matched if not is_ceiling(j.name)] or matched
-    logs = [math.log(j.new_ns) - math.log(j.base_ns) for j in matched if j.base_ns and j.new_ns]
-    return math.expm1(math.fsum(logs) / len(logs)) if logs else None
+    """Over the rows with a positive time on both sides."""
+    logs = [math.log(j.new_ns) - math.log(j.base_ns) for j in judgements if j.base_ns and j.new_ns]
+    return as_change(math.fsum(logs) / len(logs)) if logs else None
 
 
 def is_ceiling(name: str) -> bool:
     return name.startswith("Peak/")
+
+
+def as_change(log_ratio: float) -> float:
+    return math.expm1(min(log_ratio, 700))  # more would overflow

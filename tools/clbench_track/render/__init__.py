@@ -1,1 +1,28 @@
 """Renders a comparison in each output format."""
+
+import importlib
+from pathlib import Path
+
+from clbench_track.compare.verdicts import Comparison
+from clbench_track.output import write_output
+from clbench_track.render import text
+from clbench_track.terminal import Terminal
+
+# Each module has render(comparison) -> str. They load on demand, since the page needs Plotly.
+FORMATS = {
+    "text": "clbench_track.render.text",
+    "markdown": "clbench_track.render.markdown",
+    "json": "clbench_track.render.json_output",
+    "csv": "clbench_track.render.csv_output",
+    "junit": "clbench_track.render.junit",
+    "html": "clbench_track.report.comparison",
+}
+
+
+def publish(comparison: Comparison, output_format: str, path: Path | None) -> None:
+    """Prints the chosen format; or writes it to `path`, and prints the text table for whoever is watching."""
+    to_file = path is not None and str(path) != "-"
+    if to_file or output_format == "text":
+        write_output(text.render(comparison, Terminal.detect()))
+    if to_file or output_format != "text":
+        write_output(importlib.import_module(FORMATS[output_format]).render(comparison), path)

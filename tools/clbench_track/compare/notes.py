@@ -1,0 +1,81 @@
+"""Sentences that say what a comparison could and could not show."""
+
+import shlex
+import statistics
+from collections.abc import Iterator, Sequence
+
+from clbench_track.compare.pools import Pool
+from clbench_track.compare.verdicts import Judgement, Verdict, is_ceiling
+from clbench_track.filters import exact_filter
+from clbench_track.model import short_commit, short_name
+from clbench_track.units import count, format_change
+
+_MOST_ROWS_NAMED = 3
+
+
+def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
+    if base.device != new.device:
+        yield (
+            f"Warning: the devices differ ({base.device or 'unnamed'} and {new.device or 'unnamed'})."
+            " Times are shown side by side, and do not fail the gate."
+        )
+    else:
+        yield from _machine_drift(judgements)
+    for side, pool in (("BASE", base), ("NEW", new)):
+        if len(commits := sorted({short_commit(run.commit) for run in pool.runs} - {""})) > 1:
+            yield f"{side} pools {len(commits)} commits whose kernels and settings agree: {_some(commits)}."
+        if any(run.context.get("verified", "").lower() in ("false", "no", "0") for run in pool.runs):
+            yield f"{side} ran without verification, so its results may be wrong."
+    if len(base.runs) == len(new.runs) == 1:
+        yield (
+            "One run a side cannot measure the drift between processes,"
+            " so the intervals allow for an assumed drift, judged from the noise within each run."
+        )
+    yield from _sensitivity(judgements)
+
+
+def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
+    rows = [row for row in judgements if row.runs_needed and not row.exemption]
+    if not rows:
+        return
+    runs = statistics.median_high(row.runs_needed for row in rows if row.runs_needed)
+    selection = ""
+    if len(rows) <= _MOST_ROWS_NAMED and len(rows) < len(judgements):
+        selection = " " + shlex.quote(f"--benchmark_filter={exact_filter([row.name for row in rows])}")
+    goal = "To settle the inconclusive rows," if len(rows) > 1 else "To settle the inconclusive row,"
+    if "clbench_format" in new.runs[0].context:
+        yield f"{goal} run this on both sides and compare the folders: clbench-track record --runs={runs}{selection}"
+    else:
+        yield (
+            f"{goal} compare two folders of {runs} runs each, one file a process,"
+            f" or run: clbench-track ab BASE_EXECUTABLE NEW_EXECUTABLE{selection}"
+        )
+
+
+def _machine_drift(judgements: Sequence[Judgement]) -> Iterator[str]:
+    moved = [
+        f"{short_name(row.name)} {format_change(row.change)}"
+        for row in judgements
+        if is_ceiling(row.name) and row.change and row.verdict in (Verdict.SLOWER, Verdict.FASTER)
+    ]
+    if moved:
+        yield f"Warning: the machine has drifted ({_some(moved)}), which may explain other changes."
+
+
+def _sensitivity(judgements: Sequence[Judgement]) -> Iterator[str]:
+    limits = sorted(row.detectable for row in judgements if row.detectable is not None)
+    if not limits:
+        return
+    best, typical, worst = map(format_change, (limits[0], statistics.median(limits), limits[-1]))
+    if best == worst:
+        yield f"The smallest slowdown that this data could detect is {typical}."
+    else:
+        yield (
+            f"The smallest slowdown that this data could detect is {typical} in the typical row"
+            f" ({best} to {worst} over {count(len(limits), 'row')})."
+        )
+
+
+def _some(items: list[str]) -> str:
+    more = len(items) - _MOST_ROWS_NAMED
+    return ", ".join(items[:_MOST_ROWS_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,93 @@
+"""Pools runs that measure the same thing, and pairs the pools of the two sides."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from clbench_track.compare.differences import differences
+from clbench_track.errors import TrackError
+from clbench_track.model import Row, Run
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Runs of the same kernels with the same settings on one device model."""
+
+    runs: tuple[Run, ...]
+    origin: str  # the path or revision that the user gave
+
+    @property
+    def device(self) -> str:
+        return self.runs[0].device
+
+    @cached_property
+    def rows(self) -> dict[str, list[Row]]:
+        """Each benchmark's row from every process that has one."""
+        rows = defaultdict(list)
+        for run in self.runs:
+            for name, row in run.rows.items():
+                rows[name].append(row)
+        return dict(rows)
+
+
+def make_pools(runs: Sequence[Run], origin: str) -> list[Pool]:
+    """Vendor figures count only where there is nothing else, and a copy of a run counts once."""
+    groups: dict[Hashable, list[Run]] = defaultdict(list)
+    for run in [run for run in runs if not run.is_vendor] or runs:
+        group = groups[run.device, _settings(run), _kernels(run)]
+        run_id = run.context.get("run_id")
+        if not (run_id and any(other.context == run.context and other.rows == run.rows for other in group)):
+            group.append(run)
+    return [Pool(tuple(group), origin) for group in groups.values()]
+
+
+def pair_pools(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
+    """Pairs by device model. With no model in common, a side's only pool meets each of the other's."""
+    shared = sorted({pool.device for pool in base} & {pool.device for pool in new})
+    if shared:
+        return [pair for device in shared for pair in _pair_on_device(_on(device, base), _on(device, new))]
+    for side in (base, new):
+        for pool in side:
+            _require_one(_on(pool.device, side))
+    if len(base) > 1 and len(new) > 1:
+        raise TrackError(
+            f"nothing in common: BASE has {_devices(base)}, and NEW has {_devices(new)}."
+            " To see two of them side by side, name their folders."
+        )
+    return [(old, young) for old in base for young in new]
+
+
+def _pair_on_device(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
+    """Several pools a side, such as a cold and a warm one, pair up if their settings match one to one."""
+    by_settings = [{_settings(pool.runs[0]): pool for pool in side} for side in (base, new)]
+    if by_settings[0].keys() == by_settings[1].keys() and len(by_settings[0]) == len(base) == len(new):
+        return [(pool, by_settings[1][settings]) for settings, pool in by_settings[0].items()]
+    return [(_require_one(base), _require_one(new))]
+
+
+def _require_one(pools: list[Pool]) -> Pool:
+    if len(pools) > 1:
+        first, second = pools[0].runs[0], pools[1].runs[0]
+        raise TrackError(
+            f"{pools[0].origin} mixes runs that cannot be pooled: {first.path} and {second.path} differ in "
+            f"{'; '.join(differences(first, second)) or 'kernel source'}."
+            " Name a folder that holds one commit with one set of settings."
+        )
+    return pools[0]
+
+
+def _on(device: str, pools: list[Pool]) -> list[Pool]:
+    return [pool for pool in pools if pool.device == device]
+
+
+def _devices(pools: list[Pool]) -> str:
+    return ", ".join(pool.device or "an unnamed device" for pool in pools)
+
+
+def _settings(run: Run) -> Hashable:
+    return tuple(run.settings.values())
+
+
+def _kernels(run: Run) -> Hashable:
+    return frozenset(run.prefixed("kernel.").items())

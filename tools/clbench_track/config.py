@@ -1,0 +1,89 @@
+"""The TOML file that describes a project and its gate."""
+
+import math
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from clbench_track.errors import TrackError
+
+FILE_NAME = "clbench-track.toml"
+_KEYS = ("build", "executable", "threshold", "thresholds", "ignore")
+
+
+@dataclass(frozen=True)
+class Config:
+    """Thresholds are fractions here, and percentages in the file."""
+
+    path: Path | None = None
+    build: str = ""
+    executable: str = ""
+    threshold: float | None = None
+    thresholds: tuple[tuple[re.Pattern[str], float], ...] = ()
+    ignore: tuple[re.Pattern[str], ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        """Where `build` runs, and what `executable` is relative to."""
+        return self.path.resolve().parent if self.path else Path.cwd()
+
+
+def find_config(given: Path | None) -> Config:
+    """The given file, else the nearest one from the current folder up, else an empty configuration."""
+    here = Path.cwd()
+    nearby = (folder / FILE_NAME for folder in (here, *here.parents))
+    return load_config(given or next((path for path in nearby if path.is_file()), None))
+
+
+def load_config(path: Path | None) -> Config:
+    if path is None:
+        return Config()
+    try:
+        return _interpret(path, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        raise TrackError(f"{path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise TrackError(f"{path}: {error}") from None
+
+
+def parse_percent(value: object) -> float:
+    """A threshold in percent, as a fraction."""
+    try:
+        percent = float(str(value).removesuffix("%"))
+    except ValueError:
+        percent = math.nan
+    if not 0 <= percent < math.inf:
+        raise ValueError(f"a threshold is a percentage of 0 or more, such as 2.5, not {value!r}")
+    return percent / 100
+
+
+def parse_pattern(value: object) -> re.Pattern[str]:
+    if not isinstance(value, str):
+        raise ValueError(f"a pattern is a string, not {value!r}")
+    try:
+        return re.compile(value)
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"{value!r} is not a regular expression: {error}") from None
+
+
+def _interpret(path: Path, table: dict[str, Any]) -> Config:
+    if unknown := sorted(table.keys() - set(_KEYS)):
+        raise ValueError(f"unknown key {unknown[0]!r}; the keys are {', '.join(_KEYS)}")
+
+    def get(key: str, kind: type, description: str) -> Any:
+        value = table.get(key, kind())
+        if not isinstance(value, kind):
+            raise ValueError(f"{key} must be {description}")
+        return value
+
+    thresholds = get("thresholds", dict, 'a table of "pattern" = percent')
+    return Config(
+        path,
+        build=get("build", str, "a shell command in a string"),
+        executable=get("executable", str, "a path in a string"),
+        threshold=parse_percent(table["threshold"]) if "threshold" in table else None,
+        thresholds=tuple((parse_pattern(key), parse_percent(value)) for key, value in thresholds.items()),
+        ignore=tuple(map(parse_pattern, get("ignore", list, "a list of patterns"))),
+    )

@@ -1,0 +1,10 @@
+"""Writing values for --benchmark_filter."""
+
+import re
+from collections.abc import Iterable
+
+
+def exact_filter(names: Iterable[str]) -> str:
+    """A POSIX extended regular expression for just these names. `re.escape` escapes more than POSIX allows."""
+    escaped = (re.sub(r"[.\[\\()*+?{|^$]", r"\\\g<0>", name) for name in names)
+    return f"^({'|'.join(escaped)})$"

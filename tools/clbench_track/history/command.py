@@ -1,0 +1,47 @@
+"""`history DIR`."""
+
+import argparse
+from pathlib import Path
+
+from clbench_track import options
+from clbench_track.compare.policy import DEFAULT_THRESHOLD
+from clbench_track.errors import Exit, TrackError
+from clbench_track.history import render
+from clbench_track.history.series import build_series
+from clbench_track.history.steps import find_steps
+from clbench_track.output import write_output
+from clbench_track.read import read_runs
+from clbench_track.terminal import Terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="a folder of results, searched to any depth")
+    parser.add_argument(
+        "--threshold",
+        metavar="PERCENT",
+        type=options.percent,
+        default=DEFAULT_THRESHOLD,
+        help="the smallest step to report (5)",
+    )
+    parser.add_argument("--filter", metavar="REGEX", type=options.name_filter, help="only these names")
+    parser.add_argument(
+        "--repo",
+        metavar="DIR",
+        type=Path,
+        help="the git repository that orders the commits (DIR's, or this one)",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="the output format (text)")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.repo and not args.repo.is_dir():
+        raise TrackError(f"--repo: {args.repo} is not a folder")
+    every = build_series(read_runs(args.folder), [args.repo] if args.repo else [args.folder, Path()])
+    names = {series: list(filter(args.filter, series.names)) for series in every}
+    if not any(names.values()):
+        raise TrackError(
+            f"{args.folder} has no benchmarks{' that match --filter' if args.filter else ' of its own'}"
+        )
+    steps = {series: find_steps(series, args.threshold, names[series]) for series in every if names[series]}
+    write_output(render.as_json(steps) if args.format == "json" else render.as_text(steps, Terminal.detect()))
+    return Exit.OK

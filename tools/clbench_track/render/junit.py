@@ -1,0 +1,52 @@
+"""The comparison as a JUnit report: one test case a benchmark, failing just where the gate does."""
+
+from xml.etree import ElementTree
+
+from clbench_track.compare.verdicts import Comparison, Judgement, Section, Verdict
+from clbench_track.escape import printable
+from clbench_track.render import cells
+
+_PASSING = (Verdict.SAME, Verdict.FASTER)
+
+
+def render(comparison: Comparison) -> str:
+    root = ElementTree.Element("testsuites", name="clbench-track")
+    for section in comparison.sections:
+        device = printable(section.new.device) or "benchmarks"
+        suite = ElementTree.SubElement(root, "testsuite", name=device)
+        for row in section.judgements:
+            case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(row.name))
+            case.set("time", f"{(row.new_ns or 0) / 1e9:.9f}")
+            _add_outcome(case, row, section, comparison.strict)
+        if comparison.strict and (section.devices_differ or comparison.device_missing):
+            case = ElementTree.SubElement(suite, "testcase", classname=device, name="devices match")
+            ElementTree.SubElement(case, "failure", message="the two sides ran on different devices")
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, cells.summary(section)))
+        _count(suite)
+    _count(root)
+    ElementTree.indent(root)
+    # Character references keep the report right whatever encoding standard output has.
+    body = ElementTree.tostring(root, encoding="us-ascii").decode()
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
+
+
+def _add_outcome(case: ElementTree.Element, row: Judgement, section: Section, strict: bool) -> None:
+    figures = "" if row.change is None else f" {cells.change(row)} ({cells.interval(row)})"
+    message = printable(f"{row.verdict}{figures}: {row.reason}")
+    details = "\n".join([message, *(printable(r) for r in cells.remarks(row, section) if r != row.reason)])
+    if row.is_regression or (strict and row.is_unsettled):
+        ElementTree.SubElement(case, "failure", type=row.verdict.value, message=message).text = details
+        return
+    if row.verdict not in _PASSING:
+        ElementTree.SubElement(case, "skipped", message=message)
+    ElementTree.SubElement(case, "system-out").text = details
+
+
+def _count(element: ElementTree.Element) -> None:
+    for attribute, tag in (
+        ("tests", "testcase"),
+        ("failures", "failure"),
+        ("errors", "error"),
+        ("skipped", "skipped"),
+    ):
+        element.set(attribute, str(len(element.findall(f".//{tag}"))))

@@ -1,0 +1,1 @@
+"""The parts that every self-contained page shares: layout, theme, tables and charts."""

@@ -1,0 +1,75 @@
+// Plotly charts that follow the theme, and are drawn only once they come near the screen.
+
+let plotlyLoading = null;
+
+function loadPlotly() {
+  plotlyLoading ??= (async () => {
+    const text = atob(byId("plotly").textContent);
+    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    document.head.append(element("script", await new Response(stream).text()));
+  })();
+  return plotlyLoading;
+}
+
+/** Plotly reads a subset of HTML in every label, so text from result files passes through here. */
+const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+const hoverLines = (...lines) => lines.filter(Boolean).map(plain).join("<br>");
+
+const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "star"];
+
+/** A line whose marker differs with its colour, so that neither has to be told apart alone. */
+function lineTrace(index, name, points, dash = "solid") {
+  return {
+    name: plain(name),
+    x: points.map((point) => point.x),
+    y: points.map((point) => point.y),
+    hovertext: points.map((point) => point.hover),
+    hoverinfo: "text",
+    mode: "lines+markers",
+    cliponaxis: false,
+    line: { color: seriesColour(index), width: 2, dash },
+    marker: { symbol: SYMBOLS[index % SYMBOLS.length] + (dash === "solid" ? "" : "-open"), size: 7 },
+  };
+}
+
+function axis(title, settings = {}) {
+  const line = themeColour("line");
+  const style = { gridcolor: themeColour("track"), linecolor: line, zerolinecolor: line, automargin: true };
+  return { title: { text: plain(title), standoff: 8 }, fixedrange: true, ...style, ...settings };
+}
+
+/** An axis from zero, or a logarithmic one where the values span too much for that. */
+function valueAxis(title, values) {
+  const wide = largest(values) * largest(values.map((value) => value && 1 / value)) > 100;
+  const scale = wide ? { type: "log", dtick: 1 } : { rangemode: "tozero" };
+  return axis(title, { ...scale, exponentformat: "none", separatethousands: true });
+}
+
+/** `figure()` gives {traces, layout}. Returns {node, refresh}. */
+function chart(figure) {
+  const node = element("div.chart");
+  const refresh = whenVisible(node, async () => {
+    await loadPlotly();
+    if (!node.offsetWidth) return;
+    const { traces, layout } = figure();
+    const ink = themeColour("ink");
+    const theme = {
+      width: node.clientWidth,
+      height: node.clientHeight,
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      font: { family: getComputedStyle(node).fontFamily, size: 11, color: themeColour("muted") },
+      margin: { l: 8, r: 14, t: 8, b: 8 },
+      legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", font: { color: ink } },
+      hovermode: "closest",
+      hoverlabel: { bgcolor: themeColour("surface"), bordercolor: themeColour("neutral"), font: { color: ink } },
+      dragmode: false,
+    };
+    Plotly.react(node, traces, { ...theme, ...layout }, { displayModeBar: false });
+  });
+  addEventListener("themechange", refresh);
+  new ResizeObserver(() => node.hasChildNodes() && refresh()).observe(node);
+  return { node, refresh };
+}
