@@ -15,7 +15,7 @@ _PANEL = 256
 def _probe(length: int) -> Matrix:
     """No element is near zero, so that no column's error can hide."""
     random = np.random.default_rng(length)
-    return random.uniform(0.5, 1.0, length) * random.choice([-1.0, 1.0], length)
+    return np.copysign(random.uniform(0.5, 1.0, length), random.uniform(-1.0, 1.0, length))
 
 
 def _require_small(difference: Matrix, limit: float, what: str) -> None:

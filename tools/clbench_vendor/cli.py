@@ -81,7 +81,7 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
 def _run_case(backend: Backend, case: Case, index: int, args: argparse.Namespace) -> Row:
     try:
         timing = measure(backend, case, args.benchmark_min_time, args.iterations)
-    except Exception as error:  # noqa: BLE001 - whatever a library raises costs only its row
+    except Exception as error:
         message = str(error) or type(error).__name__
         print(f"{case.name:<64} FAILED: {message}", flush=True)
         return failed_row(case, index, message)

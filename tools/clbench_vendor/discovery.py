@@ -43,7 +43,7 @@ def open_backend(device_type: str | None, package: str | None) -> Backend:
         try:
             backend = create()
             backend.time_ns(prepare_gemm(backend, Gemm(8, 8, 8)).job.run, delay_ns=0)
-        except Exception as error:  # noqa: BLE001 - the packages share no base class for failures
+        except Exception as error:
             refusals.append(f"{name}: {error}")
             continue
         for refusal in refusals:

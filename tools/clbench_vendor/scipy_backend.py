@@ -28,7 +28,7 @@ def _processor_name() -> str:
 
 def _identify_openblas() -> dict[str, str]:
     """Asks the library behind SciPy's wrappers, which need not be the one they were built with."""
-    wrappers = ctypes.CDLL(blas._fblas.__file__)  # noqa: SLF001
+    wrappers = ctypes.CDLL(blas._fblas.__file__)
     for prefix in ("openblas", "scipy_openblas"):
         if hasattr(wrappers, f"{prefix}_get_config"):
             config = wrappers[f"{prefix}_get_config"]
@@ -62,9 +62,7 @@ class ScipyBackend:
     def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
         c = np.full((shape.m, shape.n), np.nan, order="F")
         trans_a, trans_b = (letter == "T" for letter in shape.transposes)
-        return Job(
-            lambda: blas.dgemm(1.0, a, b, 0.0, c, trans_a, trans_b, overwrite_c=True), lambda: c
-        )
+        return Job(lambda: blas.dgemm(1.0, a, b, 0.0, c, trans_a, trans_b, overwrite_c=True), lambda: c)
 
     def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
         if not pivot:
@@ -82,7 +80,7 @@ class ScipyBackend:
     def finish(self) -> None:
         """Host calls have finished when they return."""
 
-    def time_ns(self, run: Callable[[], object], delay_ns: float) -> float:  # noqa: ARG002
+    def time_ns(self, run: Callable[[], object], delay_ns: float) -> float:
         start = time.perf_counter_ns()
         run()
         return time.perf_counter_ns() - start

@@ -62,7 +62,7 @@ class TorchBackend(CudaLibraries):
 
     def time_ns(self, run: Callable[[], object], delay_ns: float) -> float:
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        torch.cuda._sleep(int(delay_ns * DELAY_CYCLES_PER_NS))  # noqa: SLF001
+        torch.cuda._sleep(int(delay_ns * DELAY_CYCLES_PER_NS))
         start.record()
         run()
         end.record()

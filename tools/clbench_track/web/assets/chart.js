@@ -23,6 +23,8 @@ const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", 
 function lineTrace(index, name, points, dash = "solid") {
   return {
     name: plain(name),
+    showlegend: name !== "",
+    legendgroup: `${index}`,
     x: points.map((point) => point.x),
     y: points.map((point) => point.y),
     hovertext: points.map((point) => point.hover),
@@ -40,10 +42,9 @@ function axis(title, settings = {}) {
   return { title: { text: plain(title), standoff: 8 }, fixedrange: true, ...style, ...settings };
 }
 
-/** An axis from zero, or a logarithmic one where the values span too much for that. */
-function valueAxis(title, values) {
-  const wide = largest(values) * largest(values.map((value) => value && 1 / value)) > 100;
-  const scale = wide ? { type: "log", dtick: 1 } : { rangemode: "tozero" };
+/** An axis that is logarithmic or else starts at zero. */
+function valueAxis(title, logarithmic) {
+  const scale = logarithmic ? { type: "log", dtick: 1 } : { type: "linear", rangemode: "tozero" };
   return axis(title, { ...scale, exponentformat: "none", separatethousands: true });
 }
 

@@ -1,18 +1,10 @@
-"""The handling of `--filter` and `--output` that the commands which write pages share."""
+"""Writes a page or a table where the user asked for it."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from clbench_track.errors import TrackError
 from clbench_track.output import tell, write_output
-
-
-def compile_filter(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile(pattern)
-    except (re.error, OverflowError) as error:
-        raise TrackError(f"--filter={pattern} is not a regular expression: {error}") from None
 
 
 def deliver(text: str, output: Path | None, inputs: Iterable[Path]) -> None:

@@ -1,0 +1,1 @@
+"""Puts the results of any number of devices side by side."""

@@ -1,0 +1,90 @@
+// Rate against size.
+
+/** `lines()` gives [{name, index, rows, dash?}], whose rows each have a `side`. Returns {node, refresh, scale}. */
+function sweepChart(lines, percent = undefined) {
+  let logarithmic = null; // decided by the values until the reader decides
+  const toggle = element("input", { type: "checkbox" });
+  toggle.addEventListener("change", () => {
+    logarithmic = toggle.checked;
+    plot.refresh();
+  });
+  const plot = chart(() => {
+    const chosen = lines().filter((line) => line.rows.length);
+    const rows = chosen.flatMap((line) => line.rows);
+    const metric = metricFor(rows, percent);
+    const pointsOf = (line) =>
+      line.rows
+        .filter(metric.value)
+        .map((row) => ({ x: row.of.side, y: metric.value(row), hover: rowHover(row) }))
+        .sort((a, b) => a.x - b.x);
+    const keys = rows[0]?.of.sizes.map(([key]) => key || "argument").join(" = ") ?? "size";
+    const ticks = spacedTicks(rows.map((row) => row.of.side));
+    toggle.checked = logarithmic ?? (!metric.full && spansDecades(rows.map(metric.value)));
+    return {
+      traces: chosen.map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash)).filter((t) => t.x.length),
+      layout: {
+        showlegend: chosen.filter((line) => line.name).length <= 12,
+        xaxis: axis(keys, { type: "log", tickvals: ticks, ticktext: ticks.map(formatSize) }),
+        yaxis: valueAxis(metric.title, toggle.checked),
+      },
+    };
+  });
+  return { ...plot, scale: element("label", toggle, "log") };
+}
+
+const spansDecades = (values) => largest(values) * largest(values.map((value) => value && 1 / value)) > 100;
+
+const formatSize = (size) => (size < 1e5 ? `${size}` : size.toLocaleString("en-US", { notation: "compact" }));
+
+/** The measured sizes, from the largest down, less those whose labels would touch. */
+function spacedTicks(sizes) {
+  const descending = distinct(sizes).sort((a, b) => b - a);
+  const gap = (descending[0] / descending.at(-1)) ** (1 / 8);
+  const ticks = [];
+  for (const size of descending) if (!ticks.length || ticks.at(-1) / size >= gap) ticks.push(size);
+  return ticks;
+}
+
+/** A family's panel, or null where nothing ran at two sizes. `tags()` picks the type or the layout. */
+function sweepPanel(family, rows, tags) {
+  const square = rows.filter((row) => row.time && row.of.side);
+  if (distinct(square.map((row) => row.of.side)).length < 2) return null;
+  const on = (device, test) => square.filter((row) => row.device === device && row.of.tags === tags() && test(row));
+  const bestAtEachSize = (some) => [...groupBy(some, (row) => row.of.side).values()].map((same) => highest(same, (row) => -row.time));
+  const devices = distinct(square.map((row) => row.device));
+  const variants = family.variants.filter((variant) => square.some((row) => row.of.variant === variant));
+
+  const best = () =>
+    devices.flatMap((device) => [
+      { ...device, name: device.title, rows: bestAtEachSize(on(device, (row) => !row.vendor)) },
+      { ...device, name: "", dash: "dot", rows: bestAtEachSize(on(device, (row) => row.vendor)) },
+    ]);
+  const ofDevice = (device) => () =>
+    variants.map((name, index) => {
+      const own = on(device, (row) => row.of.variant === name);
+      return { name, index, rows: own, dash: own[0]?.vendor ? "dot" : "solid" };
+    });
+  const ofVariant = (variant) => () =>
+    devices.map((device) => ({ ...device, name: device.title, rows: on(device, (row) => row.of.variant === variant) }));
+  const options = devices.map((device) => [`Every variant on ${device.title}`, ofDevice(device)]);
+  if (devices.length > 1) {
+    options.unshift(["Best variant on each device", best]);
+    options.push(...variants.map((variant) => [`${variant} on each device`, ofVariant(variant)]));
+  }
+
+  let lines = options[0][1];
+  const plot = sweepChart(() => lines());
+  const remark = element("small");
+  const refresh = () => {
+    const dotted = lines().some((line) => !line.name && line.rows.length);
+    remark.textContent = [tags(), dotted && "dotted: the vendor's library"].filter(Boolean).join(" · ");
+    plot.refresh();
+  };
+  const choose = (index) => {
+    lines = options[index][1];
+    refresh();
+  };
+  const controls = element("div.controls", menu("Show", options.map(([text]) => text), choose), plot.scale);
+  const heading = element("div.heading", element("h3", "Against size ", remark), controls);
+  return { node: element("div.panel.sweep", heading, plot.node), refresh };
+}

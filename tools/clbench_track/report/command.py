@@ -1,0 +1,59 @@
+"""`report`: puts result files side by side."""
+
+import argparse
+from pathlib import Path
+
+from clbench_track.errors import Exit
+from clbench_track.options import name_filter
+from clbench_track.output import tell
+from clbench_track.report import page, side_by_side
+from clbench_track.report.survey import Survey, read_survey
+from clbench_track.terminal import Terminal
+from clbench_track.web.delivery import deliver
+
+_FORMATS = ("html", "text", "markdown", "csv")
+_FORMAT_OF_SUFFIX = {".txt": "text", ".md": "markdown", ".csv": "csv"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", type=Path, metavar="PATH", help="a result file, or a folder of them")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="default: report.html, or standard output for a table",
+    )
+    add("--format", choices=_FORMATS, help="default: what the output's name implies, else html")
+    add("--baseline", default="", metavar="DEVICE", help="part of the name of the device that ratios are to")
+    add(
+        "--filter",
+        type=name_filter,
+        default="",
+        metavar="REGEX",
+        help="show only the benchmarks whose name matches",
+    )
+    add("--title", default="Benchmark report", metavar="TEXT", help="the page's heading")
+
+
+def run(args: argparse.Namespace) -> int:
+    survey = read_survey(args.paths, args.filter, args.baseline)
+    form = args.format or _FORMAT_OF_SUFFIX.get(args.output.suffix.lower() if args.output else "", "html")
+    output = args.output or (Path("report.html") if form == "html" else None)
+    deliver(_render(survey, form, args), output, survey.files)
+    if form in ("html", "csv"):
+        for card in survey.slow_cards:
+            tell(f"Slow card: {card.sentence}")
+    return Exit.OK
+
+
+def _render(survey: Survey, form: str, args: argparse.Namespace) -> str:
+    match form:
+        case "text":
+            return side_by_side.render_text(survey, Terminal() if args.output else Terminal.detect())
+        case "markdown":
+            return side_by_side.render_markdown(survey)
+        case "csv":
+            return side_by_side.render_csv(survey)
+    return page.render(survey, args.title)

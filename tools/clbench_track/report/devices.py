@@ -1,0 +1,144 @@
+"""Sorts runs into devices: the columns of a report."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+
+from clbench_track.history.series import Series
+from clbench_track.model import Run
+from clbench_track.report.measurements import Measurement, pool
+
+# PoCL puts its driver and LLVM's target ahead of the processor's name.
+_POCL_PREFIX = re.compile(r"(pthread|cpu|basic)-(skylake-avx512|[a-z0-9_]+)-(?=.)")
+
+
+@dataclass(eq=False)
+class Device:
+    """One card under one label and setting. Each row is from the newest commit that ran it."""
+
+    title: str
+    runs: list[Run]  # those that gave it a row; the newest of its own first
+    rows: dict[str, Measurement]
+    ceilings: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def model(self) -> str:
+        return self.runs[0].device
+
+    @property
+    def card(self) -> str:
+        return self.about("device_id")
+
+    @property
+    def is_clbench(self) -> bool:
+        return "clbench_format" in self.runs[0].context
+
+    def about(self, key: str) -> str:
+        return self.runs[0].context.get(key, "")
+
+    def family(self, family: str) -> list[Measurement]:
+        return [row for row in self.rows.values() if row.parts.family == family]
+
+
+def gather_devices(runs: Sequence[Run], every_series: Sequence[Series]) -> list[Device]:
+    """GPUs first, and otherwise in the order of `runs`. `every_series` is `build_series(runs)`."""
+    devices = [device for series in every_series for device in _devices_of(series)]
+    _add_vendor_runs(devices, [run for run in runs if run.is_vendor])
+    place = {run: index for index, run in enumerate(runs)}
+    devices.sort(key=lambda device: (device.about("device_type") != "gpu", place[device.runs[0]]))
+    _make_titles_distinct(devices)
+    return devices
+
+
+def _devices_of(series: Series) -> Iterable[Device]:
+    # For each card, its runs grouped by the code that they ran, oldest first.
+    cards: dict[object, dict[object, list[Run]]] = defaultdict(lambda: defaultdict(list))
+    for point in series.points:
+        for run in point.runs:
+            anonymous = not (run.device or run.commit or run.label)
+            code = point if run.commit else (*run.settings.values(), *run.prefixed("kernel.").items())
+            cards[run if anonymous else run.context.get("device_id")][code].append(run)
+    for groups in cards.values():
+        yield _device(list(groups.values())[::-1])
+
+
+def _device(newest_first: list[list[Run]]) -> Device:
+    device = Device(_title(newest_first[0][-1]), [], {})
+    for runs in newest_first:
+        if device.runs and all(name in device.rows for run in runs for name in run.rows):
+            continue
+        device.runs += reversed(runs)
+        device.rows |= {name: row for name, row in pool(runs).items() if name not in device.rows}
+        device.ceilings = _stated_ceilings(runs) | device.ceilings
+    for row in sorted(device.family("Peak"), key=lambda row: -row.parts.volume):
+        if row.rate:
+            device.ceilings.setdefault("_".join([row.parts.variant, *row.parts.tags]), row.rate.value)
+    return device
+
+
+def _stated_ceilings(runs: list[Run]) -> dict[str, float]:
+    values = defaultdict(list)
+    for run in runs:
+        for name, text in run.prefixed("ceiling.").items():
+            with suppress(ValueError):
+                if 0 < (value := float(text)) < 1e100:
+                    values[name].append(value)
+    return {name: median(numbers) for name, numbers in values.items()}
+
+
+def _title(run: Run) -> str:
+    model = run.device[prefix.end() :] if (prefix := _POCL_PREFIX.match(run.device)) else run.device
+    if model or run.label:
+        return " · ".join(filter(None, (model.strip(), run.label)))
+    return run.context.get("host_name", "Results") if run.commit else run.path.name.split(".json")[0]
+
+
+def _add_vendor_runs(devices: list[Device], runs: list[Run]) -> None:
+    """A card takes the vendor results recorded on it, else those of its model, else those filed with it."""
+    batches: dict[tuple[str, str, Path], list[Run]] = defaultdict(list)
+    for run in runs:
+        batches[run.device, run.context.get("device_id", ""), run.path.resolve().parent].append(run)
+
+    def closeness(device: Device, model: str, card: str, folder: Path) -> int:
+        if model == device.model:
+            return 3 if card == device.card else 2
+        # The host's BLAS and an OpenCL driver name one processor differently.
+        filed_together = folder.name == "vendor" and folder.parent in device.runs[0].path.resolve().parents
+        return int(bool(model) and model in device.model and filed_together)
+
+    unclaimed = dict(batches)
+    for device in devices:
+        for key in sorted(batches, key=lambda key: -closeness(device, *key)):
+            if closeness(device, *key):
+                unclaimed.pop(key, None)
+                if rows := {name: row for name, row in pool(batches[key]).items() if name not in device.rows}:
+                    device.rows |= rows
+                    device.runs += batches[key]
+    devices += [Device(f"{_title(batch[0])} (vendor)", batch, pool(batch)) for batch in unclaimed.values()]
+
+
+def _make_titles_distinct(devices: list[Device]) -> None:
+    """Adds to equal titles whatever tells them apart, and in the end a number."""
+    hints: tuple[Callable[[Device], str], ...] = (
+        lambda device: device.card and f"card {device.card[:6]}",
+        lambda device: device.about("cache") and f"{device.about('cache')} cache",
+        lambda device: device.about("build_options"),
+        lambda device: "" if device.model else device.runs[0].path.resolve().parent.name,
+    )
+    for hint in hints:
+        namesakes = defaultdict(list)
+        for device in devices:
+            namesakes[device.title].append(device)
+        for group in namesakes.values():
+            if len({hint(device) for device in group}) > 1:
+                for device in group:
+                    device.title = " · ".join(filter(None, (device.title, hint(device))))
+    totals, seen = Counter(device.title for device in devices), Counter[str]()
+    for device in devices:
+        if totals[device.title] > 1:
+            seen[device.title] += 1
+            device.title += f" #{seen[device.title]}"

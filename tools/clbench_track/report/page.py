@@ -1,0 +1,98 @@
+"""The report as one HTML page. Its first screen is plain HTML, which even a mail preview shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clbench_track.model import Status, short_commit
+from clbench_track.report.best import fastest
+from clbench_track.report.devices import Device
+from clbench_track.report.families import VENDOR_TITLES, Family, View, families_of, vendor_rival
+from clbench_track.report.measurements import Measurement
+from clbench_track.report.page_data import page_data
+from clbench_track.report.survey import Survey
+from clbench_track.units import count, format_number
+from clbench_track.web.page import render_page
+
+_CEILINGS = (
+    ("copy", "bandwidth", "GB/s"),
+    ("fp32", "fp32", "GFLOPS"),
+    ("fp64", "fp64", "GFLOPS"),
+    ("fp64_tensor", "fp64 tensor", "GFLOPS"),
+)
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    lines: list[str]
+    ceilings: list[tuple[str, str, str]]  # what, its figure and its unit
+    failures: int
+    is_slow: bool
+
+
+@dataclass(frozen=True)
+class Best:
+    """A cell of the overview. Without a row, `remark` says why there is none."""
+
+    row: Measurement | None
+    remark: str
+
+
+def render(survey: Survey, title: str) -> str:
+    families = families_of(survey.devices)
+    contests = [family for family in families if family.view is not View.MATRIX]
+    slow = [card.device for card in survey.slow_cards]
+    dates = sorted({run.date.date() for device in survey.devices for run in device.runs if run.date})
+    return render_page(
+        "report/assets/report.html",
+        title=title,
+        survey=survey,
+        dates=" to ".join(str(date) for date in dict.fromkeys(dates[:1] + dates[-1:])),
+        cards=[_card(device, is_slow=device in slow) for device in survey.devices],
+        contests=contests,
+        best=[_best_of(device, contests) for device in survey.devices],
+        data=page_data(survey, families),
+    )
+
+
+def _card(device: Device, *, is_slow: bool) -> Card:
+    own = [run for run in device.runs if not run.is_vendor] or device.runs
+    commits = list(dict.fromkeys(short_commit(run.commit) for run in own if run.commit))
+    driver, cpus = device.about("driver"), device.about("num_cpus")
+    machine = (
+        [device.about("platform"), driver and f"driver {driver}"]
+        if device.model
+        else [device.about("host_name"), cpus and f"{cpus} CPUs"]
+    )
+    origin = [
+        commits and f"commit {commits[0]}" + (f" and {len(commits) - 1} earlier" if commits[1:] else ""),
+        count(len(own), "run"),
+        device.about("cache") == "warm" and "warm cache",
+        device.about("build_options"),
+        device.about("verified") in ("false", "no", "0") and "not verified",
+    ]
+    ceilings = [
+        (name, format_number(device.ceilings[key]), unit)
+        for key, name, unit in _CEILINGS
+        if key in device.ceilings
+    ]
+    lines = [
+        " · ".join(part for part in parts if isinstance(part, str) and part) for parts in (machine, origin)
+    ]
+    failures = sum(row.status is Status.FAILED for row in device.rows.values())
+    return Card(device.title, lines, ceilings, failures, is_slow)
+
+
+def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
+    cells = []
+    for family in families:
+        rows = [row for row in device.family(family.name) if not row.is_vendor]
+        if row := fastest(rows):
+            rival = vendor_rival(device, row)
+            share = row.speed_over(rival)
+            remark = f"{share:.0%} of {VENDOR_TITLES[rival.parts.variant]}" if rival and share else ""
+        else:
+            stopped = next((row for row in rows if not row.time_ns), None)
+            remark = f"{stopped.status}: {stopped.note}" if stopped else "no rate" if rows else "not run"
+        cells.append(Best(row, remark))
+    return cells

@@ -1,0 +1,62 @@
+"""Reads result files and folders into the one object that every format of the report renders."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clbench_track.errors import TrackError
+from clbench_track.history.series import Series, build_series
+from clbench_track.read import read_runs
+from clbench_track.report.devices import Device, gather_devices
+from clbench_track.report.outliers import SlowCard, find_slow_cards
+
+
+@dataclass(frozen=True)
+class Survey:
+    devices: list[Device]
+    baseline: Device
+    slow_cards: list[SlowCard]
+    series: list[Series]
+    wanted: Callable[[str], bool]
+    files: list[Path]
+
+    @property
+    def names(self) -> list[str]:
+        """Every benchmark, with each family's together."""
+        rows = {name: row for device in self.devices for name, row in device.rows.items()}
+        families = dict.fromkeys(row.parts.family for row in rows.values())
+        place = {family: index for index, family in enumerate(families)}
+        return sorted(rows, key=lambda name: place[rows[name].parts.family])
+
+
+def read_survey(
+    paths: Sequence[Path], wanted: Callable[[str], bool] = lambda _: True, baseline: str = ""
+) -> Survey:
+    """A file that is named twice counts once."""
+    runs = list({run.path.resolve(): run for path in paths for run in read_runs(path)}.values())
+    series = build_series(runs, [paths[0] if paths[0].is_dir() else paths[0].parent, Path()])
+    devices = gather_devices(runs, series)
+    if not any(device.rows for device in devices):
+        raise TrackError(f"there are no benchmarks in {', '.join(map(str, paths))}")
+    for device in devices:
+        device.rows = {name: row for name, row in device.rows.items() if wanted(name)}
+    devices = [device for device in devices if device.rows]
+    if not devices:
+        raise TrackError("--filter matches no benchmark")
+    files = [run.path for run in runs]
+    return Survey(devices, _choose(devices, baseline), find_slow_cards(devices), series, wanted, files)
+
+
+def _choose(devices: list[Device], wanted: str) -> Device:
+    if not wanted:
+        return devices[0]
+    matches = [device for device in devices if device.title == wanted] or [
+        device
+        for device in devices
+        if wanted.lower() in f"{device.title}\n{device.model}".lower()
+        or wanted == device.about("device_type")
+    ]
+    if len(matches) != 1:
+        titles = "".join(f"\n  {device.title}" for device in matches or devices)
+        raise TrackError(f"--baseline={wanted} matches {len(matches) or 'no'} devices; choose from{titles}")
+    return matches[0]

@@ -1,0 +1,1 @@
+"""Draws a trace written by `clbench --trace` as one offline page."""

@@ -1,0 +1,37 @@
+// Builds the panels and wires the toolbar.
+
+const panels = RUNS.map(runPanel);
+byId("runs").append(...panels.map((panel) => panel.node));
+
+let frameRequested = false;
+view.onChange = () => {
+  if (frameRequested) return;
+  frameRequested = true;
+  requestAnimationFrame(() => {
+    frameRequested = false;
+    panels.forEach((panel) => panel.redraw());
+  });
+};
+
+byId("zoom-in").addEventListener("click", () => view.zoom(2));
+byId("zoom-out").addEventListener("click", () => view.zoom(0.5));
+byId("fit").addEventListener("click", () => view.fit());
+byId("fit-queued").addEventListener("click", () => view.fit(view.earliest()));
+byId("linked").addEventListener("change", ({ target }) => {
+  view.linked = target.checked;
+  view.fit();
+});
+byId("arrows").addEventListener("change", ({ target }) => {
+  view.arrows = target.checked;
+  view.onChange();
+});
+byId("search").addEventListener("input", ({ target }) => {
+  const matches = matcher(target.value);
+  for (const { run, node } of panels) node.hidden = !matches(run.title);
+  view.runs = RUNS.filter((run) => matches(run.title));
+  byId("nothing").hidden = view.runs.length > 0;
+  view.fit();
+});
+addEventListener("themechange", view.onChange);
+new ResizeObserver(view.onChange).observe(byId("runs"));
+view.fit();

@@ -1,0 +1,62 @@
+// One run's panel: its summary, its canvas, and a table of where the time went.
+
+function runPanel(run) {
+  const canvas = element("canvas", {
+    tabindex: 0,
+    role: "img",
+    "aria-label": `Timeline of ${run.title}. Plus and minus zoom, the arrow keys pan.`,
+    style: `height: ${laneTop(run.lanes.length)}px`,
+  });
+  const crowded = element("span.crowded", { hidden: "" }, "Zoom in to see the arrows.");
+  const stretch = element("span.stretch");
+  const kinds = distinct(run.commands.map((command) => command.kind)).slice(0, 2 * SERIES_COLOURS);
+  const key = kinds.map((kind) => element("span", swatch(kind), DATA.kinds[kind]));
+  const node = element(
+    "section.panel.run",
+    element("div.heading", element("h2", run.title), summaryOf(run)),
+    canvas,
+    element("p.key.muted", key, crowded, stretch),
+    totalsTable(run),
+  );
+
+  let hovered = null;
+  const redraw = whenVisible(node, () => {
+    if (!canvas.clientWidth) return;
+    const painter = new Painter(canvas, run);
+    crowded.hidden = painter.paint(hovered);
+    stretch.textContent = `${formatTime(painter.to - painter.from)} from ${formatTime(painter.from)}`;
+  });
+  listen(canvas, run, (command) => {
+    if (command === hovered) return;
+    hovered = command;
+    redraw();
+  });
+  return { run, node, redraw };
+}
+
+function summaryOf(run) {
+  const share = (time) => formatPercent((100 * time) / (run.duration || 1));
+  const fact = (value, name, title) => element("span", { title }, element("b", value), ` ${name}`);
+  return element(
+    "p.facts",
+    fact(formatTime(run.duration), `for ${formatCount(run.commands.length, "command")}`),
+    fact(share(run.overlapped), "overlap", "Time with two or more commands running"),
+    fact(share(run.duration - run.busy), "idle", "Time with no command running"),
+    fact(share(run.criticalBusy), "critical path", "Time that commands on the critical path were running"),
+  );
+}
+
+function totalsTable(run) {
+  const time = (title, key) => ({ title, key, kind: "number", cell: (total) => formatTime(key(total)) });
+  const columns = [
+    { title: "Command", kind: "name", key: (total) => total.name, cell: (total) => [swatch(total.kind), total.name] },
+    { title: "Count", kind: "number", key: (total) => total.count },
+    time("Total", (total) => total.time),
+    time("Mean", (total) => total.time / total.count),
+    time("On the critical path", (total) => total.critical),
+  ];
+  const details = element("details", element("summary", "Time by command"));
+  const fill = () => details.append(listing({ rows: totalsOf(run), columns, searchText: (t) => t.name }).node);
+  details.addEventListener("toggle", fill, { once: true });
+  return details;
+}

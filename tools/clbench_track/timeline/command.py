@@ -1,0 +1,40 @@
+"""`timeline`: draws traces as one offline page."""
+
+import argparse
+from pathlib import Path
+
+from clbench_track.errors import Exit, TrackError
+from clbench_track.options import name_filter
+from clbench_track.timeline.page import render
+from clbench_track.timeline.trace import read_trace
+from clbench_track.web.delivery import deliver
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("traces", nargs="+", type=Path, metavar="FILE", help="a trace written by clbench --trace=FILE")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path("timeline.html"),
+        metavar="FILE",
+        help="default: %(default)s",
+    )
+    add(
+        "--filter",
+        type=name_filter,
+        default="",
+        metavar="REGEX",
+        help="draw only the benchmarks whose name matches",
+    )
+    add("--title", default="Command timeline", metavar="TEXT", help="the page's heading")
+
+
+def run(args: argparse.Namespace) -> int:
+    every = [traced for path in args.traces for traced in read_trace(path)]
+    chosen = [traced for traced in every if args.filter(traced.name)]
+    if not chosen:
+        raise TrackError(f"--filter matches no traced benchmark; the first is {every[0].name}")
+    deliver(render(chosen, args.title), args.output, inputs=args.traces)
+    return Exit.OK
