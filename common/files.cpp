@@ -1,0 +1,141 @@
+#include "clbench/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "clbench/errors.hpp"
+
+namespace clbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_on_file(const char* verb, const fs::path& path, int error) {
+  throw UsageError(fmt::format("cannot {} {}: {}", verb, path.string(), std::strerror(error)));
+}
+
+// These return 0, or the errno of the failure.
+int write_all(int descriptor, std::string_view data) {
+  while (!data.empty()) {
+    const ssize_t written = write(descriptor, data.data(), data.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) data.remove_prefix(static_cast<size_t>(written));
+  }
+  return 0;
+}
+
+int write_directly(const fs::path& path, std::string_view data, int mode) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
+  if (descriptor < 0) return errno;
+  const int error = write_all(descriptor, data);
+  return close(descriptor) != 0 && error == 0 ? errno : error;
+}
+
+// Renaming over a symbolic link would replace the link and not the file.
+fs::path resolve_links(fs::path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, error); ++hops) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+fs::path draft_beside(const fs::path& path) {
+  return path.parent_path() / fmt::format(".clbench-{}.tmp", getpid());
+}
+
+std::string utf16_to_utf8(std::string_view data) {
+  const size_t high = data[0] == '\xFF' ? 1 : 0;
+  std::u16string units;
+  for (size_t i = 2; i + 1 < data.size(); i += 2) {
+    const auto byte = [&](size_t at) { return static_cast<unsigned>(static_cast<unsigned char>(data[at])); };
+    units += static_cast<char16_t>(byte(i + high) << 8U | byte(i + 1 - high));
+  }
+  return fs::path(units).string();
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+  constexpr size_t kLimit = size_t{256} << 20U;
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_on_file("read", path, errno);
+  std::string contents;
+  std::array<char, 65536> block{};
+  ssize_t count = 0;
+  while (contents.size() <= kLimit && (count = read(descriptor, block.data(), block.size())) > 0) {
+    contents.append(block.data(), static_cast<size_t>(count));
+  }
+  const int error = count < 0 ? errno : EFBIG;
+  close(descriptor);
+  if (count != 0) fail_on_file("read", path, error);
+  return contents;
+}
+
+std::string read_text(const fs::path& path) {
+  std::string text = read_file(path);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    try {
+      text = utf16_to_utf8(text);
+    } catch (const fs::filesystem_error&) {
+      fail_on_file("read", path, EILSEQ);
+    }
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\r') {
+      plain += text[i];
+    } else if (text[i + 1] != '\n') {
+      plain += '\n';
+    }
+  }
+  return plain;
+}
+
+bool is_stream(const fs::path& path) {
+  std::error_code error;
+  // /dev/stdout may lead to a regular file, which the shell holds open: it must not be replaced.
+  const auto name = path.string();
+  return fs::is_other(path, error) || name.starts_with("/dev/std") || name.starts_with("/dev/fd/");
+}
+
+void require_writable(const fs::path& path) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) fail_on_file("write", path, EISDIR);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) fail_on_file("write", path, errno);
+  if (is_stream(path)) return;
+  const fs::path draft = draft_beside(resolve_links(path));
+  const int failure = write_directly(draft, "{}", O_TRUNC);
+  fs::remove(draft, error);
+  if (failure != 0) fail_on_file("write", path, failure);
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+  if (is_stream(path)) {
+    if (const int failure = write_directly(path, contents, O_APPEND)) fail_on_file("write", path, failure);
+    return;
+  }
+  const fs::path target = resolve_links(path);
+  const fs::path draft = draft_beside(target);
+  int failure = write_directly(draft, contents, O_TRUNC);
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode);
+  if (failure == 0 && rename(draft.c_str(), target.c_str()) != 0) failure = errno;
+  if (failure != 0) {
+    unlink(draft.c_str());
+    fail_on_file("write", path, failure);
+  }
+}
+
+void write_stdout(std::string_view text) {
+  if (const int failure = write_all(STDOUT_FILENO, text)) fail_on_file("write", "standard output", failure);
+}
+
+}  // namespace clbench

@@ -1,0 +1,30 @@
+// What the program's source files registered before main.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clbench/family.hpp"
+
+namespace clbench {
+
+struct Registry {
+  struct ExtraFlag {
+    std::string name;
+    std::string value_name;
+    std::string help;
+    Flag::Apply apply;
+  };
+
+  std::vector<void (*)(Plan&)> families;
+  std::vector<ExtraFlag> flags;
+  std::map<std::string, std::string> versions;
+  std::map<std::string, std::string_view> kernels;
+  std::string commit = "unknown";
+};
+
+Registry& registry();
+
+}  // namespace clbench

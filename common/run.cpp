@@ -1,0 +1,70 @@
+#include "clbench/run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace clbench {
+
+Run& Run::on(const Queue& queue) {
+  next_.queue = &queue;
+  return *this;
+}
+
+Run& Run::after(std::vector<Step> steps) {
+  next_.waits = std::move(steps);
+  return *this;
+}
+
+Run& Run::named(std::string name) {
+  next_.name = std::move(name);
+  return *this;
+}
+
+Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
+  Command command = std::exchange(next_, {});
+  if (command.name.empty()) command.name = name;
+  if (command.queue == nullptr) command.queue = &main_;
+  const Queue& queue = *command.queue;
+
+  std::vector<cl::Event> waits;
+  for (const Step step : command.waits) {
+    const Command& earlier = commands_.at(step);
+    if (earlier.queue != &queue) earlier.queue->handle.flush();  // OpenCL asks for this across queues
+    waits.push_back(earlier.event);
+  }
+  const bool first_on_queue = std::ranges::find(queues_, &queue) == queues_.end();
+  if (first_on_queue) queues_.push_back(&queue);
+  const bool free_to_start = &queue != &main_ && waits.empty() && (first_on_queue || !queue.in_order);
+  if (free_to_start && gate_() != nullptr) waits.push_back(gate_);
+
+  enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
+  commands_.push_back(std::move(command));
+  return commands_.size() - 1;
+}
+
+Step Run::mapped(const std::string& name, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {
+  void* window = nullptr;
+  const Step map = enqueue("map " + name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
+    const cl_map_flags access = upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+    window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes, waits, event);
+  });
+  std::memcpy(upload ? window : host, upload ? host : window, bytes);
+  return on(*commands_[map].queue)
+      .enqueue("unmap " + name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
+        queue.enqueueUnmapMemObject(memory, window, waits, event);
+      });
+}
+
+Step Run::library(const std::string& name, const std::function<void(cl_command_queue*)>& call) {
+  cl::Event opening;
+  const Step step = enqueue(name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
+    queue.enqueueMarkerWithWaitList(waits, &opening);
+    cl_command_queue raw = queue();
+    call(&raw);
+    queue.enqueueMarkerWithWaitList(nullptr, event);
+  });
+  commands_.back().opening = opening;
+  return step;
+}
+
+}  // namespace clbench

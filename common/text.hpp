@@ -1,0 +1,28 @@
+// Small pieces of text that several parts of the harness need.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+
+namespace clbench {
+
+/// The message of any exception, with the name of an OpenCL error.
+std::string describe(const std::exception& error);
+
+/// One line on stderr, after the program's name.
+void note(std::string_view message);
+
+/// FNV-1a: the same on every machine and in every release.
+uint64_t hash(std::string_view data);
+std::string hash_text(std::string_view data);
+
+std::string trim(std::string_view text);
+std::string lower(std::string text);
+std::string format_bytes(double bytes);
+std::string format_time(double nanoseconds);
+/// About four significant digits, with no exponent.
+std::string format_number(double value);
+
+}  // namespace clbench

@@ -1,0 +1,43 @@
+// The device's timestamps of one run, and what follows from them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "clbench/run.hpp"
+
+namespace clbench {
+
+/// One command, in nanoseconds of the device's clock.
+struct Span {
+  uint64_t start = 0;
+  uint64_t end = 0;
+  uint64_t queued = 0;
+  uint64_t submitted = 0;
+  uint64_t closed = 0;  ///< when the host came back from a library call; 0 for other commands
+  std::string name = {};
+  std::string queue = {};
+  bool in_order = true;
+  std::vector<Step> waits = {};
+};
+
+/// In the order of enqueueing.
+using Timeline = std::vector<Span>;
+
+/// Reads the events of a finished run. Throws where a command failed.
+Timeline read_timeline(const Run& run);
+
+/// From the earliest start to the latest end. Throws where the stamps make no sense.
+int64_t duration_ns(const Timeline& timeline);
+
+/// How long the device stood idle inside the run because the host had not yet enqueued the next command.
+int64_t host_wait_ns(const Timeline& timeline);
+
+struct Occupancy {
+  double overlap_percent;  ///< of the run, with two or more commands under way
+  double idle_percent;     ///< with none
+};
+Occupancy occupancy(const Timeline& timeline);
+
+}  // namespace clbench

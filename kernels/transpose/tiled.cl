@@ -1,0 +1,36 @@
+// A work-group turns a square tile round in local memory, so that both its reads and its writes run along
+// rows. One spare element on each row of the tile puts the elements of a column in different banks.
+
+#ifndef TILE_X
+#define TILE_X 32
+#endif
+#define TILE_Y TILE_X
+#ifndef PADDING
+#define PADDING 1
+#endif
+#define GROUP_ROWS (DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2)
+
+__attribute__((reqd_work_group_size(TILE_X, GROUP_ROWS, 1)))
+kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,
+                      ulong in_offset, ulong out_offset) {
+  local REAL tile[TILE_Y][TILE_X + PADDING];
+  const size_t first_col = get_group_id(0) * TILE_X;
+  const size_t first_row = get_group_id(1) * TILE_Y;
+  const int x = get_local_id(0);
+
+#pragma unroll
+  for (int i = 0; i < TILE_Y; i += GROUP_ROWS) {
+    const int y = i + get_local_id(1);
+    const size_t row = first_row + y;
+    const size_t col = first_col + x;
+    if (y < TILE_Y && row < rows && col < cols) tile[y][x] = in[in_offset + row * cols + col];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int i = 0; i < TILE_X; i += GROUP_ROWS) {
+    const int y = i + get_local_id(1);
+    const size_t row = first_row + x;
+    const size_t col = first_col + y;
+    if (y < TILE_X && row < rows && col < cols) out[out_offset + col * rows + row] = tile[x][y];
+  }
+}

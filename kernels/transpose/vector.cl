@@ -1,0 +1,121 @@
+// Larger tiles, moved 16 bytes at a time, keep enough loads in flight to fill a GPU's memory bus.
+//
+// Memory is written in sectors of 32 bytes, and half a sector costs more than a whole one. Where the
+// output's rows do not start on a sector, each row of the tile slides back to the sector before it, and the
+// tile reads a halo of extra input rows to supply the elements that this takes in.
+
+#ifndef TILE_X
+#define TILE_X (DEVICE_LOCAL_BYTES >= 32768 ? 256 / REAL_BYTES : 32)
+#endif
+#ifndef TILE_Y
+#define TILE_Y (DEVICE_LOCAL_BYTES >= 32768 ? 64 : 32)
+#endif
+#ifndef ITEMS
+#define ITEMS (DEVICE_MAX_GROUP >= 256 ? 256 : 64)
+#endif
+#ifndef SECTOR
+#define SECTOR (32 / REAL_BYTES)
+#endif
+#ifndef ORDER
+#define ORDER 1
+#endif
+#ifndef MINB
+#define MINB 1
+#endif
+
+#define WIDTH (16 / REAL_BYTES)
+#if REAL_BYTES == 4
+typedef float4 Vector;
+#else
+typedef double2 Vector;
+#endif
+typedef union {
+  Vector all;
+  REAL each[WIDTH];
+} Pack;
+
+#if HINT & 1
+#define STORE(p, v) asm volatile("st.global.cs.v4.f32 [%0], {%1,%2,%3,%4};" ::"l"(p), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w))
+#else
+#define STORE(p, v) *(global Vector*)(p) = v
+#endif
+#if HINT & 2
+#define LOAD(p, v) asm volatile("ld.global.nc.L1::no_allocate.L2::256B.v4.f32 {%0,%1,%2,%3}, [%4];" : "=f"(v.each[0]), "=f"(v.each[1]), "=f"(v.each[2]), "=f"(v.each[3]) : "l"(p))
+#elif HINT & 4
+#define LOAD(p, v) asm volatile("ld.global.cs.v4.f32 {%0,%1,%2,%3}, [%4];" : "=f"(v.each[0]), "=f"(v.each[1]), "=f"(v.each[2]), "=f"(v.each[3]) : "l"(p))
+#else
+#define LOAD(p, v) v.all = *(global const Vector*)(p)
+#endif
+
+#define FOR_EACH(i, count) \
+  _Pragma("unroll") for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) if ((count) % ITEMS == 0 || i < (count))
+
+__attribute__((reqd_work_group_size(ITEMS, 1, 1)))
+kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,
+                      ulong in_offset, ulong out_offset) {
+  local REAL tile[SECTOR + TILE_Y][TILE_X + 1];
+
+  // Work-groups that run together go down the input, so that their writes join up into long runs.
+  const uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
+  const uint down = get_num_groups(1);
+#if ORDER == 0
+  const long first_row = get_group_id(1) * TILE_Y;
+  const long first_col = get_group_id(0) * TILE_X;
+#elif ORDER == 1
+  const long first_row = (long)(group % down) * TILE_Y;
+  const long first_col = (long)(group / down) * TILE_X;
+#else
+  const uint band = group / (ORDER * down), inband = group % (ORDER * down);
+  const uint bw = min((uint)ORDER, (uint)get_num_groups(0) - band * ORDER);
+  const long first_row = (long)(inband / bw) * TILE_Y;
+  const long first_col = (long)(band * ORDER + inband % bw) * TILE_X;
+#endif
+  const int height = min((long)TILE_Y + 1, (long)rows - first_row);  // one more means that a tile follows
+  const int width = min((long)TILE_X, (long)cols - first_col);
+  const bool slides = (rows | out_offset) % SECTOR != 0;
+  const int top = slides && first_row > 0 ? -SECTOR : 0;
+  in += in_offset + first_row * cols + first_col;
+
+  if (top == 0 && height >= TILE_Y && width == TILE_X && (cols | in_offset) % WIDTH == 0) {
+    FOR_EACH(i, TILE_Y * TILE_X / WIDTH) {
+      const int y = i / (TILE_X / WIDTH);
+      const int x = i % (TILE_X / WIDTH) * WIDTH;
+      Pack pack;
+      LOAD(in + y * cols + x, pack);
+#pragma unroll
+      for (int e = 0; e < WIDTH; ++e) tile[SECTOR + y][x + e] = pack.each[e];
+    }
+  } else {
+    REAL held[((SECTOR + TILE_Y) * TILE_X + ITEMS - 1) / ITEMS];
+    FOR_EACH(i, (SECTOR + TILE_Y) * TILE_X) {
+      const int y = i / TILE_X - SECTOR;
+      const int x = i % TILE_X;
+      held[base / ITEMS] = y >= top && y < height && x < width ? in[y * (long)cols + x] : 0;
+    }
+    FOR_EACH(i, (SECTOR + TILE_Y) * TILE_X) tile[i / TILE_X][i % TILE_X] = held[base / ITEMS];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const ulong corner = out_offset + first_col * rows + first_row;
+  FOR_EACH(i, TILE_X * TILE_Y / WIDTH) {
+    const int x = i / (TILE_Y / WIDTH);
+    const ulong start = corner + x * rows;
+    const int y = i % (TILE_Y / WIDTH) * WIDTH - (int)(start % SECTOR);
+    if (x < width && y >= top && y + WIDTH <= height) {
+      Pack pack;
+#pragma unroll
+      for (int e = 0; e < WIDTH; ++e) pack.each[e] = tile[SECTOR + y + e][x];
+      STORE(out + start + y, pack.all);
+    } else if (x < width) {
+      for (int e = max(y, top); e < min(y + WIDTH, height); ++e) out[start + e] = tile[SECTOR + e][x];
+    }
+  }
+
+  // Sliding leaves the end of each row to the next tile. The last tile has to write it.
+  if (slides && height <= TILE_Y) {
+    for (int x = get_local_id(0); x < width; x += ITEMS) {
+      const ulong start = corner + x * rows;
+      for (int y = TILE_Y - (int)(start % SECTOR); y < height; ++y) out[start + y] = tile[SECTOR + y][x];
+    }
+  }
+}
