@@ -77,6 +77,11 @@ class Setup {
   Buffer<T> inout(const std::string& name, size_t count, Value value) {
     return make<T>({name, Role::inout, Place::device, count, sizeof(T), generator<T>(value)});
   }
+  /// The same, starting from random values that are seeded by its name.
+  template <class T>
+  Buffer<T> inout(const std::string& name, size_t count) {
+    return inout<T>(name, count, Random<T>::named(name));
+  }
   /// An array that a run writes: a result, or scratch space.
   template <class T>
   Buffer<T> output(const std::string& name, size_t count, Place place = Place::device) {

@@ -1,0 +1,34 @@
+#include "clbench/files.hpp"
+#include "cli/modes.hpp"
+#include "output/json.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+
+void list_devices(const std::vector<Device>& devices, const std::string& format) {
+  const auto size = [](size_t bytes) { return format_bytes(static_cast<double>(bytes)); };
+  const auto answer = [](bool has) { return has ? "yes" : "no"; };
+  Json list = Json::array();
+  std::string text;
+  for (const Device& device : devices) {
+    list.push_back({{"index", device.index},
+                    {"name", device.name},
+                    {"type", device.type},
+                    {"platform", device.platform},
+                    {"driver", device.driver},
+                    {"device_id", device.id},
+                    {"memory", device.memory},
+                    {"cache", device.cache},
+                    {"local_memory", device.local_memory},
+                    {"fp64", device.fp64},
+                    {"fp16", device.fp16}});
+    text += fmt::format("{:<5}{} ({})\n     {}, driver {}\n", device.index, device.name, device.type,
+                        device.platform, device.driver);
+    text +=
+        fmt::format("     memory {}, cache {}, local memory {}, fp64 {}, fp16 {}\n", size(device.memory),
+                    size(device.cache), size(device.local_memory), answer(device.fp64), answer(device.fp16));
+  }
+  write_stdout(format == "json" ? to_text(list, 2) + "\n" : text);
+}
+
+}  // namespace clbench

@@ -1,0 +1,220 @@
+#include "cli/options.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+
+#include "clbench/files.hpp"
+#include "cli/values.hpp"
+#include "measure/registry.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+const Version kCli11Version("cli11", CLI11_VERSION);
+
+constexpr size_t kMostRuns = 100'000'000;
+
+constexpr const char* kFooter = R"(Google Benchmark's other flags work too:
+  --benchmark_enable_random_interleaving, --benchmark_context=KEY=VALUE,
+  --benchmark_report_aggregates_only, --benchmark_display_aggregates_only
+
+Exit status: 0 everything ran or was skipped as unsupported; 1 a wrong result or a device failure;
+2 bad usage, no device, a filter that matches nothing, or output that cannot be written.)";
+
+// Declares flags that each hand their text to a function.
+class Flags {
+ public:
+  using Take = std::function<void(const std::string& flag, const std::string& text)>;
+
+  explicit Flags(CLI::App& app) : app_(app) {}
+
+  void group(const char* name) { group_ = name; }
+
+  void toggle(const std::string& flag, bool& target, const char* help) {
+    finish(flag, app_.add_flag(flag, target, help));
+  }
+
+  CLI::Option* value(const std::string& flag, const std::string& kind, const std::string& help, Take take) {
+    const auto call = [flag, take = std::move(take)](const std::string& text) { take(flag, text); };
+    return finish(flag, app_.add_option_function<std::string>(flag, call, help)->type_name(kind));
+  }
+
+  void text(const std::string& flag, const std::string& kind, std::string& target, const std::string& help) {
+    value(flag, kind, help, [&target](auto, auto text) { target = text; });
+  }
+
+  template <class Seconds>
+  void seconds(const std::string& flag, Seconds& target, const char* help) {
+    value(flag, "SECONDS", help, [&target](auto name, auto text) { target = parse_seconds(name, text); });
+  }
+
+  void choice(const std::string& flag, const std::string& choices, std::string& target, const char* help) {
+    value(flag, choices, help, [&target, choices](const std::string& name, const std::string& text) {
+      if (("|" + choices + "|").find("|" + text + "|") == std::string::npos || text.find('|') < text.size()) {
+        throw UsageError(fmt::format("{}: '{}' is not one of {}", name, text, choices));
+      }
+      target = text;
+    });
+  }
+
+ private:
+  CLI::Option* finish(const std::string& flag, CLI::Option* option) {
+    // Google Benchmark's flags can come from the environment: BENCHMARK_FILTER and so on.
+    if (flag.starts_with("--benchmark_")) {
+      std::string variable = flag.substr(2);
+      std::ranges::transform(variable, variable.begin(), ::toupper);
+      option->envname(variable);
+    }
+    return option->group(group_)->take_last();
+  }
+
+  CLI::App& app_;
+  std::string group_;
+};
+
+// A file of options may spread them over lines, and have comment lines that start with #.
+std::string options_in_file(const std::string& path) {
+  std::istringstream lines(read_text(path));
+  std::string joined;
+  for (std::string line; std::getline(lines, line);) {
+    line = trim(line);
+    if (!line.empty() && line[0] != '#') joined += line + " ";
+  }
+  return joined;
+}
+
+void declare_selection(Flags& flags, Options& options) {
+  flags.group("What to run");
+  flags.toggle("--list-devices", options.list_devices, "List every platform and device");
+  flags.text("--device", "SPEC", options.device, "gpu, cpu, PLATFORM:DEVICE, or part of a name");
+  flags.text("--benchmark_filter", "REGEX", options.filter, "Run the names that match; -REGEX for the rest");
+  flags.toggle("--benchmark_list_tests", options.list_tests, "List the selected names");
+  flags.value("--size", "N,RxC,MxNxK", "Shapes to run in place of the default ones",
+              [&](auto flag, auto text) { options.sizes = parse_shapes(flag, text); });
+  flags.toggle("--full", options.full, "Run the whole sweep");
+  flags.toggle("--check", options.check, "No timing: verify on small, awkward shapes");
+}
+
+void declare_timing(Flags& flags, Options& options) {
+  flags.group("Timing");
+  flags.value("--iterations", "N", "A fixed number of timed runs",
+              [&](auto flag, auto text) { options.iterations = parse_count(flag, text, kMostRuns); });
+  flags.value("--benchmark_min_time", "SECONDS|Nx", "Device time to collect for a row, or a number of runs",
+              [&](const std::string& flag, const std::string& text) {
+                if (!text.ends_with('x')) {
+                  options.min_seconds = parse_seconds(flag, text);
+                } else if (options.iterations == 0) {
+                  options.iterations = parse_count(flag, text.substr(0, text.size() - 1), kMostRuns);
+                }
+              });
+  flags.seconds("--benchmark_min_warmup_time", options.warmup_seconds, "Untimed runs ahead of each row");
+  flags.value("--benchmark_repetitions", "N", "Measure each row N times",
+              [&](auto flag, auto text) { options.repetitions = parse_count(flag, text, kMostRuns); });
+  flags.seconds("--budget", options.budget_seconds, "Wall time for a row's timed runs (default 0.5)");
+  flags.seconds("--timeout", options.timeout_seconds, "Give up on a run after this (default 120; 0: never)");
+  flags.choice("--cache", "cold|warm", options.cache, "Cache state for bandwidth benchmarks (default cold)");
+  flags.value("--flush-size", "BYTES", "How much a cold run reads first to evict the cache",
+              [&](auto flag, auto text) { options.flush_bytes = parse_bytes(flag, text); });
+}
+
+void declare_kernels(Flags& flags, Options& options) {
+  const auto append = [&](const std::string& text) {
+    options.build_options = trim(options.build_options + " " + text);
+  };
+  flags.group("Kernels");
+  flags.value("--build-options-file", "FILE", "Extra compiler options, from a file",
+              [=](auto, auto path) { append(options_in_file(path)); });
+  flags.value("--build-options", "TEXT", "Extra compiler options", [=](auto, auto text) { append(text); })
+      ->join(' ');
+  flags.text("--kernel-dir", "DIR", options.kernel_dir, "Files here replace the embedded kernels");
+  flags.text("--dump-binaries", "DIR", options.dump_binaries, "Save the compiled programs");
+  flags.text("--load-binaries", "DIR", options.load_binaries, "Run from saved programs, without compiling");
+  for (const auto& flag : registry().flags) {
+    flags.text("--" + flag.name, flag.value_name, options.extra[flag.name], flag.help);
+  }
+}
+
+void declare_output(Flags& flags, Options& options) {
+  flags.group("Output");
+  flags.text("--label", "TEXT", options.label, "A name for this run in comparisons and reports");
+  flags.choice("--benchmark_format", "console|json|csv", options.format, "What stdout shows");
+  flags.text("--benchmark_out", "FILE", options.out, "Also write the results to a file");
+  flags.choice("--benchmark_out_format", "json|console|csv", options.out_format, "That file's format");
+  flags.choice("--benchmark_time_unit", "ns|us|ms|s", options.time_unit, "The unit of every time");
+  flags.text("--benchmark_color", "auto|true|false", options.color, "Colour in the table");
+  flags.text("--trace", "FILE", options.trace, "Write a Chrome/Perfetto trace of one run of each row");
+}
+
+// Our flags take `_` for `-`. An empty value (--label=) is split off, or CLI11 would take the next word.
+std::vector<std::string> normalise(const std::vector<std::string>& arguments) {
+  std::vector<std::string> words;
+  for (std::string word : arguments) {
+    const size_t name_end = std::min(word.find('='), word.size());
+    if (word.starts_with("--") && !word.starts_with("--benchmark_")) {
+      std::replace(word.begin(), word.begin() + static_cast<std::ptrdiff_t>(name_end), '_', '-');
+    }
+    const bool empty_value = word.starts_with("--") && name_end + 1 == word.size();
+    words.push_back(empty_value ? word.substr(0, name_end) : word);
+    if (empty_value) words.emplace_back();
+  }
+  return words;
+}
+
+void reject_conflicts(const Options& options) {
+  const auto conflict = [](bool both, const char* message) {
+    if (both) throw UsageError(message);
+  };
+  conflict(options.check && !options.verify, "--check and --no-verify contradict each other");
+  conflict(options.check && !(options.out.empty() && options.trace.empty() && options.format == "console"),
+           "--check times nothing, so it has no results for --benchmark_out, --benchmark_format or --trace");
+  conflict(!options.dump_binaries.empty() && !options.load_binaries.empty(),
+           "give --dump-binaries or --load-binaries, not both");
+  conflict(!options.out.empty() && options.out == options.trace,
+           "--benchmark_out and --trace name the same file");
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(std::vector<std::string> arguments) {
+  Options options;
+  options.library_flags = {arguments.front()};
+  arguments.erase(arguments.begin());
+
+  CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", "clbench");
+  app.footer(kFooter)->allow_extras();
+  app.get_formatter()->column_width(44);
+  app.get_formatter()->label("Env", "env");
+  app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, registry().commit));
+  Flags flags(app);
+  bool no_verify = false;
+  bool dry_run = false;
+  declare_selection(flags, options);
+  flags.toggle("--no-verify", no_verify, "Skip verification; the context records that");
+  declare_timing(flags, options);
+  flags.toggle("--benchmark_dry_run", dry_run, "One timed run of each row");
+  declare_kernels(flags, options);
+  declare_output(flags, options);
+
+  try {
+    arguments = normalise(arguments);
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    app.exit(request, answer);
+    write_stdout(answer.str());
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{} (see --help)", error.what()));
+  }
+  options.verify = !no_verify;
+  for (const std::string& rest : app.remaining()) options.library_flags.push_back(rest);
+  if (dry_run) options.iterations = options.repetitions = 1;
+  reject_conflicts(options);
+  return options;
+}
+
+}  // namespace clbench

@@ -1,0 +1,53 @@
+#include "device/session.hpp"
+
+#include <algorithm>
+
+#include "support/watchdog.hpp"
+
+namespace clbench {
+
+Session::Session(const Device& device, const Options& options)
+    : device(device),
+      options(options),
+      sources(options.kernel_dir),
+      context(device.handle),
+      queue(make_queue("main", true)),
+      programs(device, queue, sources, options),
+      stopwatch(queue, programs, options),
+      flush(device, queue, programs, options) {}
+
+Queue Session::make_queue(const std::string& name, bool in_order) const {
+  if (!in_order && !device.out_of_order) throw Unsupported("the device has no out-of-order queues");
+  cl_command_queue_properties properties = CL_QUEUE_PROFILING_ENABLE;
+  if (!in_order) properties |= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  return {cl::CommandQueue(context, device.handle, properties), name, in_order};
+}
+
+const Queue& Session::named_queue(const std::string& name, bool in_order) {
+  const std::pair key(name, in_order);
+  if (!queues_.contains(key)) queues_.emplace(key, make_queue(name, in_order));
+  return queues_.at(key);
+}
+
+std::span<std::byte> Session::staging() {
+  const size_t mebibytes = device.is_gpu() ? 64 : 8;
+  const size_t bytes = std::min(mebibytes << 20U, device.memory / 16);
+  if (!staging_) staging_.emplace(queue.handle, bytes);
+  return {staging_->data(), bytes};
+}
+
+bool Session::drain() {
+  const watchdog::Deadline deadline(options.timeout_seconds);
+  try {
+    for (const auto& [name, other] : queues_) other.handle.finish();
+    cl_uint word = 0;
+    queue.handle.enqueueWriteBuffer(cl::Buffer(context, CL_MEM_READ_WRITE, sizeof word), CL_TRUE, 0,
+                                    sizeof word, &word);
+    queue.handle.finish();
+    return true;
+  } catch (const cl::Error&) {
+    return false;
+  }
+}
+
+}  // namespace clbench

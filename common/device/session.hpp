@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "cli/options.hpp"
+#include "device/pinned.hpp"
+#include "device/programs.hpp"
+#include "device/sources.hpp"
+#include "measure/cache_flush.hpp"
+#include "measure/stopwatch.hpp"
+
+namespace clbench {
+
+/// What all the benchmarks of one process share on their device.
+class Session {
+ public:
+  Session(const Device& device, const Options& options);
+
+  /// The queue of this name, made at the first call.
+  const Queue& named_queue(const std::string& name, bool in_order);
+
+  /// Host memory for moving data to and from the device in pieces.
+  std::span<std::byte> staging();
+
+  /// Waits for every queue, and says whether the device still answers. After a kernel fault it does not.
+  bool drain();
+
+  const Device& device;
+  const Options& options;
+  const Sources sources;
+  const cl::Context context;
+  const Queue queue;
+  Programs programs;
+  Stopwatch stopwatch;
+  CacheFlush flush;
+
+ private:
+  [[nodiscard]] Queue make_queue(const std::string& name, bool in_order) const;
+
+  std::map<std::pair<std::string, bool>, Queue> queues_;
+  std::optional<Pinned> staging_;
+};
+
+}  // namespace clbench

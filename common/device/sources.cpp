@@ -1,0 +1,74 @@
+#include "device/sources.hpp"
+
+#include <filesystem>
+#include <sstream>
+
+#include "clbench/files.hpp"
+#include "measure/registry.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+// The file that a line includes, or nothing.
+std::string included_by(const std::string& line) {
+  const size_t open = line.find('"');
+  const size_t close = line.find('"', open + 1);
+  if (!trim(line).starts_with("#include") || close == std::string::npos) return "";
+  return line.substr(open + 1, close - open - 1);
+}
+
+}  // namespace
+
+Sources::Sources(const std::string& kernel_dir) {
+  namespace fs = std::filesystem;
+  for (const auto& [file, source] : registry().kernels) files_[file] = source;
+  if (kernel_dir.empty()) return;
+
+  std::error_code error;
+  std::set<std::string> found;
+  for (const auto& entry : fs::recursive_directory_iterator(kernel_dir, error)) {
+    if (entry.path().extension() == ".cl") found.insert(entry.path().lexically_relative(kernel_dir).string());
+  }
+  if (error) throw UsageError(fmt::format("--kernel-dir: cannot read {}: {}", kernel_dir, error.message()));
+
+  std::set<std::string> used;
+  for (const std::string& file : found) {
+    if (files_.contains(file)) used.insert(file);
+    files_[file] = read_text(fs::path(kernel_dir) / file);
+  }
+  if (used.empty()) {
+    throw UsageError(fmt::format("--kernel-dir: no file in {} replaces a kernel; their names are like {}",
+                                 kernel_dir, registry().kernels.rbegin()->first));
+  }
+  for (const std::string& file : std::set(used)) used.merge(expand(file).files);
+  for (const std::string& file : found) {
+    if (!used.contains(file)) note(fmt::format("--kernel-dir: {} replaces no kernel and is not used", file));
+  }
+}
+
+Sources::Unit Sources::expand(const std::string& file) const {
+  if (!files_.contains(file)) throw std::runtime_error("no kernel file " + file + " is embedded");
+  Unit unit;
+  append(file, unit);
+  return unit;
+}
+
+// #line keeps the file names and line numbers of a build log true.
+void Sources::append(const std::string& file, Unit& unit) const {
+  if (!unit.files.insert(file).second) return;
+  unit.text += fmt::format("#line 1 \"{}\"\n", file);
+  std::istringstream lines(files_.at(file));
+  size_t number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (const std::string other = included_by(line); files_.contains(other)) {
+      append(other, unit);
+      unit.text += fmt::format("#line {} \"{}\"\n", number + 1, file);
+    } else {
+      unit.text += line + "\n";
+    }
+  }
+}
+
+}  // namespace clbench

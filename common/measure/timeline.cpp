@@ -1,0 +1,81 @@
+#include "measure/timeline.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace clbench {
+
+Timeline read_timeline(const Run& run) {
+  Timeline timeline;
+  timeline.reserve(run.commands().size());
+  for (const Run::Command& command : run.commands()) {
+    if (const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0) {
+      throw cl::Error(status, "a command on the device");
+    }
+    const bool library = command.opening() != nullptr;
+    const cl::Event& first = library ? command.opening : command.event;
+    timeline.push_back({
+        .start = library ? first.getProfilingInfo<CL_PROFILING_COMMAND_END>()
+                         : first.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
+        .end = command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>(),
+        .queued = first.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
+        .submitted = first.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
+        .closed = library ? command.event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>() : 0,
+        .name = command.name,
+        .queue = command.queue->name,
+        .in_order = command.queue->in_order,
+        .waits = command.waits,
+    });
+  }
+  return timeline;
+}
+
+int64_t duration_ns(const Timeline& timeline) {
+  if (timeline.empty()) throw std::runtime_error("the fixture enqueued nothing");
+  uint64_t start = UINT64_MAX;
+  uint64_t end = 0;
+  for (const Span& span : timeline) {
+    if (span.end < span.start || span.end == 0) {
+      throw std::runtime_error(fmt::format("the driver's timestamps make no sense: {} ran from {} to {}",
+                                           span.name, span.start, span.end));
+    }
+    start = std::min(start, span.start);
+    end = std::max(end, span.end);
+  }
+  return static_cast<int64_t>(std::min<uint64_t>(end - start, INT64_MAX));
+}
+
+int64_t host_wait_ns(const Timeline& timeline) {
+  uint64_t waited = 0;
+  uint64_t busy_until = 0;
+  for (const Span& span : timeline) {
+    // A command cannot have been queued after it started, whatever the skew between the two clocks.
+    const uint64_t arrival = std::min(span.queued, span.start);
+    if (busy_until != 0 && arrival > busy_until) waited += arrival - busy_until;
+    // The inside of a library call is hidden. Where it ends as soon as the host returns, the host set the
+    // pace.
+    const uint64_t length = span.end - span.start;
+    if (span.closed > span.start + length / 2) waited += std::min(span.closed - span.start, length);
+    busy_until = std::max(busy_until, span.end);
+  }
+  return static_cast<int64_t>(waited);
+}
+
+Occupancy occupancy(const Timeline& timeline) {
+  const auto total = static_cast<double>(std::max<int64_t>(duration_ns(timeline), 1));
+  std::vector<std::pair<uint64_t, int>> edges;
+  for (const Span& span : timeline) edges.insert(edges.end(), {{span.start, 1}, {span.end, -1}});
+  std::ranges::sort(edges);
+  uint64_t overlapped = 0;
+  uint64_t idle = 0;
+  int running = 0;
+  for (size_t i = 0; i + 1 < edges.size(); ++i) {
+    running += edges[i].second;
+    const uint64_t length = edges[i + 1].first - edges[i].first;
+    if (running >= 2) overlapped += length;
+    if (running == 0) idle += length;
+  }
+  return {100 * static_cast<double>(overlapped) / total, 100 * static_cast<double>(idle) / total};
+}
+
+}  // namespace clbench

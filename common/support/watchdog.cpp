@@ -1,0 +1,111 @@
+#include "support/watchdog.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "support/clock.hpp"
+#include "support/text.hpp"
+
+namespace clbench::watchdog {
+namespace {
+
+std::atomic<int> pending_signal = 0;
+std::atomic<int64_t> deadline_ns = 0;
+std::atomic<double> allowed_seconds = 0;
+std::atomic<bool> watching = false;
+std::thread watcher;
+std::mutex ending;
+LastWords save;
+
+constexpr unsigned kSecondsToSave = 10;
+
+bool is_request(int signal) { return signal == SIGINT || signal == SIGTERM || signal == SIGHUP; }
+
+// A handler may do next to nothing, so the watchdog's thread does the saving.
+void on_signal(int signal) {
+  int none = 0;
+  pending_signal.compare_exchange_strong(none, signal);
+  if (is_request(signal)) return;
+  // A crashed thread cannot go on. It may hold a lock that saving needs, hence the limit.
+  for (unsigned left = kSecondsToSave; left > 0;) left = sleep(left);
+  constexpr std::string_view kMessage = "clbench: a kernel or the driver crashed\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(1);
+}
+
+void say_last_words(const std::string& cause, bool failed) {
+  ending.lock();  // for good: the first cause is the one reported
+  try {
+    if (save) save(cause, failed);
+  } catch (const std::exception& error) {
+    note(describe(error));
+  }
+}
+
+void answer_signal() {
+  const int signal = pending_signal;
+  if (signal == 0) return;
+  if (!is_request(signal)) abandon(fmt::format("a kernel or the driver crashed ({})", strsignal(signal)));
+  std::signal(signal, SIG_DFL);
+  say_last_words(signal == SIGINT ? "interrupted" : "terminated", false);
+  std::raise(signal);  // the shell should see what ended us
+  _exit(128 + signal);
+}
+
+void watch() {
+  while (watching) {
+    answer_signal();
+    if (const int64_t deadline = deadline_ns; deadline != 0 && now_ns() > deadline) {
+      abandon(fmt::format("timed out: a run did not end within {} s (--timeout)", allowed_seconds.load()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  answer_signal();
+}
+
+void handle_signals(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP}) {
+    if (std::signal(signal, handler) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);  // nohup
+  }
+}
+
+}  // namespace
+
+Guard::Guard(LastWords last_words) {
+  save = std::move(last_words);
+  watching = true;
+  watcher = std::thread(watch);
+  reclaim_signals();
+}
+
+Guard::~Guard() {
+  watching = false;
+  watcher.join();
+  handle_signals(SIG_DFL);
+  save = nullptr;
+}
+
+Deadline::Deadline(double seconds) {
+  allowed_seconds = seconds;
+  deadline_ns = seconds > 0 ? now_ns() + to_ns(seconds) : 0;
+}
+
+Deadline::~Deadline() { deadline_ns = 0; }
+
+void reclaim_signals() {
+  if (watching) handle_signals(on_signal);
+}
+
+void abandon(const std::string& cause) {
+  say_last_words(cause, true);
+  _exit(1);  // destructors would wait for the device
+}
+
+}  // namespace clbench::watchdog
