@@ -5,6 +5,7 @@ import os
 import shutil
 from contextlib import contextmanager
 
+import pytest
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
@@ -76,3 +77,16 @@ def chromium():
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     with webdriver.Chrome(service=Service(driver_path), options=options) as driver:
         yield Page(driver)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as tab:
+        yield tab
+
+
+@pytest.fixture
+def page(browser):
+    """Every test of a page also requires a clean console and no use of the network."""
+    yield browser
+    assert browser.complaints() == []

@@ -40,6 +40,10 @@ class Device:
     def about(self, key: str) -> str:
         return self.runs[0].context.get(key, "")
 
+    def answers_to(self, text: str) -> bool:
+        """Whether `text` is its type (`gpu`, `cpu`) or a part of its name."""
+        return text == self.about("device_type") or text.lower() in f"{self.title}\n{self.model}".lower()
+
     def family(self, family: str) -> list[Measurement]:
         return [row for row in self.rows.values() if row.parts.family == family]
 

@@ -8,6 +8,7 @@ from functools import cache
 from clbench_track.model import short_name
 
 _SIZE = re.compile(r"(?:(\w+):)?([0-9]{1,18})")
+_ELEMENT_BYTES = {"float": 4, "double": 8}
 _TIMING = re.compile(r"(manual|real|process)_time")
 
 
@@ -43,6 +44,11 @@ class Name:
         else:
             sizes = [f"{key}={_grouped(size)}" if key else str(size) for key, size in self.sizes]
         return " ".join([*self.tags, *sizes])
+
+    @property
+    def element_bytes(self) -> int:
+        """Zero where the name gives no floating-point type."""
+        return next((_ELEMENT_BYTES[tag] for tag in self.tags if tag in _ELEMENT_BYTES), 0)
 
     def size(self, key: str) -> int | None:
         return dict(self.sizes).get(key)

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from clbench_track.report.measurements import Measurement
 
-_ELEMENT_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
-
 
 class Placement(NamedTuple):
     intensity: float  # operations for each byte
@@ -21,13 +19,12 @@ def place(row: Measurement) -> Placement | None:
 
 
 def _intensity(row: Measurement) -> float | None:
-    element = _ELEMENT_BYTES.get(row.parts.tags[0].removeprefix("u")) if row.parts.tags else None
     match row.parts.family, dict(row.parts.sizes):
         case "Dgemm", {"m": m, "n": n, "k": k}:
             return 2 * m * n * k / (8 * (m * k + k * n + m * n))
         case "LU", {"n": n}:
             return (2 / 3 * n**3) / (2 * 8 * n**2)
-        case "Transpose", _ if element:
+        case "Transpose", _ if element := row.parts.element_bytes:
             return 1 / (2 * element)
         case "Pipeline", _:
             return 2 / (5 * 4)  # two additions for three floats up and two down

@@ -50,12 +50,8 @@ def read_survey(
 def _choose(devices: list[Device], wanted: str) -> Device:
     if not wanted:
         return devices[0]
-    matches = [device for device in devices if device.title == wanted] or [
-        device
-        for device in devices
-        if wanted.lower() in f"{device.title}\n{device.model}".lower()
-        or wanted == device.about("device_type")
-    ]
+    exact = [device for device in devices if device.title == wanted]
+    matches = exact or [device for device in devices if device.answers_to(wanted)]
     if len(matches) != 1:
         titles = "".join(f"\n  {device.title}" for device in matches or devices)
         raise TrackError(f"--baseline={wanted} matches {len(matches) or 'no'} devices; choose from{titles}")

@@ -13,6 +13,15 @@ view.onChange = () => {
   });
 };
 
+/** Runs start on one time scale, unless that would leave the shortest too small to read. */
+function showRuns(runs) {
+  const longest = largest(runs.map((run) => run.duration));
+  view.runs = runs;
+  view.linked = byId("linked").checked = runs.every((run) => 12 * run.duration >= longest);
+  byId("nothing").hidden = runs.length > 0;
+  view.fit();
+}
+
 byId("zoom-in").addEventListener("click", () => view.zoom(2));
 byId("zoom-out").addEventListener("click", () => view.zoom(0.5));
 byId("fit").addEventListener("click", () => view.fit());
@@ -28,10 +37,8 @@ byId("arrows").addEventListener("change", ({ target }) => {
 byId("search").addEventListener("input", ({ target }) => {
   const matches = matcher(target.value);
   for (const { run, node } of panels) node.hidden = !matches(run.title);
-  view.runs = RUNS.filter((run) => matches(run.title));
-  byId("nothing").hidden = view.runs.length > 0;
-  view.fit();
+  showRuns(RUNS.filter((run) => matches(run.title)));
 });
 addEventListener("themechange", view.onChange);
 new ResizeObserver(view.onChange).observe(byId("runs"));
-view.fit();
+showRuns(RUNS);

@@ -121,7 +121,12 @@ class Painter {
 
   bars(lane, top) {
     const { pen } = this;
-    this.eachVisible(lane.commands, (command, x, length) => {
+    const visible = lane.commands.filter((command) => this.onScreen(command.start, command.end));
+    const isThin = (command) => command.end - command.start < 2 * this.perPixel;
+    const thin = visible.filter(isThin);
+    const crowded = thin.length > this.width / 4;
+    if (crowded) this.density(thin, top);
+    this.eachVisible(crowded ? visible.filter((command) => !isThin(command)) : visible, (command, x, length) => {
       const colour = this.colours[command.kind % SERIES_COLOURS];
       const width = length - (length > 4);
       pen.fillStyle = colour;
@@ -129,6 +134,28 @@ class Painter {
       if (command.critical && width > 8) this.outline(x + 0.75, top + 0.75, width - 1.5, BAR_HEIGHT - 1.5, 1.5);
       if (width > 48) this.text(command.name, Math.max(x, this.left) + 6, top + 13, width - 12, inkOn(colour));
     });
+  }
+
+  /** For commands too many to tell apart: each column of pixels shows the share of its time that each kind ran. */
+  density(commands, top) {
+    const columns = new Map();
+    for (const { start, end, kind } of commands) {
+      const [left, right] = [this.x(start), this.x(end)];
+      for (let x = Math.floor(left); x <= right; x++) {
+        if (!columns.has(x)) columns.set(x, new Float32Array(SERIES_COLOURS));
+        columns.get(x)[kind % SERIES_COLOURS] += Math.min(right, x + 1) - Math.max(left, x);
+      }
+    }
+    for (const [x, shares] of columns) {
+      this.pen.fillStyle = this.line;
+      this.pen.fillRect(x, top, 1, BAR_HEIGHT);
+      let y = top + BAR_HEIGHT;
+      shares.forEach((share, colour) => {
+        y -= share * BAR_HEIGHT;
+        this.pen.fillStyle = this.colours[colour];
+        if (share) this.pen.fillRect(x, y, 1, share * BAR_HEIGHT);
+      });
+    }
   }
 
   outline(x, y, width, height, weight) {

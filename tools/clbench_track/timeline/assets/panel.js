@@ -24,7 +24,7 @@ function runPanel(run) {
     if (!canvas.clientWidth) return;
     const painter = new Painter(canvas, run);
     crowded.hidden = painter.paint(hovered);
-    stretch.textContent = `${formatTime(painter.to - painter.from)} from ${formatTime(painter.from)}`;
+    stretch.textContent = `In view: ${formatTime(painter.from)} to ${formatTime(painter.to)}`;
   });
   listen(canvas, run, (command) => {
     if (command === hovered) return;

@@ -1,0 +1,156 @@
+"""The report and the comparison in Chromium."""
+
+import pytest
+from made_up import Machine, failed, row, write
+
+from clbench_track.cli import main
+
+HOSTILE = '</script><img src=x onerror="alert(1)"><a href="#x">&amp; %{x}'
+
+
+def section(title):
+    return f'section[aria-label="{title}"]'
+
+
+def build(folder, *paths):
+    assert main(["report", *map(str, paths), "-o", str(folder / "report.html")]) == 0
+    return folder / "report.html"
+
+
+def drawn(page, selector, read="chart.data"):
+    """Brings a chart on screen, and reads something from it once Plotly has drawn it."""
+    chart = page.reveal(f"{selector} .chart")
+    page.wait(lambda: page.run("return !!arguments[0].querySelector('.main-svg')", chart))
+    return page.run(f"const chart = arguments[0]; return {read}", chart)
+
+
+@pytest.fixture(scope="module")
+def report(results, tmp_path_factory):
+    return build(tmp_path_factory.mktemp("page"), results)
+
+
+def test_the_first_screen_answers_and_follows_the_baseline(page, report):
+    page.open(report)
+    assert page.run("return document.querySelector('#best').getBoundingClientRect().bottom < innerHeight")
+    assert page.texts(".card:first-child dd b") == ["3,000", "60,000", "30,000", "60,000"]
+    ratios = "#best [data-family=Transpose] .ratio"
+    assert [text.strip() for text in page.texts(ratios)] == ["baseline", "▲ 1.50×", "▼ 0.040×"]
+    assert "80% of cuBLAS" in page.texts("#best [data-family=Dgemm]")[0]
+
+    page.choose("[aria-label=Baseline]", "Gamma CPU")
+    assert page.texts(ratios) == ["▲ 25.0× at float 1024²", "▲ 37.5× at float 1024²", "baseline"]
+    assert "▲ 500×" in page.texts(f"{section('Peak')} .ratio")
+
+
+def test_ladders_follow_the_shape_and_the_metric(page, report):
+    page.open(report)
+    alpha, cpu = (f"{section('Dgemm')} .panel:nth-child({n})" for n in (1, 3))
+    assert page.texts(f"{alpha} .winner > *") == ["tensor", "48,000", "16.0×", "4.00×", "0.80×"]
+    assert page.texts(f"{cpu} .reason") == ["skipped: no fp64 tensor cores"]
+    assert len(page.texts(f"{cpu} .bar")) == len(page.texts(f"{cpu} tbody tr")) - 1
+
+    page.choose(f"{section('Dgemm')} [aria-label=Shape]", "row NN 4096³")
+    page.press("% of peak")
+    assert page.texts(f"{alpha} .winner .figure") == ["152%"]
+    assert "Not run at this shape" in page.find(cpu).text
+    assert page.texts(f"{section('Pipeline')} .winner .counter")[:2] == ["60%", "2.0%"]
+
+
+def test_the_charts_draw_the_results_and_follow_their_menus(page, report):
+    page.open(report)
+    assert drawn(page, section("Transpose"))[0]["y"][-1] == 2850
+    page.choose(f"{section('Transpose')} [aria-label=Show]", "naive on each device")
+    page.wait(lambda: drawn(page, section("Transpose"))[0]["y"][-1] == 900)
+
+    assert drawn(page, section("Shuffle"))[0]["z"][0] == [6375, 6562.5, 6750, 7500, 9000]
+    page.choose("[aria-label=Case]", "shuffle, half")
+    assert page.texts(f"{section('Shuffle')} .reason") == ["skipped: no fp16"] * 3
+    assert not page.find(f"{section('Shuffle')} .chart").is_displayed()
+
+    placed = {trace["name"] for trace in drawn(page, section("Roofline")) if trace["mode"] == "markers"}
+    assert placed >= {"Transpose", "Dgemm", "LU", "Pipeline"}
+
+
+def test_the_table_filters_sorts_and_pages(page, report):
+    page.open(report)
+    table = section("All rows")
+    page.reveal(f"{table} .more").click()
+    assert len(page.texts(f"{table} tbody tr")) == 100
+
+    page.reveal(f"{table} input").send_keys("tensor m:1024")
+    for rates in (["6,000 GFLOPS", "6,600 GFLOPS", ""], ["6,600 GFLOPS", "6,000 GFLOPS", ""]):
+        page.press("Rate", within=table)
+        assert page.texts(f"{table} td:nth-child(4)") == rates
+    page.choose(f"{table} [aria-label=Status]", "skipped")
+    assert page.texts(f"{table} td.note") == ["skipped: no fp64 tensor cores"]
+
+
+def test_a_phone_in_the_dark(page, report):
+    page.open(report, width=360, dark=True)
+    font = "chart.layout.font.color"
+    in_the_dark = drawn(page, section("Transpose"), font)
+    assert not page.overflows()
+    assert page.run("return getComputedStyle(document.documentElement).colorScheme") == "dark"
+    page.reveal("#theme").click()
+    page.wait(lambda: drawn(page, section("Transpose"), font) != in_the_dark)
+
+
+def test_a_step_is_marked_on_its_trend_and_a_slow_card_is_named(page, tmp_path):
+    for day in range(1, 13):
+        machine = Machine("GPU", slowed={"LU/pivoted/n:4096": 1.5 if day > 7 else 1})
+        machine.record(tmp_path / "in", commit=f"commit{day}", day=day)
+    Machine("GPU", card="slow01", slowed={"Peak/upload": 2}).record(
+        tmp_path / "in" / "b", commit="commit12", day=12
+    )
+    page.open(build(tmp_path, tmp_path / "in"))
+
+    assert (
+        "card slow01 is slower than 1 other of its model: Peak/upload by 100%"
+        in page.find("main .notice").text
+    )
+    assert page.texts(f"{section('Trends')} td")[:4] == ["LU/pivoted/n:4096", "GPU", "commit8", "+50.0%"]
+    assert [shape["x0"] for shape in drawn(page, section("Trends"), "chart.layout.shapes")] == [6.5]
+
+
+def test_names_and_labels_stay_text(page, tmp_path):
+    more = [
+        failed(f"Dgemm/{HOSTILE}", HOSTILE),
+        row("Sort/<img src=y>/n:8", 8, 1, label=HOSTILE, warning=HOSTILE),
+    ]
+    Machine(HOSTILE).record(tmp_path / "in" / "a", more=more, label=HOSTILE)
+    Machine("GPU").record(tmp_path / "in" / "b")
+    page.open(build(tmp_path, tmp_path / "in", f"--title={HOSTILE}"))
+
+    drawn(page, section("Transpose"))
+    assert f"{HOSTILE} · {HOSTILE}" in page.texts(".legendtext")
+    assert page.texts("h1") == [HOSTILE]
+    assert page.texts("img, main a") == []
+
+
+def test_another_suite_gets_a_generic_view(page, tmp_path):
+    for name, cost in {"gcc": 2, "clang": 1}.items():
+        rows = [{"name": f"BM_Sort/{n}", "real_time": cost * n, "time_unit": "us"} for n in (8, 64)]
+        write(tmp_path / f"{name}.json", rows)
+    page.open(build(tmp_path, tmp_path / "gcc.json", tmp_path / "clang.json"))
+
+    assert page.texts("nav a") == ["Overview", "Benchmarks", "All rows"]
+    assert page.texts(".matrix tbody tr:first-child > *") == ["BM_Sort/8", "16.0 µs", "8.00 µs▲ 2.00×"]
+    assert [trace["y"] for trace in drawn(page, section("Benchmarks"))] == [[16, 128], [8, 64]]
+
+
+def test_a_comparison_shows_the_worst_first(page, tmp_path, capsys):
+    base = Machine("GPU").record(tmp_path / "base", more=[row(HOSTILE, 1, 1)])
+    new = Machine("GPU", slowed={"LU/blocked/n:8192": 2}).record(
+        tmp_path / "new", more=[failed(HOSTILE, "boom")]
+    )
+    assert main(["compare", str(base), str(new), "--format=html"]) == 1
+    (tmp_path / "page.html").write_text(capsys.readouterr().out)
+    page.open(tmp_path / "page.html", width=360)
+
+    assert page.find(".conclusion").text.startswith("FAIL: 2 regressions")
+    assert page.texts(".verdict")[:2] == ["✕ failed", "▼ slower"]
+    assert page.texts("td.name")[0].startswith(HOSTILE)
+    assert not page.overflows()
+    page.choose("[aria-label=Verdict]", "slower")
+    assert page.texts("td:nth-child(3)")[0].startswith("+100.0%")
+    assert len(page.texts(".interval.slower .range")) == len(page.texts("tbody tr")) == 1

@@ -1,0 +1,144 @@
+"""How runs become devices, and what is concluded about them."""
+
+import pytest
+from made_up import Machine, failed, row, write
+
+from clbench_track.model import Status
+from clbench_track.report import roofline
+from clbench_track.report.best import ratio, winners
+from clbench_track.report.families import vendor_rival
+from clbench_track.report.names import parse_name
+from clbench_track.report.survey import read_survey
+
+REGISTER = "Dgemm/register/row/NN/m:1024/n:1024/k:1024/manual_time"
+
+
+def titles(*paths):
+    return [device.title for device in read_survey(paths).devices]
+
+
+def test_gpus_come_first_and_a_cpu_loses_its_drivers_prefix(results):
+    assert titles(results / "cpu", results) == ["Alpha GPU", "Beta GPU", "Gamma CPU"]
+
+
+def test_two_cards_of_one_model_stay_apart(tmp_path):
+    for card in ("aaaaaa11", "bbbbbb22"):
+        Machine("GPU", card=card).record(tmp_path, file=f"{card}.json")
+    assert titles(tmp_path) == ["GPU · card aaaaaa", "GPU · card bbbbbb"]
+
+
+def test_other_options_are_not_pooled(tmp_path):
+    Machine("GPU").record(tmp_path, file="a.json")
+    Machine("GPU").record(tmp_path, file="b.json", build_options="-cl-mad-enable")
+    assert titles(tmp_path) == ["GPU", "GPU · -cl-mad-enable"]
+
+
+def test_processes_are_pooled_by_their_median_and_one_failure_shows(tmp_path):
+    for index, factor in enumerate([1, 1.1, 4]):
+        extra = row("Sort/radix/n:8", 8, 1) if index else failed("Sort/radix/n:8", "wrong result")
+        Machine("GPU", slowed={"Dgemm": factor}).record(tmp_path, file=f"{index}.json", more=[extra])
+    (device,) = read_survey([tmp_path, tmp_path / "abc1234" / "2.json"]).devices
+    assert device.rows[REGISTER].rate.value == pytest.approx(30000 * 0.8 / 8 / 1.1)
+    broken = device.rows["Sort/radix/n:8/manual_time"]
+    assert (broken.status, broken.time_ns, broken.note) == (
+        Status.FAILED,
+        None,
+        "wrong result (1 of 3 processes)",
+    )
+
+
+def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):
+    Machine("GPU").record(tmp_path, commit="zzz", day=1, more=[row("Sort/radix/n:8", 8, 1)])
+    Machine("GPU", copy=2000).record(tmp_path, commit="aaa", day=2)
+    (device,) = read_survey([tmp_path]).devices
+    assert (device.rows[REGISTER].commit, device.rows["Sort/radix/n:8/manual_time"].commit) == ("aaa", "zzz")
+    assert device.ceilings["copy"] == 2000
+
+
+@pytest.mark.parametrize(
+    ("device", "variant", "rival"),
+    [
+        (0, "blocked", "cusolver_nopivot"),
+        (0, "pivoted", "cusolver"),
+        (0, "blocked_e2e", None),
+        (2, "blocked", "lapack"),
+    ],
+)
+def test_a_factorisation_meets_the_vendors_of_its_own_kind(results, device, variant, rival):
+    device = read_survey([results]).devices[device]
+    found = vendor_rival(device, device.rows[f"LU/{variant}/n:1024/manual_time"])
+    assert (found and found.parts.variant) == rival
+
+
+def test_vendor_results_join_their_own_card_or_stand_alone(tmp_path):
+    Machine("GPU", card="a").record(tmp_path / "a")
+    Machine("GPU", card="b").record(tmp_path / "b")
+    Machine("GPU", card="a", fp64=1000).record_vendor(tmp_path / "a")
+    Machine("GPU", card="b", fp64=2000).record_vendor(tmp_path / "b")
+    Machine("pthread-znver3-EPYC", gpu=False).record(tmp_path / "cpu")
+    Machine("EPYC", gpu=False, card="").record_vendor(tmp_path / "cpu")
+    Machine("Stranger", gpu=False).record_vendor(tmp_path / "other")
+    a, b, cpu, stranger = read_survey([tmp_path]).devices
+    assert [card.rows["LU/cusolver_nopivot/n:8192/manual_time"].rate.value for card in (a, b)] == [1000, 2000]
+    assert "LU/lapack/n:256/manual_time" in cpu.rows
+    assert stranger.title == "Stranger (vendor)"
+
+
+def test_ratios_between_devices_are_taken_at_a_shape_that_both_ran(results):
+    alpha, _, cpu = (winners(device, "Dgemm") for device in read_survey([results]).devices)
+    assert next(iter(alpha.values())).parts.variant == "tensor"  # and not the faster cublas
+    assert ratio(alpha, cpu) == (pytest.approx(30000 * 1.6 / 8 / (60 * 0.8)), "row NN 1024³")
+    assert ratio(alpha, {}) is None
+
+
+@pytest.mark.parametrize(
+    ("slowed", "commit", "expected"),
+    [
+        (
+            {"Transpose": 1.2},
+            "abc1234",
+            ["GPU · card 2 is slower than 2 others of its model: Transpose by 20%."],
+        ),
+        ({"": 1.03}, "abc1234", []),
+        ({"": 0.7}, "abc1234", []),  # one fast card does not make two slow ones
+        ({"": 1.2}, "other12", []),  # other code says nothing about the card
+    ],
+)
+def test_a_slow_card_is_pointed_out(tmp_path, slowed, commit, expected):
+    Machine("GPU", card="0").record(tmp_path / "0")
+    Machine("GPU", card="1").record(tmp_path / "1")
+    Machine("GPU", card="2", slowed=slowed).record(tmp_path / "2", commit=commit)
+    Machine("Lesser GPU", copy=100).record(tmp_path / "3")
+    assert [card.sentence for card in read_survey([tmp_path]).slow_cards] == expected
+
+
+def test_files_of_another_suite_are_a_column_each(tmp_path):
+    files = [write(tmp_path / folder / "out.json", [row("BM_Sort/8", 8, 1)]) for folder in ("gcc", "clang")]
+    assert titles(*files) == ["out · gcc", "out · clang"]
+
+
+@pytest.mark.parametrize(
+    ("name", "intensity", "rate"),
+    [
+        ("Dgemm/register/row/NN/m:1024/n:1024/k:1024", 1024 / 12, 3000),
+        ("LU/blocked/n:8192", 8192 / 24, 18000),
+        ("Transpose/vector/float/rows:8192/cols:8192", 1 / 8, 2850 / 8),
+    ],
+)
+def test_roofline_places(results, name, intensity, rate):
+    measurement = read_survey([results / "alpha"]).devices[0].rows[f"{name}/manual_time"]
+    assert roofline.place(measurement) == pytest.approx((intensity, rate))
+
+
+@pytest.mark.parametrize(
+    ("name", "variant", "shape"),
+    [
+        ("Dgemm/tiled/col/NT/m:1/n:2/k:3/manual_time", "tiled", "col NT 1×2×3"),
+        ("Peak/copy/bytes:1073741824/manual_time", "copy", "1 GiB"),
+        ("Shuffle/shuffle2/float/in:4/out:8", "shuffle2", "float 4→8"),
+        ("BM_Sort<int>/512/real_time/threads:2", "", "512 threads=2"),
+        ("", "", ""),
+    ],
+)
+def test_names(name, variant, shape):
+    assert (parse_name(name).variant, parse_name(name).shape) == (variant, shape)

@@ -1,0 +1,1 @@
+"""Generates the tables in the README and docs/ from the results in results/."""

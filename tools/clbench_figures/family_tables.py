@@ -1,0 +1,113 @@
+"""The tables of one family on one device. Each function gives a caption and the Markdown."""
+
+from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, percent, rate, share, table
+from clbench_track.model import Status
+from clbench_track.report.best import fastest
+from clbench_track.report.devices import Device
+from clbench_track.report.families import family_named, in_ladder_order, sibling, vendor_rival
+from clbench_track.report.measurements import Measurement
+from clbench_track.units import format_number, format_time
+
+# The ladder forks: the last two are alternatives, each for its own kind of device.
+_RUNG_BELOW = {"tiled": "naive", "register": "tiled", "cpu": "register", "tensor": "register"}
+
+
+def _variants(device: Device, family: str) -> list[str]:
+    """Those that ran or failed somewhere."""
+    rows = [row for row in device.family(family) if row.status is not Status.SKIPPED]
+    return in_ladder_order(family_named(family), rows)
+
+
+def transpose(device: Device) -> tuple[str, str]:
+    copies = {row.parts.volume: row for row in device.family("Peak") if row.parts.variant == "copy"}
+    variants = _variants(device, "Transpose")
+    grid = [["Shape", *variants, "copy"]]
+    for case in by_case(device.family("Transpose")):
+        parts = any_of(case).parts
+        copy = copies.get(parts.volume * parts.element_bytes)
+        grid.append(
+            [parts.shape, *(rate(case.get(v), share(case.get(v), copy)) for v in variants), rate(copy)]
+        )
+    return "in GB/s, and as a percent of a copy of as many bytes", table(grid)
+
+
+def dgemm(device: Device) -> tuple[str, str]:
+    """The ladder at the largest square shape of those at which most of it ran."""
+    cases = by_case(
+        row for row in device.family("Dgemm") if row.parts.tags == ("row", "NN") and row.parts.side
+    )
+    if not cases:
+        return "", ""
+    case = max(reversed(cases), key=lambda case: sum(bool(row.rate) for row in case.values()))
+    grid = [["Variant", "GFLOPS", "Gain", "Of its ceiling", "Of CLBlast", "Of tuned CLBlast", "Of vendor"]]
+    for row in (case[variant] for variant in _variants(device, "Dgemm") if variant in case):
+        below = sibling(device, row, _RUNG_BELOW.get(row.parts.variant, ""))
+        step = f"{gain(row, below)} {below.parts.variant}" if below and row.rate else ABSENT
+        shares = (share(row, rival) for rival in _gemm_rivals(device, row))
+        grid.append([row.parts.variant, rate(row), step, percent(row.peak_percent), *shares])
+    return any_of(case).parts.shape, table(grid)
+
+
+def _gemm_rivals(device: Device, row: Measurement) -> list[Measurement | None]:
+    return [sibling(device, row, "clblast"), sibling(device, row, "clblast_tuned"), vendor_rival(device, row)]
+
+
+def dgemm_shapes(device: Device) -> tuple[str, str]:
+    cases = by_case(device.family("Dgemm"))
+    winners = [row for case in cases if (row := fastest(filter(is_hand_written, case.values())))]
+    plain = {row.parts.sizes: row for row in winners if row.parts.tags == ("row", "NN")}
+    grid = [
+        ["Shape", "Best variant", "GFLOPS", "Of row NN", "CLBlast", "Tuned CLBlast", "Vendor", "Of vendor"]
+    ]
+    for row in winners:
+        rivals, reference = _gemm_rivals(device, row), plain.get(row.parts.sizes)
+        of_plain = ABSENT if reference is row else share(row, reference)
+        figures = [rate(row), of_plain, *map(rate, rivals), share(row, rivals[-1])]
+        grid.append([row.parts.shape, row.parts.variant, *figures])
+    return "in GFLOPS", table(grid, text_columns=2)
+
+
+def lu(device: Device) -> tuple[str, str]:
+    def cell(row: Measurement | None) -> str:
+        wall_ns = row.counters.get("wall_ns") if row else None
+        if row and row.rate and row.time_ns and wall_ns:
+            return rate(row, format_number(row.rate.value * row.time_ns / wall_ns))
+        return rate(row)
+
+    cases = by_case(device.family("LU"))
+    grid = [["Variant", *(any_of(case).parts.shape for case in cases)]]
+    grid += [[variant, *(cell(case.get(variant)) for case in cases)] for variant in _variants(device, "LU")]
+    for variant in ("blocked", "pivoted"):
+        rows = (case.get(variant) for case in cases)
+        grid.append(
+            [f"{variant}, of vendor", *(share(row, row and vendor_rival(device, row)) for row in rows)]
+        )
+    return "in GFLOPS by device time, and in brackets by the host's clock", table(grid)
+
+
+def shuffle(device: Device) -> tuple[str, str]:
+    lines: dict[tuple[str, ...], dict[int, Measurement]] = {}
+    for row in device.family("Shuffle"):
+        if row.status is not Status.SKIPPED and (width := row.parts.size("out")):
+            key = (row.parts.variant, " ".join(row.parts.tags), str(row.parts.size("in")))
+            lines.setdefault(key, {})[width] = row
+    widths = sorted({width for line in lines.values() for width in line})
+    grid = [["Built-in", "Type", "Input width", *(f"out {width}" for width in widths)]]
+    grid += [[*key, *(rate(line.get(width)) for width in widths)] for key, line in lines.items()]
+    return "in GB/s of shuffled data", table(grid, text_columns=3)
+
+
+def pipeline(device: Device) -> tuple[str, str]:
+    grid = [["Memory", "Variant", "Time", "GB/s", "Over serial", "Of the uploads' bound", "Overlap", "Idle"]]
+    variants = in_ladder_order(family_named("Pipeline"), device.family("Pipeline"))
+    cases = by_case(device.family("Pipeline"))
+    sizes = {any_of(case).parts.sizes for case in cases}
+    for row in (case[variant] for case in cases for variant in variants if variant in case):
+        memory = " ".join(row.parts.tags) if len(sizes) == 1 else row.parts.shape
+        time = format_time(row.time_ns) if row.time_ns else ABSENT
+        counters = (percent(row.counters.get(f"{name}_percent")) for name in ("peak", "overlap", "idle"))
+        grid.append(
+            [memory, row.parts.variant, time, rate(row), gain(row, sibling(device, row, "serial")), *counters]
+        )
+    caption = f"{any_of(cases[0]).parts.volume:,} floats an array" if len(sizes) == 1 else "by size"
+    return caption, table(grid, text_columns=2)

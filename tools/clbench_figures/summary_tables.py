@@ -1,0 +1,107 @@
+"""The tables with one column or row for each device."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from clbench_figures.cells import ABSENT, any_of, by_case, is_hand_written, rate, table
+from clbench_track.model import short_commit
+from clbench_track.report.best import fastest
+from clbench_track.report.devices import Device
+from clbench_track.report.families import VENDOR_TITLES, sibling, vendor_rival
+from clbench_track.report.measurements import Measurement
+from clbench_track.units import format_number, format_rate, format_time
+
+_VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
+
+
+def headline(devices: Sequence[Device]) -> str:
+    """The libraries are shown at the shape of the hand-written figure above them."""
+    columns = [_headline_column(device) for device in devices]
+    rows = [[title, *(column[title] for column in columns)] for title in columns[0]]
+    return table([["", *(device.title for device in devices)], *rows])
+
+
+def _headline_column(device: Device) -> dict[str, str]:
+    def ceiling(name: str) -> str:
+        return format_number(device.ceilings[name]) if name in device.ceilings else ABSENT
+
+    def library(row: Measurement | None, variant: str) -> str:
+        return rate(row and sibling(device, row, variant))
+
+    def vendor(row: Measurement | None) -> str:
+        rival = row and vendor_rival(device, row)
+        return rate(rival, VENDOR_TITLES[rival.parts.variant]) if rival else ABSENT
+
+    def best(row: Measurement | None) -> str:
+        return rate(row, row.parts.variant, row.parts.shape.removeprefix("row NN ")) if row else ABSENT
+
+    transpose = _showpiece(device.family("Transpose"), is_hand_written)
+    square = (row for row in device.family("Dgemm") if row.parts.tags == ("row", "NN") and row.parts.side)
+    dgemm = _showpiece(square, is_hand_written)
+    blocked = _showpiece(device.family("LU"), lambda row: row.parts.variant == "blocked")
+    pivoted = _showpiece(device.family("LU"), lambda row: row.parts.variant == "pivoted")
+    return {
+        "Copy ceiling, GB/s": ceiling("copy"),
+        "Transpose, GB/s": best(transpose),
+        "… CLBlast": library(transpose, "clblast"),
+        "fp64 FMA ceiling, GFLOPS": ceiling("fp64"),
+        "fp64 tensor ceiling, GFLOPS": ceiling("fp64_tensor"),
+        "DGEMM, GFLOPS": best(dgemm),
+        "… CLBlast as shipped": library(dgemm, "clblast"),
+        "… CLBlast tuned": library(dgemm, "clblast_tuned"),
+        "… vendor's BLAS": vendor(dgemm),
+        "LU without pivoting, GFLOPS": best(blocked),
+        "… vendor's nearest": vendor(blocked),
+        "LU with pivoting, GFLOPS": best(pivoted),
+        "… vendor's getrf": vendor(pivoted),
+    }
+
+
+def _showpiece(rows: Iterable[Measurement], wanted: Callable[[Measurement], bool]) -> Measurement | None:
+    """The fastest wanted row, among the shapes at which most libraries ran beside it."""
+    cases = [case.values() for case in by_case(row for row in rows if row.rate)]
+    rivals = [
+        (sum(not is_hand_written(row) for row in case), fastest(filter(wanted, case))) for case in cases
+    ]
+    most = max((number for number, row in rivals if row), default=0)
+    return fastest(row for number, row in rivals if row and number == most)
+
+
+def peak(devices: Sequence[Device]) -> str:
+    def cell(row: Measurement | None) -> str:
+        if row and row.time_ns:
+            return format_rate(*row.rate) if row.rate else format_time(row.time_ns)
+        return rate(row)
+
+    rows = {row.name: row for device in devices for row in device.family("Peak")}
+    variants = dict.fromkeys(row.parts.variant for row in rows.values())
+    cases = (by_case(row for row in rows.values() if row.parts.variant == variant) for variant in variants)
+    grid = [
+        [f"{row.parts.variant} {row.parts.shape}".strip(), *(cell(d.rows.get(row.name)) for d in devices)]
+        for row in (any_of(case) for group in cases for case in group)
+    ]
+    return table([["Peak", *(device.title for device in devices)], *grid])
+
+
+def sources(devices: Sequence[Device]) -> str:
+    """Where the figures come from."""
+
+    def line(device: Device) -> list[str]:
+        own = [run for run in device.runs if not run.is_vendor]
+        vendor = [run.context for run in device.runs if run.is_vendor]
+        libraries = [" ".join(context["blas"].split()[:2]) for context in vendor if "blas" in context]
+        libraries += [
+            f"{name} {c[key]}" for c in vendor for key, name in _VENDOR_VERSIONS.items() if key in c
+        ]
+        facts = (
+            [device.about("platform"), device.about("driver")],
+            [short_commit(run.commit) for run in own],
+            libraries,
+        )
+        return [
+            device.title,
+            *(", ".join(dict.fromkeys(filter(None, f))) or ABSENT for f in facts),
+            str(len(own)),
+        ]
+
+    header = ["Device", "Platform and driver", "Commit", "Vendor's libraries", "Processes"]
+    return table([header, *map(line, devices)], text_columns=4)

@@ -1,0 +1,38 @@
+"""Every table that a marker can name."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from clbench_figures import family_tables, summary_tables
+from clbench_figures.cells import each_device
+from clbench_track.errors import TrackError
+from clbench_track.report.devices import Device
+
+TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
+    "headline": summary_tables.headline,
+    "sources": summary_tables.sources,
+    "peak": summary_tables.peak,
+    "transpose": partial(each_device, draw=family_tables.transpose),
+    "dgemm": partial(each_device, draw=family_tables.dgemm),
+    "dgemm-shapes": partial(each_device, draw=family_tables.dgemm_shapes),
+    "lu": partial(each_device, draw=family_tables.lu),
+    "shuffle": partial(each_device, draw=family_tables.shuffle),
+    "pipeline": partial(each_device, draw=family_tables.pipeline),
+}
+
+
+def generate(request: str, devices: Sequence[Device]) -> str:
+    """`request` is a table's name. Any further words choose devices, each by a part of its name."""
+    name, *words = request.split() or [""]
+    if name not in TABLES:
+        raise TrackError(f"there is no table {name!r}; the tables are {', '.join(TABLES)}")
+    chosen = [device for word in words for device in _named(word, devices)] or devices
+    if text := TABLES[name](list(dict.fromkeys(chosen))):
+        return text
+    raise TrackError(f"the results hold nothing for the table {name!r}")
+
+
+def _named(word: str, devices: Sequence[Device]) -> list[Device]:
+    if found := [device for device in devices if device.answers_to(word)]:
+        return found
+    raise TrackError(f"{word!r} names none of the devices: {', '.join(device.title for device in devices)}")
