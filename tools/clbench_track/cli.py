@@ -40,12 +40,26 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def parse_arguments(arguments: list[str]) -> argparse.Namespace:
+    """The commands that run benchmarks pass on, as `flags`, the options that they do not know."""
+    parser = build_parser(arguments[0] if arguments else None)
+    if arguments[:1] not in (["record"], ["ab"]):
+        return parser.parse_args(arguments)
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    args, unknown = parser.parse_known_args(arguments[:split])
+    if stray := [word for word in unknown if not word.startswith("--")]:
+        parser.error(f"unexpected {stray[0]!r}; write a flag for the benchmarks as --flag=value, or after --")
+    args.flags = unknown + arguments[split + 1 :]
+    return args
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        args = build_parser(arguments[0] if arguments else None).parse_args(arguments)
+        args = parse_arguments(arguments)
         return int(args.run(args))
     except TrackError as error:
         tell(f"{PROGRAM}: {error}")

@@ -37,3 +37,8 @@ def try_git(folder: Path, *arguments: str, stdin: str = "") -> str | None:
         return git(folder, *arguments, stdin=stdin)
     except TrackError:
         return None
+
+
+def has_edits(repository: Path) -> bool:
+    """Whether a tracked file differs from HEAD."""
+    return bool(try_git(repository, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no"))

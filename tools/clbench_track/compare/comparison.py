@@ -18,7 +18,7 @@ def compare_runs(
 ) -> Comparison:
     base_pools, new_pools = make_pools(base, origins[0]), make_pools(new, origins[1])
     pairs = pair_pools(base_pools, new_pools)
-    require_common_rows(pairs, policy)
+    _require_common_rows(pairs, policy)
     sections = []
     for old, young in pairs:
         section = compare_pools(old, young, policy)
@@ -46,7 +46,7 @@ def compare_pools(base: Pool, new: Pool, policy: Policy) -> Section:
     )
 
 
-def require_common_rows(pairs: Sequence[tuple[Pool, Pool]], policy: Policy) -> None:
+def _require_common_rows(pairs: Sequence[tuple[Pool, Pool]], policy: Policy) -> None:
     common = [name for base, new in pairs for name in base.rows if name in new.rows]
     if any(map(policy.includes, common)):
         return

@@ -4,6 +4,7 @@ import shlex
 import statistics
 from collections.abc import Iterator, Sequence
 
+from clbench_track.compare.intervals import MOST_RUNS
 from clbench_track.compare.pools import Pool
 from clbench_track.compare.verdicts import Judgement, Verdict, is_ceiling
 from clbench_track.filters import exact_filter
@@ -27,24 +28,34 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[
         if any(run.context.get("verified", "").lower() in ("false", "no", "0") for run in pool.runs):
             yield f"{side} ran without verification, so its results may be wrong."
     if len(base.runs) == len(new.runs) == 1:
+        if all(
+            row.spread is None and "noise_percent" not in row.counters for row in new.runs[0].rows.values()
+        ):
+            yield "With a single sample, no significance test is possible: that needs repetitions."
         yield (
             "One run a side cannot measure the drift between processes,"
-            " so the intervals allow for an assumed drift, judged from the noise within each run."
+            " so the intervals allow for an assumed drift, which grows with any noise within each run."
         )
     yield from _sensitivity(judgements)
 
 
 def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
-    rows = [row for row in judgements if row.runs_needed and not row.exemption]
+    rows = [row for row in judgements if row.is_open and row.runs_needed]
+    if stuck := sum(row.is_open for row in judgements) - len(rows):
+        yield (
+            f"Even {MOST_RUNS} runs a side would not settle {count(stuck, 'inconclusive row')}:"
+            " that needs a quieter machine, or another --threshold."
+        )
     if not rows:
         return
-    runs = statistics.median_high(row.runs_needed for row in rows if row.runs_needed)
+    runs = max(row.runs_needed or 0 for row in rows)
     selection = ""
     if len(rows) <= _MOST_ROWS_NAMED and len(rows) < len(judgements):
         selection = " " + shlex.quote(f"--benchmark_filter={exact_filter([row.name for row in rows])}")
-    goal = "To settle the inconclusive rows," if len(rows) > 1 else "To settle the inconclusive row,"
+    goal = f"To settle {count(len(rows), 'inconclusive row')},"
     if "clbench_format" in new.runs[0].context:
-        yield f"{goal} run this on both sides and compare the folders: clbench-track record --runs={runs}{selection}"
+        command = f"clbench-track record --runs={runs}{selection}"
+        yield f"{goal} run this on both sides and compare the folders: {command}"
     else:
         yield (
             f"{goal} compare two folders of {runs} runs each, one file a process,"

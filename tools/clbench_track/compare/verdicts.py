@@ -52,6 +52,11 @@ class Judgement:
         return not self.exemption and self.verdict in (Verdict.FAILED, Verdict.SLOWER)
 
     @property
+    def is_open(self) -> bool:
+        """Whether more runs could change what this row means for the gate."""
+        return not self.exemption and self.verdict is Verdict.INCONCLUSIVE and self.change is not None
+
+    @property
     def is_unsettled(self) -> bool:
         return not self.exemption and self.verdict in (Verdict.INCONCLUSIVE, Verdict.MISSING)
 
@@ -112,7 +117,9 @@ class Comparison:
         if self.exit_status is Exit.REGRESSION:
             outcome = f"FAIL: {count(sum(j.is_regression for j in judgements), 'regression')}"
         elif self.exit_status is Exit.UNSETTLED:
-            outcome = "UNSETTLED: no regression found, but --strict needs a verdict on every row, on matching devices"
+            outcome = (
+                "UNSETTLED: no regression found, but --strict needs every row settled and devices to match"
+            )
         elif all(section.devices_differ for section in self.sections):
             outcome = "PASS: the devices differ, so times are not gated"
         else:

@@ -21,11 +21,11 @@ _LEAST_NOISE = 1e-4
 
 def find_levels(logs: Sequence[float], least_step: float, series_count: int = 1) -> list[int]:
     """The indexes at which a new level starts. `logs` are log times; `least_step` is a log ratio."""
-    values = np.asarray(logs, dtype=np.float64)
-    if len(values) < 2 * LASTING:
+    raw = np.asarray(logs, dtype=np.float64)
+    if len(raw) < 2 * LASTING:
         return []
-    noise = _noise(values)
-    values = _without_outliers(values, max(4 * noise, least_step / 2))
+    noise = _noise(raw)
+    values = _without_outliers(raw, max(4 * noise, least_step / 2))
     bounds = _partition(values / noise, penalty=3 * math.log(len(values)))
     risk = _FALSE_STEP_RATE / (series_count * len(values))
     while len(bounds) > 2:
@@ -33,6 +33,9 @@ def find_levels(logs: Sequence[float], least_step: float, series_count: int = 1)
         if min(margins) > 1:
             break
         del bounds[1 + margins.index(min(margins))]
+    for index in range(1, len(bounds) - 1):
+        start, cut, end = bounds[index - 1 : index + 2]
+        bounds[index] = start + _sharpen(raw[start:end], cut - start)
     return bounds[1:-1]
 
 
@@ -67,6 +70,15 @@ def _partition(values: Floats, penalty: float) -> list[int]:
     while bounds[-1]:
         bounds.append(previous[bounds[-1]])
     return bounds[::-1]
+
+
+def _sharpen(values: Floats, cut: int) -> int:
+    """An outlier beside a step drags the running median's edge. Moves the cut to where it fits best."""
+    before, after = float(np.median(values[:cut])), float(np.median(values[cut:]))
+    clipped = np.clip(values, min(before, after), max(before, after))
+    misfit = np.cumsum(np.abs(clipped - before) - np.abs(clipped - after))
+    nearby = range(max(cut - LASTING, LASTING), min(cut + LASTING, len(values) - LASTING) + 1)
+    return min(nearby, key=lambda index: misfit[index - 1])
 
 
 def _margins(stretches: list[Floats], noise: float, least_step: float, risk: float) -> list[float]:

@@ -10,7 +10,13 @@ _HEADER = re.compile(r'^(?=.*\breal_time\b)(?:.*?[,;\t|])?? *"?name"? *(?:[,;\t|
 _CONTEXT = re.compile(r"^([\w./-]+): ?(.*)$", re.MULTILINE)
 _DATE = re.compile(r"^\d{4}-\d\d-\d\d[T ][\d:+Z-]+", re.MULTILINE)
 _TEXT_COLUMNS = {"name", "time_unit", "label", "error_occurred", "error_message"}
-_STANDARD_COLUMNS = _TEXT_COLUMNS | {"iterations", "real_time", "cpu_time"}
+_STANDARD_COLUMNS = _TEXT_COLUMNS | {
+    "iterations",
+    "real_time",
+    "cpu_time",
+    "bytes_per_second",
+    "items_per_second",
+}
 _SEARCH_LENGTH = 1 << 20
 
 
@@ -29,11 +35,13 @@ def parse_csv(text: str, start: int) -> Document:
     delimiter = max(",;\t|", key=table.partition("\n")[0].count)
     reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
     lines_before = line_at(text, start) - 1
+    whole_lines = table.count("\n")  # a last line with no end may be a row that was cut short
     entries, lines = [], []
     try:
         header = [_column(cell) for cell in next(reader)]
         for cells in reader:
-            if any(cell.strip() for cell in cells) and [_column(cell) for cell in cells] != header:
+            is_log_line = len(cells) == 1 and reader.line_num <= whole_lines
+            if not is_log_line and any(map(str.strip, cells)) and [_column(cell) for cell in cells] != header:
                 entries.append(_entry(header, cells, decimal_comma=delimiter != ","))
                 lines.append(lines_before + reader.line_num)
     except (csv.Error, ValueError) as error:

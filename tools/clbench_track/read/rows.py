@@ -75,7 +75,7 @@ def _fault(entry: Entry, clock: str) -> str | None:
         return f"there is no {clock}"
     if entry[clock] is not None and type(entry[clock]) not in (int, float):
         return f"{clock} is {entry[clock]!r:.40}, not a number such as 1234.5"
-    if str(entry.get("time_unit", "ns")) not in _UNITS:
+    if _unit(entry) not in _UNITS:
         return f"time_unit is {entry['time_unit']!r:.40}, not ns, us, ms or s"
     return None
 
@@ -108,9 +108,9 @@ def _fold(name: str, benchmark: _Benchmark, clock: str) -> Row:
     if benchmark.repetitions:
         samples, repetitions, deviation = times, len(times), _deviation(times)
     else:
-        stddev = benchmark.aggregates.get("stddev")
-        samples, repetitions, deviation = (), _repetitions(name, ran[0]), stddev and _time_ns(stddev, clock)
-    spread = deviation / centre if isinstance(deviation, float) and centre else None
+        stddev = benchmark.aggregates.get("stddev", {})
+        samples, repetitions, deviation = (), _repetitions(name, ran[0]), _time_ns(stddev, clock)
+    spread = deviation / centre if deviation is not None and centre else None
     return Row(name, Status.OK, centre, samples, repetitions, spread, _counters(ran), **texts)
 
 
@@ -137,7 +137,11 @@ def _time_ns(entry: Entry, clock: str) -> float | None:
     time = _finite(entry.get(clock))
     if time is None or time < 0:
         return None
-    return _finite(time * _UNITS.get(str(entry.get("time_unit")), 1.0))
+    return _finite(time * _UNITS.get(_unit(entry), 1.0))
+
+
+def _unit(entry: Entry) -> str:
+    return str(entry.get("time_unit", "ns")).strip().lower()
 
 
 def _counters(entries: list[Entry]) -> dict[str, float]:

@@ -38,8 +38,8 @@ def interval(row: Judgement) -> str:
 def remarks(row: Judgement, section: Section) -> list[str]:
     """What the cells do not already say. The section's notes cover what all its rows have in common."""
     found = []
-    stuck = row.verdict is Verdict.INCONCLUSIVE and row.runs_needed is None and not row.exemption
-    if stuck or row.verdict in (Verdict.FAILED, Verdict.SKIPPED):
+    has_no_ratio = row.verdict is Verdict.INCONCLUSIVE and row.change is None
+    if has_no_ratio or row.verdict in (Verdict.FAILED, Verdict.SKIPPED):
         found.append(row.reason)
     if not section.devices_differ:
         if row.exemption and row.verdict in (*_CHANGED, Verdict.FAILED):

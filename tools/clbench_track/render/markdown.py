@@ -18,7 +18,8 @@ def render(comparison: Comparison) -> str:
 
 
 def _section(section: Section) -> Iterator[str]:
-    yield f"- **Base:** {markdown(cells.describe(section.base))}\n- **New:** {markdown(cells.describe(section.new))}"
+    base, new = (markdown(cells.describe(side)) for side in (section.base, section.new))
+    yield f"- **Base:** {base}\n- **New:** {new}"
     loud: list[str] = []
     quiet: list[str] = []
     for row, texts in cells.table_cells(section):

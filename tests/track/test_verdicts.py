@@ -1,0 +1,188 @@
+import math
+
+import pytest
+from track_samples import by_name, compare, entry, failed, repeated, run_of, side, skipped, verdicts
+
+from clbench_track.errors import TrackError
+
+
+def notes(comparison):
+    return " ".join([*comparison.notes, *(note for section in comparison.sections for note in section.notes)])
+
+
+def test_each_verdict_worst_first():
+    base = side({"same": 100, "slow": 100, "slower": 100, "fast": 100, "edge": 100, "gone": 100})
+    new = side({"same": 101, "slow": 110, "slower": 125, "fast": 80, "edge": 104.9, "come": 100})
+    result = compare(base, new)
+    assert list(verdicts(result).items()) == [
+        ("slower", "slower"),
+        ("slow", "slower"),
+        ("edge", "inconclusive"),
+        ("gone", "missing"),
+        ("fast", "faster"),
+        ("same", "same"),
+        ("come", "added"),
+    ]
+    worst = result.judgements[0]
+    assert worst.change == pytest.approx(0.25) == worst.new_ns / worst.base_ns - 1
+    assert 0.24 < worst.low < 0.25 < worst.high < 0.26
+    assert result.geomean_change == pytest.approx((1.01 * 1.1 * 1.25 * 0.8 * 1.049) ** 0.2 - 1)
+    assert result.exit_status == 1
+
+
+def test_the_interval_is_students_and_widens_with_the_number_of_rows():
+    def runs(names):
+        return [
+            run_of([entry(name, math.exp(log)) for name in names]) for log in (0, 0.1, 0.2, 0.3, 0.4, 0.5)
+        ]
+
+    error = math.sqrt(0.035 * 2 / 6)
+    # The 0.99 and 0.999 quantiles of Student's t with ten degrees of freedom.
+    for names, quantile in (("a", 2.7638), ("abcdefghij", 4.1437)):
+        row = compare(runs(names), runs(names)).judgements[0]
+        assert math.log1p(row.high) == pytest.approx(quantile * error, rel=1e-4)
+
+
+@pytest.mark.parametrize("rows", [1, 2000])
+@pytest.mark.parametrize(("time", "verdict"), [(108, "inconclusive"), (150, "slower")])
+def test_a_single_sample_shows_only_large_changes(rows, time, verdict):
+    base, new = ([run_of([entry(f"a{i}", t) for i in range(rows)])] for t in (100, time))
+    result = compare(base, new)
+    assert set(verdicts(result).values()) == {verdict}
+    assert "no significance test" in notes(result)
+
+
+def test_repetitions_in_one_process_do_not_count_as_processes():
+    base, new = ([run_of(repeated("a", time) * 100)] for time in (100, 102))
+    result = compare(base, new, threshold=0.01)
+    assert verdicts(result) == {"a": "inconclusive"}
+    assert "assumed drift" in notes(result)
+
+
+@pytest.mark.parametrize(("noise", "verdict"), [(0.5, "slower"), (30, "inconclusive")])
+def test_the_noise_counter_serves_a_single_repetition(noise, verdict):
+    base, new = ([run_of([entry("a", time, noise_percent=noise)])] for time in (100, 112))
+    assert verdicts(compare(base, new)) == {"a": verdict}
+
+
+@pytest.mark.parametrize(("base_runs", "new_runs"), [(2, 1), (2, 2), (1, 6), (3, 3)])
+def test_a_second_run_never_hides_what_one_would_show(base_runs, new_runs):
+    names = [f"a{i}" for i in range(200)]
+    base, new = side(dict.fromkeys(names, 100))[:base_runs], side(dict.fromkeys(names, 150))[:new_runs]
+    assert set(verdicts(compare(base, new)).values()) == {"slower"}
+
+
+def test_an_inconclusive_row_says_what_to_run_and_that_settles_it():
+    def runs(scale, count):
+        times = [scale * (95, 105)[i % 2] for i in range(count)]
+        return [run_of([entry("it's", time), entry("b")], clbench_format="1") for time in times]
+
+    result = compare(runs(1, 4), runs(1.08, 4))
+    needed = by_name(result)["it's"].runs_needed
+    assert f"""clbench-track record --runs={needed} '--benchmark_filter=^(it'"'"'s)$'""" in notes(result)
+    assert verdicts(compare(runs(1, needed), runs(1.08, needed)))["it's"] == "slower"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "status"),
+    [
+        ([entry("x")], [failed("x")], "failed", 1),
+        ([entry("x")], [skipped("x")], "failed", 1),
+        ([failed("x")], [failed("x")], "failed", 1),
+        ([], [failed("x")], "failed", 1),
+        ([failed("x")], [entry("x")], "skipped", 0),
+        ([skipped("x")], [entry("x")], "skipped", 0),
+        ([skipped("x")], [skipped("x")], "skipped", 0),
+        ([entry("x", 0)], [entry("x", 0)], "same", 0),
+        ([entry("x", 0)], [entry("x", 5)], "inconclusive", 0),
+        ([entry("x", 5)], [entry("x", 0)], "inconclusive", 0),
+        ([entry("x", 5)], [entry("x", math.nan)], "inconclusive", 0),
+    ],
+)
+def test_rows_with_no_ratio_stay_out_of_the_geomean(old, new, verdict, status):
+    result = compare([run_of([*old, entry("ok", 100)])], [run_of([*new, entry("ok", 104)])])
+    assert (verdicts(result)["x"], by_name(result)["x"].change, result.exit_status) == (verdict, None, status)
+    assert result.geomean_change == pytest.approx(0.04)
+
+
+def test_a_failure_in_one_process_of_many_fails_the_gate():
+    assert verdicts(compare(side({"a": 100}), [*side({"a": 50}), run_of([failed("a")])])) == {"a": "failed"}
+
+
+def test_ceilings_report_drift_and_never_fail():
+    new = [*side({"Peak/copy": 200, "a": 100}), run_of([failed("Peak/fp64")])]
+    result = compare(side({"Peak/copy": 100, "Peak/launch": 5, "a": 100}), new, strict=True)
+    assert (verdicts(result)["Peak/copy"], result.exit_status) == ("slower", 0)
+    assert "the machine has drifted (Peak/copy +100.0%)" in notes(result)
+
+
+def test_other_devices_are_shown_but_not_gated():
+    base = side({"a": 100, "half": 1}, device="A")
+    new = [*side({"a": 300}, device="B"), run_of([skipped("half")], device="B")]
+    result = compare(base, new)
+    assert (verdicts(result), result.exit_status) == ({"a": "slower", "half": "skipped"}, 0)
+    assert "the devices differ (A and B)" in notes(result)
+    assert compare(base, new, strict=True).exit_status == 3
+    assert compare(base, [run_of([failed("a")], device="B")]).exit_status == 1
+
+
+@pytest.mark.parametrize(
+    ("new", "status"),
+    [({"a": 100, "b": 100, "c": 1}, 0), ({"a": 100}, 3), ({"a": 104.9, "b": 100}, 3), ({"a": 200}, 1)],
+)
+def test_strict(new, status):
+    assert compare(side({"a": 100, "b": 100}), side(new), strict=True).exit_status == status
+
+
+def test_what_differs_is_named_beside_the_right_rows():
+    def runs(digest, **settings):
+        rows = [entry(f"T/{name}", kernels=f"t/{name}.cl") for name in ("tiled", "naive", "clblast")]
+        return [run_of(rows, **{"kernel.t/tiled.cl": digest, "kernel.t/naive.cl": "0"}, **settings)]
+
+    rows = by_name(compare(runs("1", clblast_params="MWG=32"), runs("2", clblast_params="MWG=64")))
+    assert rows["T/tiled"].differences == ("kernel source (t/tiled.cl)",)
+    assert rows["T/naive"].differences == ()
+    assert rows["T/clblast"].differences == ("CLBlast parameters (MWG=32 → MWG=64)",)
+
+    rows = by_name(
+        compare(runs("1", driver="5", cache="cold"), runs("1", driver="6", cache="warm", build_options="-w"))
+    )
+    assert rows["T/naive"].differences == (
+        "driver (5 → 6)",
+        "cache mode (cold → warm)",
+        "build options (none → -w)",
+    )
+
+
+def test_cards_of_one_model_pool_and_match():
+    base = side({"a": 100}, device="A", device_id="1") + side({"a": 100}, device="A", device_id="2")
+    result = compare(base, side({"a": 120}, device="A", device_id="3"))
+    assert (result.sections[0].base.runs, result.exit_status) == (12, 1)
+
+
+def test_each_device_meets_its_own_model():
+    base = side({"a": 1}, device="A") + side({"a": 50}, device="B") + side({"a": 9}, device="C")
+    new = side({"a": 50}, device="B") + side({"a": 1}, device="A")
+    result = compare(base, new)
+    assert [(s.new.device, s.judgements[0].verdict) for s in result.sections] == [
+        ("A", "same"),
+        ("B", "same"),
+    ]
+    assert "Only BASE has results for C" in notes(result)
+    assert (result.exit_status, compare(base, new, strict=True).exit_status) == (0, 3)
+
+
+@pytest.mark.parametrize("key", ["cache", "build_options", "driver", "clblast_params", "kernel.a.cl"])
+def test_runs_that_disagree_are_never_pooled(key):
+    with pytest.raises(TrackError, match="BASE mixes runs that cannot be pooled"):
+        compare(side({"a": 1}, **{key: "x"}) + side({"a": 1}, **{key: "y"}), side({"a": 1}))
+
+
+def test_cold_meets_cold_and_warm_meets_warm():
+    runs = side({"a": 100}, cache="cold") + side({"a": 10}, cache="warm")
+    assert [row.verdict for row in compare(runs, runs[::-1]).judgements] == ["same", "same"]
+
+
+def test_vendor_figures_and_copies_of_a_run_add_no_evidence():
+    copies = [run_of([entry("a")], run_id="7") for _ in range(6)]
+    assert compare(copies + side({"a": 1}, source="vendor"), side({"a": 100})).sections[0].base.runs == 1

@@ -1,0 +1,1 @@
+"""Builds two revisions, runs them interleaved, and compares them."""

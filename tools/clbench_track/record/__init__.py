@@ -1,0 +1,1 @@
+"""Runs the benchmarks in several processes and files the results."""

@@ -1,0 +1,78 @@
+"""Where a run is filed. Runs share a folder only if they measure the same code in the same way."""
+
+import hashlib
+import json
+import re
+import secrets
+import tempfile
+import unicodedata
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from clbench_track.errors import TrackError
+from clbench_track.model import SETTINGS
+from clbench_track.output import write_atomically
+from clbench_track.read import read_document
+from clbench_track.read.document import Document
+
+_IDENTITY_KEYS = {"device", "device_id", "commit", "build_id", "label", "verified", *SETTINGS}
+_LONGEST_SLUG = 64
+
+
+def require_writable(folder: Path) -> None:
+    """Fails before the benchmarks run instead of after."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise TrackError(f"cannot write to {folder}: {cause}") from None
+
+
+def folder_for(root: Path, context: Mapping[str, Any]) -> Path:
+    """root/<device>/<commit>, with the label, and with a hash where something else already has that name."""
+    identity = _identity(context)
+    digest = hashlib.sha256(identity.encode()).hexdigest()[:6]
+    device = root / (slug(context.get("device", "")) or "unnamed-device")
+    name = "-".join(
+        filter(None, (slug(context.get("commit", ""), 80) or "unknown", slug(context.get("label", ""))))
+    )
+    suffixes = ("" if n == 0 else f"-{digest}" if n == 1 else f"-{digest}-{n}" for n in count())
+    return next(folder for suffix in suffixes if _accepts(folder := device / f"{name}{suffix}", identity))
+
+
+def save(document: Document, folder: Path) -> Path:
+    """The name is unique without coordination, so results from several machines or branches merge cleanly."""
+    path = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
+    text = json.dumps(
+        {"context": document.context, "benchmarks": document.entries}, indent=2, allow_nan=False
+    )
+    write_atomically(path, text + "\n")
+    return path
+
+
+def slug(text: object, length: int = _LONGEST_SLUG) -> str:
+    plain = unicodedata.normalize("NFKD", str(text)).encode("ascii", "ignore").decode()
+    return re.sub(r"[^a-z0-9]+", "-", plain.lower())[:length].strip("-")
+
+
+def _identity(context: Mapping[str, Any]) -> str:
+    kept = {
+        k: v
+        for k, v in context.items()
+        if v and (k in _IDENTITY_KEYS or k.startswith(("kernel.", "version.")))
+    }
+    return json.dumps(kept, sort_keys=True)
+
+
+def _accepts(folder: Path, identity: str) -> bool:
+    if not folder.is_dir():
+        return not folder.exists()
+    try:
+        files = (file for file in folder.rglob("*") if file.name.endswith((".json", ".json.gz")))
+        return all(_identity(read_document(file).context) == identity for file in files)
+    except TrackError:
+        return False

@@ -1,0 +1,1 @@
+"""Builds and runs benchmark executables, for `record` and `ab`."""

@@ -1,0 +1,38 @@
+"""Runs a project's build command."""
+
+import os
+from pathlib import Path
+
+from clbench_track import git
+from clbench_track.config import Config
+from clbench_track.errors import TrackError
+from clbench_track.output import tell
+from clbench_track.runner.process import supervise
+
+_LOG_LINES = 25
+
+
+class BuildError(TrackError):
+    """The project's own code or build is at fault, not the way that we were called."""
+
+
+def build(config: Config, folder: Path, title: str) -> Path:
+    """Builds in `folder`, and returns the executable."""
+    if config.build:
+        tell(f"Building {title}")
+        # These let ccache share its objects between checkouts in different folders.
+        environment = {"CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1"} | git.environment()
+        ending = supervise(
+            ["sh", "-c", config.build], folder=folder, environment=environment, merge_output=True
+        )
+        if ending.status != 0:
+            log = ending.last_words(_LOG_LINES)
+            raise BuildError(f"{title} does not build: `{config.build}` {ending.describe()}\n{log}".strip())
+    executable = folder / config.executable
+    if not is_executable(executable):
+        raise BuildError(f"{title} has no executable {config.executable}; check {config.path}")
+    return executable
+
+
+def is_executable(path: Path) -> bool:
+    return os.access(path, os.X_OK) and path.is_file()

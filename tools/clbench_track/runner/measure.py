@@ -1,0 +1,119 @@
+"""Measures a list of benchmarks once, carrying on in a new process after each crash or hang."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import accumulate
+from typing import Any
+
+from clbench_track.filters import exact_filter
+from clbench_track.read.document import Document, Entry
+from clbench_track.runner.attempt import Attempt, attempt
+from clbench_track.runner.scrub import scrub
+from clbench_track.runner.suite import Suite
+
+_LONGEST_FILTER = 16_000  # characters; C++ regex libraries give up on much more
+_SHUFFLE = "--benchmark_enable_random_interleaving"
+
+
+class Measurer:
+    """Remembers which benchmarks ended a process, so that each costs its time limit only once."""
+
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
+        self.names = suite.list_names()
+        self._fatal: dict[str, str] = {}
+        self._last_context: dict[str, Any] = {}
+
+    def measure(
+        self, names: Sequence[str], on_progress: Callable[[int], None], deadline: float = math.inf
+    ) -> Document:
+        """A result with a row for each of `names`, and with no host name or local path in it."""
+        entries: list[Entry] = []
+        for name in filter(self._fatal.__contains__, names):
+            _append(entries, [_failure(name, f"{self._fatal[name]} (in an earlier run)")])
+        remaining = [name for name in names if name not in self._fatal]
+        suite, context, one_by_one = self.suite, dict[str, Any](), False
+
+        def report(finished: int) -> None:
+            on_progress(len(names) - len(remaining) + finished)
+
+        while remaining:
+            batch = remaining[:1] if one_by_one else _batch(remaining, self.names)
+            name_filter = suite.name_filter if batch == self.names else exact_filter(batch)
+            result = attempt(suite, name_filter, deadline, report)
+            context = result.context | context  # later processes only add keys, such as ceilings
+            _append(entries, result.entries)
+            finished = {_name(entry) for entry in result.entries}
+            unfinished = [name for name in batch if name not in finished]
+            # The first unfinished benchmark is the culprit only if they ran in order and the file is whole.
+            if unfinished and len(batch) > 1 and any(flag.startswith(_SHUFFLE) for flag in suite.flags):
+                suite = replace(suite, flags=tuple(f for f in suite.flags if not f.startswith(_SHUFFLE)))
+            elif unfinished and len(batch) > 1 and result.garbled:
+                one_by_one = True
+            elif unfinished and (failure := self._blame(result, unfinished[0])):
+                _append(entries, [failure])
+                finished.add(unfinished[0])
+            remaining = [name for name in remaining if name not in finished]
+        on_progress(len(names))
+        self._last_context = context or self._stand_in_context()
+        return scrub(Document(self._last_context, entries, lambda _: 1), suite.flags)
+
+    def _blame(self, result: Attempt, next_name: str) -> Entry | None:
+        """A failed row for the benchmark that ended the process; None if the process wrote one itself."""
+        if result.ending.status == 1 and result.entries and result.entries[-1].get("error_occurred"):
+            self._fatal[_name(result.entries[-1])] = str(result.entries[-1].get("error_message"))
+            return None
+        if result.ending.status is None:
+            message = f"hung: no result in {self.suite.stall_limit:g} s, so the process was killed"
+        else:
+            message = f"the process {result.ending.describe()} before this benchmark finished"
+        self._fatal[next_name] = message
+        return _failure(next_name, message)
+
+    def _stand_in_context(self) -> dict[str, Any]:
+        known = self._last_context or self.suite.presumed_context()
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        return {key: value for key, value in known.items() if key != "run_id"} | {"date": now}
+
+
+def _batch(remaining: list[str], every: list[str]) -> list[str]:
+    if remaining == every:
+        return remaining  # the user's own filter selects these
+    lengths = accumulate(len(name) + 1 for name in remaining)
+    return remaining[: max(sum(length <= _LONGEST_FILTER for length in lengths), 1)]
+
+
+def _append(entries: list[Entry], more: list[Entry]) -> None:
+    """Each process numbers its families from zero, and Google Benchmark's own tools sort by that number."""
+    offset = 1 + max(
+        (e["family_index"] for e in entries if isinstance(e.get("family_index"), int)), default=-1
+    )
+    for entry in more:
+        index = entry.get("family_index")
+        entries.append(entry | {"family_index": index + offset} if isinstance(index, int) else entry)
+
+
+def _name(entry: Entry) -> str:
+    return str(entry.get("run_name") or entry.get("name"))
+
+
+def _failure(name: str, message: str) -> Entry:
+    """A failed row as Google Benchmark writes one."""
+    return {
+        "name": name,
+        "family_index": 0,
+        "per_family_instance_index": 0,
+        "run_name": name,
+        "run_type": "iteration",
+        "repetitions": 1,
+        "repetition_index": 0,
+        "threads": 1,
+        "error_occurred": True,
+        "error_message": message,
+        "iterations": 0,
+        "real_time": 0.0,
+        "cpu_time": 0.0,
+        "time_unit": "ns",
+    }

@@ -1,0 +1,58 @@
+"""Takes the host name and local paths out of results, which are made to be committed and shared."""
+
+import math
+import os
+import re
+import socket
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from clbench_track.read.document import Document
+
+_DROPPED = ("host_name", "executable")
+_VERBATIM = ("name", "run_name", "kernels", "device", "platform", "driver")
+_MESSAGES = ("error_message", "skip_message", "warning")
+# An absolute path starts a word, or follows an option such as -I.
+_PATH_START = r"(?:(?<![\w.)\]>/])|(?<=-[IL]))"
+
+
+def scrub(document: Document, flags: Iterable[str]) -> Document:
+    """Leaves the last part of each path. Also drops NaN and infinity, which strict JSON lacks."""
+    # Only the folders that we know of can be told from the words around them when they hold spaces.
+    known = sorted({folder for folder in _known_folders(flags) if len(folder) > 1}, key=len, reverse=True)
+    head = "|".join(map(re.escape, known))
+    paths = re.compile(rf"""{_PATH_START}(?:(?:{head})(?![\w.-])|/[^\s/'"]+(?=/))(?:/+[^\s/'"]*)*""")
+    hosts = {socket.gethostname(), str(document.context.get("host_name", ""))} - {""}
+    host = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, sorted(hosts)))})(?![\w-])")
+
+    def shorten(match: re.Match[str]) -> str:
+        return (
+            "…" if match[0].rstrip("/") in (str(Path.cwd()), os.environ.get("HOME")) else Path(match[0]).name
+        )
+
+    def clean(value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {k: clean(v, k) for k, v in value.items() if k not in _DROPPED and _is_finite(v)}
+        if isinstance(value, list):
+            return [clean(item) for item in value if _is_finite(item)]
+        if not isinstance(value, str) or key in _VERBATIM:
+            return value
+        value = paths.sub(shorten, value)
+        return host.sub("host", value) if hosts and key in _MESSAGES else value
+
+    return replace(document, context=clean(document.context), entries=clean(document.entries))
+
+
+def _known_folders(flags: Iterable[str]) -> Iterator[str]:
+    yield from (str(Path.cwd()), tempfile.gettempdir(), os.environ.get("HOME", ""))
+    for flag in flags:
+        if (value := flag.partition("=")[2] or flag).startswith("/") and os.path.lexists(value):
+            yield value.rstrip("/")
+        yield from (quoted for _, quoted in re.findall(r"""(["'])(/.+?)\1""", flag))
+
+
+def _is_finite(value: Any) -> bool:
+    return not isinstance(value, float) or math.isfinite(value)

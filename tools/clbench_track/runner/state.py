@@ -1,0 +1,37 @@
+"""The user's cache folder, and the lock that keeps two measurements from disturbing each other."""
+
+import fcntl
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from clbench_track.errors import TrackError
+from clbench_track.output import tell
+
+
+def cache_folder() -> Path:
+    """In containers the home folder is often absent or read-only; a private temporary one stands in."""
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "clbench-track"
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder.resolve()
+    folder = Path(tempfile.gettempdir()) / f"clbench-track-{os.getuid()}"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise TrackError(f"{folder} belongs to another user; set XDG_CACHE_HOME to a folder of your own")
+    return folder
+
+
+@contextmanager
+def exclusive_machine() -> Iterator[None]:
+    """Waits for the user's other `record` or `ab`. The system frees the lock however its holder ends."""
+    with (cache_folder() / "lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            tell("Waiting for another record or ab to finish, since each would disturb the other's times.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -1,0 +1,73 @@
+"""A benchmark executable with its flags, and what it says about itself."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from clbench_track.errors import TrackError
+from clbench_track.runner.process import supervise
+
+Device = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Suite:
+    executable: Path
+    flags: tuple[str, ...]
+    device: str | None
+    name_filter: str | None
+    stall_limit: float  # seconds with no benchmark finished, after which the process counts as hung
+
+    def command(self, name_filter: str | None, *more: str) -> list[str]:
+        """Adds none of clbench's own flags unasked, so that any Google Benchmark program runs."""
+        chosen = {"--device": self.device, "--benchmark_filter": name_filter}
+        given = [f"{flag}={value}" for flag, value in chosen.items() if value is not None]
+        return [str(self.executable.absolute()), *self.flags, *given, *more]
+
+    def list_names(self) -> list[str]:
+        """The selected benchmarks, in the order in which they run."""
+        listing = self._ask(self.command(self.name_filter, "--benchmark_list_tests"))
+        if names := list(dict.fromkeys(filter(str.strip, listing.splitlines()))):
+            return names
+        matching = f" that match {self.name_filter}" if self.name_filter else ""
+        raise TrackError(f"{self.executable} has no benchmarks{matching}")
+
+    def list_devices(self) -> list[Device]:
+        listing = self._ask([str(self.executable.absolute()), "--list-devices", "--benchmark_format=json"])
+        try:
+            devices = json.loads(listing)
+        except ValueError:
+            devices = None
+        if not isinstance(devices, list) or not all(isinstance(d, dict) and "index" in d for d in devices):
+            raise TrackError(f"{self.executable} --list-devices did not print a JSON list of devices")
+        if not devices:
+            raise TrackError(f"{self.executable} finds no OpenCL device")
+        return devices
+
+    def presumed_context(self) -> dict[str, Any]:
+        """Names the device for a process that died before it could."""
+        try:
+            devices = self.list_devices()
+        except TrackError:
+            return {}
+        spec = (self.device or "gpu").lower()
+        matches = [
+            d for d in devices if spec in (d["index"], d.get("type")) or spec in str(d.get("name")).lower()
+        ]
+        device = next(iter(matches or ([] if self.device else devices)), {})
+        keys = {"name": "device", "device_id": "device_id", "platform": "platform", "driver": "driver"}
+        return {ours: device[theirs] for theirs, ours in keys.items() if theirs in device}
+
+    def _ask(self, command: Sequence[str]) -> str:
+        deadline = time.monotonic() + self.stall_limit
+        ending = supervise(command, lambda: time.monotonic() < deadline)
+        if ending.status is None:
+            raise TrackError(
+                f"{self.executable} gave no answer in {self.stall_limit:g} s; has the driver hung?"
+            )
+        if ending.status != 0:
+            raise TrackError(f"{self.executable} {ending.describe()}:\n{ending.last_words(8)}".rstrip(":\n"))
+        return ending.stdout
