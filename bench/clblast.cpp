@@ -32,13 +32,16 @@ void require_small_indexes(std::initializer_list<size_t> element_counts) {
     throw clbench::Unsupported("CLBlast cannot index 2^31 elements or more");
 }
 
-std::string clblast_parameters(const clbench::Device& device, const std::vector<std::string>& kernels,
-                               clblast::Precision precision) {
+KernelParameters parameters_in_force(const clbench::Device& device, const std::string& kernel) {
+  KernelParameters values;
+  require_success(clblast::RetrieveParameters(device.handle(), kernel, clblast::Precision::kDouble, values),
+                  "RetrieveParameters");
+  return values;
+}
+
+std::string describe_parameters(const ClblastParameters& parameters) {
   std::string text;
-  for (const std::string& kernel : kernels) {
-    std::unordered_map<std::string, size_t> values;
-    require_success(clblast::RetrieveParameters(device.handle(), kernel, precision, values),
-                    "RetrieveParameters");
+  for (const auto& [kernel, values] : parameters) {
     text += (text.empty() ? "" : "; ") + kernel + ":";
     for (const auto& [name, value] : std::map(values.begin(), values.end()))
       text += fmt::format(" {}={}", name, value);

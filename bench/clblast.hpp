@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <map>
 #include <string>
-#include <vector>
+#include <unordered_map>
 
 #include <clbench/clbench.hpp>
 
@@ -18,8 +19,13 @@ void require_success(clblast::StatusCode status, const char* routine);
 /// CLBlast indexes with 32-bit integers: throws Unsupported for an array past their range.
 void require_small_indexes(std::initializer_list<size_t> element_counts);
 
-/// The parameters in force for these kernels, as "Xgemm: KWG=32 …; Pad: …".
-std::string clblast_parameters(const clbench::Device& device, const std::vector<std::string>& kernels,
-                               clblast::Precision precision);
+using KernelParameters = std::unordered_map<std::string, size_t>;
+using ClblastParameters = std::map<std::string, KernelParameters>;  ///< by CLBlast's name for the kernel
+
+/// For double precision.
+KernelParameters parameters_in_force(const clbench::Device& device, const std::string& kernel);
+
+/// "Pad: PAD_DIMX=32 …; Xgemm: KWG=32 …".
+std::string describe_parameters(const ClblastParameters& parameters);
 
 }  // namespace bench

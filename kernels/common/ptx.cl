@@ -2,25 +2,39 @@
 // With -DEMULATE_PTX they are plain OpenCL C, slowly: that says what they do, and lets any device check a
 // kernel that uses them.
 
+#ifndef MMA_K
+#define MMA_K 4
+#endif
+
 #ifndef EMULATE_PTX
 
 #define MMA_SCRATCH(items) local double* const mma_scratch = 0
 
-// The tensor cores multiply a 16×4 matrix A by a 4×8 matrix B and add the product to a 16×8 matrix D.
-// The 32 work-items of a warp hold the three between them. With g = lane / 4 and t = lane % 4:
-//   a = A[g][t], A[g + 8][t]     b = B[t][g]     d = D[g][2t], D[g][2t + 1], D[g + 8][2t], D[g + 8][2t + 1]
-inline void mma_16x8x4(double* d, double a0, double a1, double b, local double* scratch) {
-#if DEVICE_NVIDIA_SM >= 90
+// The tensor cores multiply a 16×MMA_K matrix A by an MMA_K×8 matrix B and add the product to a 16×8 matrix
+// D. The 32 work-items of a warp hold the three between them. With g = lane / 4 and t = lane % 4:
+//   a[i] = A[g + 8 (i % 2)][t + 4 (i / 2)]     b[i] = B[t + 4 i][g]     d[i] = D[g + 8 (i / 2)][2 t + i % 2]
+inline void mma(double* d, const double* a, const double* b, local double* scratch) {
+#if DEVICE_NVIDIA_SM >= 90 && MMA_K == 16
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 "
+               "{%0,%1,%2,%3}, {%4,%5,%6,%7,%8,%9,%10,%11}, {%12,%13,%14,%15}, {%0,%1,%2,%3};"
+               : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+               : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]), "d"(a[7]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
+#elif DEVICE_NVIDIA_SM >= 90 && MMA_K == 8
+  asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+               "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+               : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+               : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
+#elif DEVICE_NVIDIA_SM >= 90 && MMA_K == 4
   asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
                : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-               : "d"(a0), "d"(a1), "d"(b));
-#else
-  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-               : "+d"(d[0]), "+d"(d[1])
-               : "d"(a0), "d"(b));
-  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
-               : "+d"(d[2]), "+d"(d[3])
-               : "d"(a1), "d"(b));
+               : "d"(a[0]), "d"(a[1]), "d"(b[0]));
+#else  // before Hopper there is only an 8×8×4 instruction
+#pragma unroll
+  for (int i = 0; i < MMA_K / 2; ++i) {
+    asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%3}, {%0,%1};"
+                 : "+d"(d[i % 2 * 2]), "+d"(d[i % 2 * 2 + 1])
+                 : "d"(a[i]), "d"(b[i / 2]));
+  }
 #endif
 }
 
@@ -41,20 +55,20 @@ inline void copy_one_async(local double* to, global const double* from, int coun
 
 #else
 
-#define MMA_SCRATCH(items) local double mma_scratch[3 * (items)]
+#define LANE_SHARE (MMA_K / 2 + MMA_K / 4)
+#define MMA_SCRATCH(items) local double mma_scratch[LANE_SHARE * (items)]
 
-__attribute__((noinline)) void mma_16x8x4(double* d, double a0, double a1, double b, local double* scratch) {
-  const int lane = get_local_id(0) % 32;
-  local double* warp = scratch + 3 * (get_local_id(0) - lane);
+void mma(double* d, const double* a, const double* b, local double* scratch) {
+  const int g = get_local_id(0) % 32 / 4;
+  const int t = get_local_id(0) % 4;
+  local double* whole_a = scratch + get_local_id(0) / 32 * 32 * LANE_SHARE;
+  local double* whole_b = whole_a + 16 * MMA_K;
   barrier(CLK_LOCAL_MEM_FENCE);
-  warp[lane] = a0;
-  warp[32 + lane] = a1;
-  warp[64 + lane] = b;
+  for (int i = 0; i < MMA_K / 2; ++i) whole_a[(g + 8 * (i % 2)) * MMA_K + t + 4 * (i / 2)] = a[i];
+  for (int i = 0; i < MMA_K / 4; ++i) whole_b[(t + 4 * i) * 8 + g] = b[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = 0; i < 4; ++i) {
-    const int row = lane / 4 + 8 * (i / 2);
-    const int column = 2 * (lane % 4) + i % 2;
-    for (int k = 0; k < 4; ++k) d[i] += warp[4 * row + k] * warp[64 + 4 * column + k];
+    for (int k = 0; k < MMA_K; ++k) d[i] += whole_a[(g + 8 * (i / 2)) * MMA_K + k] * whole_b[k * 8 + 2 * t + i % 2];
   }
 }
 

@@ -9,9 +9,14 @@ kernel void multiply_add(global const double* in, global double* out, double a, 
 #pragma unroll
   for (int c = 0; c < CHAINS; ++c) d[c][0] = d[c][1] = d[c][2] = d[c][3] = in[get_global_id(0)] + c;
 
-  for (uint step = 0; step < steps; ++step) {
+  double as[MMA_K / 2];
+  double bs[MMA_K / 4];
 #pragma unroll
-    for (int c = 0; c < CHAINS; ++c) mma_16x8x4(d[c], a, a, b, mma_scratch);
+  for (int i = 0; i < MMA_K / 2; ++i) as[i] = a, bs[i / 2] = b;
+
+  for (uint step = 0; step < steps; step += MMA_K / 4) {
+#pragma unroll
+    for (int c = 0; c < CHAINS; ++c) mma(d[c], as, bs, mma_scratch);
   }
 
   double sum = 0;

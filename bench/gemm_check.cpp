@@ -1,0 +1,115 @@
+#include "gemm_check.hpp"
+
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include <clbench/clbench.hpp>
+#include <clbench/parallel.hpp>
+
+namespace bench {
+namespace {
+
+using Wide = long double;
+
+constexpr double kMostRecomputedTerms = 1 << 22;
+
+// The rounding errors of k operations add up like a random walk, each at most ε times the size of the terms.
+// Arithmetic in float misses this by a factor of a thousand or more at any size that fits a device.
+double tolerance_for(const ProductCheck& p, Wide product_size, Wide c_size) {
+  return static_cast<double>(
+      4 * std::numeric_limits<double>::epsilon() *
+      (std::sqrt(p.k + 2.0L) * std::abs(p.alpha) * product_size + std::abs(p.beta) * c_size));
+}
+
+double c_before(const ProductCheck& p, size_t i, size_t j) { return p.beta == 0 ? 0 : p.c_before(i, j); }
+
+void recompute_row(const ProductCheck& p, size_t i) {
+  std::vector<double> a_row(p.k);
+  for (size_t q = 0; q < p.k; ++q) a_row[q] = p.a(i, q);
+  for (size_t j = 0; j < p.n; ++j) {
+    Wide sum = 0;
+    Wide size = 0;
+    for (size_t q = 0; q < p.k; ++q) {
+      const Wide term = static_cast<Wide>(a_row[q]) * p.b(q, j);
+      sum += term;
+      size += std::abs(term);
+    }
+    const double before = c_before(p, i, j);
+    const Wide expected = p.alpha * sum + static_cast<Wide>(p.beta) * before;
+    const double tolerance = tolerance_for(p, size, std::abs(before));
+    if (std::abs(p.c(i, j) - expected) <= tolerance) continue;
+    throw clbench::WrongResult(fmt::format("C[{}][{}] is {}, expected {} ± {:.1e}", p.show_transposed ? j : i,
+                                           p.show_transposed ? i : j, p.c(i, j),
+                                           static_cast<double>(expected), tolerance));
+  }
+}
+
+// A sum, with the sum of its terms' squares to judge its rounding error by.
+struct Sum {
+  Wide value = 0;
+  double squares = 0;
+
+  void add(Wide term) {
+    value += term;
+    squares += static_cast<double>(term) * static_cast<double>(term);
+  }
+};
+
+// Compares C·x with alpha·A·(B·x) + beta·C₀·x. No weight in x is near 0, so no element can hide.
+void probe(const ProductCheck& p) {
+  std::vector<Wide> x(p.n);
+  for (size_t j = 0; j < p.n; ++j) {
+    const double draw = clbench::Random<double>::named("probe")(j);
+    x[j] = draw + std::copysign(1.0, draw);
+  }
+  std::vector<Sum> bx(p.k);
+  clbench::parallel_for(p.k, 16, [&](size_t first, size_t last) {
+    for (size_t q = first; q < last; ++q) {
+      Sum sum;
+      for (size_t j = 0; j < p.n; ++j) sum.add(p.b(q, j) * x[j]);
+      bx[q] = sum;
+    }
+  });
+  Wide b_squares = 0;
+  for (const Sum& sum : bx) b_squares += sum.squares;
+
+  clbench::parallel_for(p.m, 16, [&](size_t first, size_t last) {
+    for (size_t i = first; i < last; ++i) {
+      Wide abx = 0;
+      double a_squares = 0;
+      for (size_t q = 0; q < p.k; ++q) {
+        const double a = p.a(i, q);
+        abx += a * bx[q].value;
+        a_squares += a * a;
+      }
+      Wide cx = 0;
+      Sum before;
+      for (size_t j = 0; j < p.n; ++j) {
+        cx += p.c(i, j) * x[j];
+        if (p.beta != 0) before.add(p.c_before(i, j) * x[j]);
+      }
+      const Wide error = std::abs(cx - p.alpha * abx - p.beta * before.value);
+      const double tolerance = tolerance_for(p, std::sqrt(a_squares * b_squares), std::sqrt(before.squares));
+      if (error <= tolerance) continue;
+      recompute_row(p, i);
+      throw clbench::WrongResult(fmt::format("a weighted sum of {} {} of C is off by {:.1e}, past {:.1e}",
+                                             p.show_transposed ? "column" : "row", i,
+                                             static_cast<double>(error), tolerance));
+    }
+  });
+}
+
+}  // namespace
+
+void check_product(const ProductCheck& product) {
+  if (static_cast<double>(product.m * product.n) * static_cast<double>(product.k) > kMostRecomputedTerms) {
+    probe(product);
+    return;
+  }
+  clbench::parallel_for(product.m, 16, [&](size_t first, size_t last) {
+    for (size_t i = first; i < last; ++i) recompute_row(product, i);
+  });
+}
+
+}  // namespace bench

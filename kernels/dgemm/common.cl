@@ -1,0 +1,24 @@
+// What the rungs share: C = alpha · op(A) · op(B) + beta · C, where op(A) is m×k and op(B) is k×n.
+//
+// The kernels know row-major matrices alone: the host turns a column-major product into one by exchanging
+// A and B. It defines
+//   TRANS_A, TRANS_B  1 where the matrix is stored transposed
+//   ALIGNED           1 where every row of A, B and C starts on a 16-byte boundary
+//   SHARE             about how many elements of C there are for each compute unit, up to 16384; a tile
+//                     larger than that would leave some of the units idle
+// A work-group computes TILE_Y rows by TILE_X columns of C.
+
+#define DGEMM_PARAMETERS                                                                            \
+  int m, int n, int k, double alpha, global const double* restrict a, ulong a_offset, long lda,     \
+      global const double* restrict b, ulong b_offset, long ldb, double beta, global double* c,     \
+      ulong c_offset, long ldc
+
+#define A(i, p) a[a_offset + (TRANS_A ? (p) * lda + (i) : (i) * lda + (p))]
+#define B(p, j) b[b_offset + (TRANS_B ? (j) * ldb + (p) : (p) * ldb + (j))]
+#define C(i, j) c[c_offset + (i) * ldc + (j)]
+
+// With beta at 0, C is not read: it may hold anything, NaN included.
+#define STORE_C(i, j, sum) C(i, j) = beta == 0 ? alpha * (sum) : alpha * (sum) + beta * C(i, j)
+
+#define UNROLLED _Pragma("unroll")
+#define INLINE static inline __attribute__((always_inline))

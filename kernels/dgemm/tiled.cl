@@ -1,0 +1,33 @@
+// A work-group stages square tiles of A and B in local memory, so that an element loaded once from global
+// memory serves a whole row or column of work-items.
+#include "dgemm/common.cl"
+
+#ifndef TILE_X
+#define TILE_X (DEVICE_MAX_GROUP >= 1024 && DEVICE_LOCAL_BYTES >= 32768 ? 32 : DEVICE_MAX_GROUP >= 256 ? 16 : 8)
+#endif
+#define TILE_Y TILE_X
+
+__attribute__((reqd_work_group_size(TILE_X, TILE_Y, 1)))
+kernel void dgemm(DGEMM_PARAMETERS) {
+  // A transposed matrix is stored by columns, and the padding keeps those clear of bank conflicts.
+  local double a_tile[TILE_Y][TILE_X + 2 * TRANS_A];
+  local double b_tile[TILE_Y][TILE_X + TRANS_B];
+  const int x = get_local_id(0);
+  const int y = get_local_id(1);
+  const int top = get_group_id(1) * TILE_Y;
+  const int left = get_group_id(0) * TILE_X;
+
+  // Neighbouring work-items load neighbouring addresses, whichever way a matrix lies.
+  const int a_row = TRANS_A ? x : y, a_column = TRANS_A ? y : x;
+  const int b_row = TRANS_B ? x : y, b_column = TRANS_B ? y : x;
+
+  double sum = 0;
+  for (int p = 0; p < k; p += TILE_X) {
+    a_tile[a_row][a_column] = top + a_row < m && p + a_column < k ? A(top + a_row, p + a_column) : 0;
+    b_tile[b_row][b_column] = p + b_row < k && left + b_column < n ? B(p + b_row, left + b_column) : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED for (int q = 0; q < TILE_X; ++q) sum += a_tile[y][q] * b_tile[q][x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (top + y < m && left + x < n) STORE_C(top + y, left + x, sum);
+}
