@@ -68,7 +68,7 @@ def test_the_charts_draw_the_results_and_follow_their_menus(page, report):
     assert not page.find(f"{section('Shuffle')} .chart").is_displayed()
 
     placed = {trace["name"] for trace in drawn(page, section("Roofline")) if trace["mode"] == "markers"}
-    assert placed >= {"Transpose", "Dgemm", "LU", "Pipeline"}
+    assert placed == {"Transpose", "Dgemm", "LU", "Shuffle", "Pipeline"}
 
 
 def test_the_table_filters_sorts_and_pages(page, report):
@@ -112,6 +112,16 @@ def test_a_step_is_marked_on_its_trend_and_a_slow_card_is_named(page, tmp_path):
     assert [shape["x0"] for shape in drawn(page, section("Trends"), "chart.layout.shapes")] == [6.5]
 
 
+def test_a_cluster_starts_folded(page, tmp_path):
+    for card in range(10):
+        Machine("GPU", card=f"card{card}").record(tmp_path / "in" / str(card))
+    page.open(build(tmp_path, tmp_path / "in", "--filter=LU"))
+    last = page.find(f"{section('LU')} .panel:nth-child(10)")
+    assert not last.is_displayed()
+    page.reveal(f"{section('LU')} .unfold").click()
+    assert "card card9" in last.text
+
+
 def test_names_and_labels_stay_text(page, tmp_path):
     more = [
         failed(f"Dgemm/{HOSTILE}", HOSTILE),
@@ -133,6 +143,7 @@ def test_another_suite_gets_a_generic_view(page, tmp_path):
         write(tmp_path / f"{name}.json", rows)
     page.open(build(tmp_path, tmp_path / "gcc.json", tmp_path / "clang.json"))
 
+    assert page.texts(".overall span") == ["▲ 2.00×"]
     assert page.texts("nav a") == ["Overview", "Benchmarks", "All rows"]
     assert page.texts(".matrix tbody tr:first-child > *") == ["BM_Sort/8", "16.0 µs", "8.00 µs▲ 2.00×"]
     assert [trace["y"] for trace in drawn(page, section("Benchmarks"))] == [[16, 128], [8, 64]]

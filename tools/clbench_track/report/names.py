@@ -8,7 +8,7 @@ from functools import cache
 from clbench_track.model import short_name
 
 _SIZE = re.compile(r"(?:(\w+):)?([0-9]{1,18})")
-_ELEMENT_BYTES = {"float": 4, "double": 8}
+_ELEMENT_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 _TIMING = re.compile(r"(manual|real|process)_time")
 
 
@@ -47,8 +47,8 @@ class Name:
 
     @property
     def element_bytes(self) -> int:
-        """Zero where the name gives no floating-point type."""
-        return next((_ELEMENT_BYTES[tag] for tag in self.tags if tag in _ELEMENT_BYTES), 0)
+        """Zero where the name gives no type."""
+        return max((_ELEMENT_BYTES.get(tag.removeprefix("u"), 0) for tag in self.tags), default=0)
 
     def size(self, key: str) -> int | None:
         return dict(self.sizes).get(key)

@@ -64,8 +64,8 @@ def _row(device: Device, row: Measurement) -> Data:
         numbers["overFirst"] = row.speed_over(sibling(device, row, *family.ladder[:1]))
         numbers["overClblast"] = row.speed_over(sibling(device, row, "clblast"))
         numbers["overVendor"] = row.speed_over(vendor_rival(device, row))
-        if not row.is_vendor and (placement := roofline.place(row)):
-            numbers["intensity"], numbers["operations"] = placement
+    if device.is_clbench and not row.is_vendor and (placement := roofline.place(row)):
+        numbers["intensity"], numbers["operations"] = placement
     older = not row.is_vendor and row.commit != device.runs[0].commit
     texts = {
         "unit": row.rate.unit if row.rate else "",

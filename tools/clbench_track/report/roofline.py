@@ -1,17 +1,20 @@
 """Places kernels on a roofline, by the least memory traffic that their problem allows."""
 
+import math
 from typing import NamedTuple
 
 from clbench_track.report.measurements import Measurement
 
 
 class Placement(NamedTuple):
-    intensity: float  # operations for each byte
+    intensity: float  # operations for each byte; infinite for work that stays in registers
     rate: float  # 10^9 operations a second
 
 
 def place(row: Measurement) -> Placement | None:
     """Kernels with no arithmetic count one operation for each element that they move."""
+    if row.rate and row.parts.family == "Shuffle" and row.parts.element_bytes:
+        return Placement(math.inf, row.rate.value / row.parts.element_bytes)
     intensity = _intensity(row) if row.rate and all(size for _, size in row.parts.sizes) else None
     if not row.rate or not intensity:
         return None

@@ -1,6 +1,7 @@
 """Turns traced runs into the timeline page."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from clbench_track.model import short_name
@@ -9,15 +10,19 @@ from clbench_track.timeline.model import TracedRun
 from clbench_track.web.page import render_page
 
 # "upload A", "upload B[3]" and "upload 12" are all an "upload"; "panel_update" stays whole.
-_KIND = re.compile(r"[^\W\d]\w*")
+_KIND = re.compile(r"[^\s\[(#:]+")
 
 
 def render(runs: Sequence[TracedRun], title: str) -> str:
     devices = list(dict.fromkeys(run.device for run in runs if run.device))
     names = list(dict.fromkeys(command.name for run in runs for command in run.commands))
     kind_of = [match[0] if (match := _KIND.match(name)) else name for name in names]
-    kinds = _numbered(kind_of)
     numbers = _numbered(names)
+    # The costliest kinds come first, and so get the colours that differ most.
+    cost = Counter[str]()
+    for command in (command for run in runs for command in run.commands):
+        cost[kind_of[numbers[command.name]]] += command.end - command.start
+    kinds = _numbered([kind for kind, _ in cost.most_common()])
     data = {
         "names": names,
         "kinds": list(kinds),

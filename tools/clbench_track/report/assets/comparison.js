@@ -22,16 +22,31 @@ function intervalDrawer(rows) {
 }
 
 function verdictListing(rows) {
-  const verdict = (row) => element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.verdict}`);
-  const interval = (row) => (row.low == null ? "" : `${formatChange(row.low)} to ${formatChange(row.high) || "∞"}`);
+  const verdict = (row) =>
+    element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.verdict}`);
+  const interval = (row) =>
+    row.low == null ? "" : `${formatChange(row.low)} to ${formatChange(row.high) || "∞"}`;
   const withSmall = (text, small) => [text, element("small", small)];
   const side = (title, key) => ({
-    title, kind: "number", key: (row) => row[key], cell: (row) => withSmall(formatTime(row[key]), row[`${key}Rate`]),
+    title,
+    kind: "number",
+    key: (row) => row[key],
+    cell: (row) => withSmall(formatTime(row[key]), row[`${key}Rate`]),
   });
   const columns = [
-    { title: "Benchmark", kind: "name", key: (row) => row.name, cell: (row) => withSmall(row.name, row.remarks.join("; ")) },
+    {
+      title: "Benchmark",
+      kind: "name",
+      key: (row) => row.name,
+      cell: (row) => withSmall(row.name, row.remarks.join("; ")),
+    },
     { title: "Verdict", key: (row) => row.rank, cell: verdict },
-    { title: "Change", kind: "number", key: (row) => row.change, cell: (row) => withSmall(formatChange(row.change), interval(row)) },
+    {
+      title: "Change",
+      kind: "number",
+      key: (row) => row.change,
+      cell: (row) => withSmall(formatChange(row.change), interval(row)),
+    },
     { title: "Interval and threshold", key: (row) => row.low, cell: intervalDrawer(rows) },
     side("Base", "base"),
     side("New", "new"),
@@ -40,4 +55,6 @@ function verdictListing(rows) {
   return listing({ rows, columns, facets, searchText: (row) => row.name, pageSize: 100 });
 }
 
-document.querySelectorAll(".judgements").forEach((node, index) => node.append(verdictListing(DATA[index]).node));
+document
+  .querySelectorAll(".judgements")
+  .forEach((node, index) => node.append(verdictListing(DATA[index]).node));

@@ -3,17 +3,25 @@
 function ladderSection(family, rows) {
   const byDevice = groupBy(rows, (row) => row.device);
   const inOrder = (a, b) => a.tags.localeCompare(b.tags) || volumeOf(a) - volumeOf(b);
-  const shapes = distinct(rows.map((row) => row.of).sort(inOrder).map((benchmark) => benchmark.shape));
+  const shapes = distinct(
+    rows
+      .map((row) => row.of)
+      .sort(inOrder)
+      .map((benchmark) => benchmark.shape),
+  );
   const showAll = shapes.length <= 2;
   let shape = null;
   const at = (own, wanted) => own.filter((row) => row.of.shape === wanted);
-  const laddersOf = (own) => (showAll ? shapes.map((each) => at(own, each)) : [shape == null ? fullestShape(own) : at(own, shape)]);
+  const laddersOf = (own) =>
+    showAll ? shapes.map((each) => at(own, each)) : [shape == null ? fullestShape(own) : at(own, shape)];
   const tags = () => [...byDevice.values()].flatMap(laddersOf).flat()[0].of.tags;
 
   const sweep = sweepPanel(family, rows, tags);
   const panels = element("div.panels");
   function draw() {
-    const ladders = [...byDevice].flatMap(([device, own]) => laddersOf(own).map((some) => ladderPanel(family, device, some)));
+    const ladders = [...byDevice].flatMap(([device, own]) =>
+      laddersOf(own).map((some) => ladderPanel(family, device, some)),
+    );
     panels.replaceChildren(...ladders, sweep?.node ?? "");
     sweep?.refresh();
   }
@@ -31,7 +39,11 @@ function ladderSection(family, rows) {
 function fullestShape(rows) {
   const merit = (same) => {
     const { of } = same[0];
-    return 1e4 * same.filter((row) => row.time && !row.vendor).length + 1e3 * !!of.side + Math.log2(volumeOf(of) + 1);
+    return (
+      1e4 * same.filter((row) => row.time && !row.vendor).length +
+      1e3 * !!of.side +
+      Math.log2(volumeOf(of) + 1)
+    );
   };
   return highest([...groupBy(rows, (row) => row.of.shape).values()], merit);
 }
@@ -42,7 +54,10 @@ function ladderPanel(family, device, unordered) {
   const rows = [...unordered].sort((a, b) => place(a) - place(b));
   const metric = metricFor(rows);
   const longest = Math.max(largest(rows.map(metric.value)), metric.full ?? 0);
-  const winner = highest(rows.filter((row) => row.time && !row.vendor), (row) => -row.time);
+  const winner = highest(
+    rows.filter((row) => row.time && !row.vendor),
+    (row) => -row.time,
+  );
   const columns = ladderColumns(family).filter(({ key }) => rows.some((row) => row[key] != null));
 
   function rung(row) {
@@ -50,20 +65,30 @@ function ladderPanel(family, device, unordered) {
     const name = element("th", { scope: "row", title: row.of.name }, row.of.variant);
     if (!row.time) return element("tr", name, element("td", { colspan: columns.length + 1 }, reason(row)));
     const value = metric.value(row);
-    const figure = value == null
-      ? element("small", rateText(row))
-      : bar(value / longest, element("span", metric.format(value), warningMark(row)));
+    const figure =
+      value == null
+        ? element("small", rateText(row))
+        : bar(value / longest, element("span", metric.format(value), warningMark(row)));
     const cells = columns.map(({ key, title, kind, cell }) =>
-      element(`td.${kind}`, { "data-title": title }, row[key] == null ? null : cell(row[key])));
+      element(`td.${kind}`, { "data-title": title }, row[key] == null ? null : cell(row[key])),
+    );
     return element(`tr.${kind}.${row === winner ? "winner" : ""}`, name, element("td.figure", figure), cells);
   }
 
   const headings = columns.map(({ heading, kind }) => element(`th.${kind}`, heading));
-  const head = element("thead", element("tr", element("th", "variant"), element("th", metric.title), headings));
+  const head = element(
+    "thead",
+    element("tr", element("th", "variant"), element("th", metric.title), headings),
+  );
   const table = element("table.ladder", head, element("tbody", rows.map(rung)));
   const warnings = distinct(rows.filter((row) => row.time && row.note).map((row) => row.note));
   const notes = warnings.map((warning) => element("p", element("small", `* ${warning}`)));
-  return devicePanel(device, [rows[0].of.shape, element("span.unit", ` · ${metric.title}`)], element("div.scroll", table), notes);
+  return devicePanel(
+    device,
+    [rows[0].of.shape, element("span.unit", ` · ${metric.title}`)],
+    element("div.scroll", table),
+    notes,
+  );
 }
 
 function ladderColumns(family) {

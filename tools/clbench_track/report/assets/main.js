@@ -16,12 +16,21 @@ function metricSwitch() {
 byId("contents").append(element("a", { href: "#overview" }, "Overview"));
 if (DEVICES.length > 1) {
   const choose = (index) => changeSetting("baseline", DEVICES[index]);
-  byId("settings").append(menu("Baseline", DEVICES.map((device) => device.title), choose, DATA.baseline));
+  byId("settings").append(
+    menu(
+      "Baseline",
+      DEVICES.map((device) => device.title),
+      choose,
+      DATA.baseline,
+    ),
+  );
 }
 if (DATA.families.length && ROWS.some((row) => row.peak)) byId("settings").append(metricSwitch());
 
-addEventListener("baselinechange", showOverviewRatios);
-showOverviewRatios();
+for (const show of [showOverviewRatios, showOverallRatios]) {
+  addEventListener("baselinechange", show);
+  show();
+}
 
 const familyOf = new Map(DATA.families.map((family) => [family.name, family]));
 const grouped = groupBy(ROWS, (row) => (row.of.variant && familyOf.get(row.of.family)) || null);

@@ -2,7 +2,9 @@
 
 const DEVICES = DATA.devices.map((device, index) => {
   const own = { ...device, index };
-  own.rows = device.rows.map(([benchmark, row]) => Object.assign(row, { of: DATA.benchmarks[benchmark], device: own }));
+  own.rows = device.rows.map(([benchmark, row]) =>
+    Object.assign(row, { of: DATA.benchmarks[benchmark], device: own }),
+  );
   own.rowOf = new Map(own.rows.map((row) => [row.of, row]));
   return own;
 });
@@ -34,7 +36,13 @@ const volumeOf = (benchmark) => benchmark.sizes.reduce((product, [, size]) => pr
 const rateText = (row) => (row.rate ? `${formatNumber(row.rate)} ${row.unit}` : "");
 
 const rowHover = (row) =>
-  hoverLines(row.of.name, row.device.title, rateText(row), formatTime(row.time), row.peak && `${formatPercent(row.peak)} of peak`);
+  hoverLines(
+    row.of.name,
+    row.device.title,
+    rateText(row),
+    formatTime(row.time),
+    row.peak && `${formatPercent(row.peak)} of peak`,
+  );
 
 function speedOverBaseline(row) {
   const other = settings.baseline.rowOf.get(row.of);
@@ -51,5 +59,10 @@ function metricFor(rows, percent = settings.percent) {
     return { title: timed[0].unit, value: (row) => row.rate, format: formatNumber };
   }
   const [scale, unit] = timeUnit(largest(timed.map((row) => row.time)));
-  return { title: `time, ${unit}`, value: (row) => row.time && row.time / scale, format: formatNumber, isTime: true };
+  return {
+    title: `time, ${unit}`,
+    value: (row) => row.time && row.time / scale,
+    format: formatNumber,
+    isTime: true,
+  };
 }

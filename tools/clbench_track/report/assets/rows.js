@@ -2,10 +2,16 @@
 
 function rowsSection() {
   const number = (title, key, format) => ({ title, key, kind: "number", cell: (row) => format(key(row)) });
-  const remarks = (row) => [row.note, row.label, row.olderCommit && `from commit ${row.olderCommit}`].filter(Boolean).join("; ");
+  const remarks = (row) =>
+    [row.note, row.label, row.olderCommit && `from commit ${row.olderCommit}`].filter(Boolean).join("; ");
   const columns = [
     { title: "Benchmark", kind: "name", key: (row) => row.of.name },
-    DEVICES.length > 1 && { title: "Device", kind: "device", key: (row) => row.device.title, cell: (row) => [swatch(row.device.index), row.device.title] },
+    DEVICES.length > 1 && {
+      title: "Device",
+      kind: "device",
+      key: (row) => row.device.title,
+      cell: (row) => [swatch(row.device.index), row.device.title],
+    },
     number("Time", (row) => row.time, formatTime),
     { title: "Rate", kind: "number", key: (row) => row.rate, cell: rateText },
     number("Of peak", (row) => row.peak, formatPercent),
@@ -17,7 +23,9 @@ function rowsSection() {
   const place = new Map(DATA.benchmarks.map((benchmark, index) => [benchmark, index]));
   const table = listing({
     rows: [...ROWS].sort((a, b) => place.get(a.of) - place.get(b.of)),
-    columns: columns.filter((column) => column && (column.always || ROWS.some((row) => (column.key(row) ?? "") !== ""))),
+    columns: columns.filter(
+      (column) => column && (column.always || ROWS.some((row) => (column.key(row) ?? "") !== "")),
+    ),
     searchText: (row) => `${row.of.name} ${row.device.title} ${row.note ?? ""}`,
     facets: [
       { title: "Device", key: (row) => row.device.title },
@@ -26,6 +34,7 @@ function rowsSection() {
     pageSize: 25,
   });
   addEventListener("baselinechange", table.refresh);
-  const summary = "Times are medians. Noise is the variation within a process, and spread the range between processes.";
+  const summary =
+    "Times are medians. Noise is the variation within a process, and spread the range between processes.";
   addSection("All rows", summary, null, table.node);
 }

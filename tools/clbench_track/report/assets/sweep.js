@@ -21,7 +21,9 @@ function sweepChart(lines, percent = undefined) {
     const ticks = spacedTicks(rows.map((row) => row.of.side));
     toggle.checked = logarithmic ?? (!metric.full && spansDecades(rows.map(metric.value)));
     return {
-      traces: chosen.map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash)).filter((t) => t.x.length),
+      traces: chosen
+        .map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash))
+        .filter((t) => t.x.length),
       layout: {
         showlegend: chosen.filter((line) => line.name).length <= 12,
         xaxis: axis(keys, { type: "log", tickvals: ticks, ticktext: ticks.map(formatSize) }),
@@ -49,8 +51,10 @@ function spacedTicks(sizes) {
 function sweepPanel(family, rows, tags) {
   const square = rows.filter((row) => row.time && row.of.side);
   if (distinct(square.map((row) => row.of.side)).length < 2) return null;
-  const on = (device, test) => square.filter((row) => row.device === device && row.of.tags === tags() && test(row));
-  const bestAtEachSize = (some) => [...groupBy(some, (row) => row.of.side).values()].map((same) => highest(same, (row) => -row.time));
+  const on = (device, test) =>
+    square.filter((row) => row.device === device && row.of.tags === tags() && test(row));
+  const bestAtEachSize = (some) =>
+    [...groupBy(some, (row) => row.of.side).values()].map((same) => highest(same, (row) => -row.time));
   const devices = distinct(square.map((row) => row.device));
   const variants = family.variants.filter((variant) => square.some((row) => row.of.variant === variant));
 
@@ -65,7 +69,11 @@ function sweepPanel(family, rows, tags) {
       return { name, index, rows: own, dash: own[0]?.vendor ? "dot" : "solid" };
     });
   const ofVariant = (variant) => () =>
-    devices.map((device) => ({ ...device, name: device.title, rows: on(device, (row) => row.of.variant === variant) }));
+    devices.map((device) => ({
+      ...device,
+      name: device.title,
+      rows: on(device, (row) => row.of.variant === variant),
+    }));
   const options = devices.map((device) => [`Every variant on ${device.title}`, ofDevice(device)]);
   if (devices.length > 1) {
     options.unshift(["Best variant on each device", best]);
@@ -84,7 +92,15 @@ function sweepPanel(family, rows, tags) {
     lines = options[index][1];
     refresh();
   };
-  const controls = element("div.controls", menu("Show", options.map(([text]) => text), choose), plot.scale);
+  const controls = element(
+    "div.controls",
+    menu(
+      "Show",
+      options.map(([text]) => text),
+      choose,
+    ),
+    plot.scale,
+  );
   const heading = element("div.heading", element("h3", "Against size ", remark), controls);
   return { node: element("div.panel.sweep", heading, plot.node), refresh };
 }

@@ -45,13 +45,17 @@ function listen(canvas, run, onHover) {
   canvas.addEventListener("lostpointercapture", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && hover(null));
 
-  canvas.addEventListener("wheel", (event) => {
-    if (event.ctrlKey || event.metaKey) view.zoom(Math.exp(-event.deltaY / 250), fraction(event.offsetX));
-    else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) view.pan(event.deltaX / canvas.clientWidth);
-    else return;
-    event.preventDefault();
-    hover(null);
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      if (event.ctrlKey || event.metaKey) view.zoom(Math.exp(-event.deltaY / 250), fraction(event.offsetX));
+      else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) view.pan(event.deltaX / canvas.clientWidth);
+      else return;
+      event.preventDefault();
+      hover(null);
+    },
+    { passive: false },
+  );
 
   canvas.addEventListener("dblclick", (event) => {
     const command = commandAt(canvas, run, event);

@@ -28,7 +28,8 @@ class Painter {
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     this.pen.font = `12px ${getComputedStyle(canvas).fontFamily}`;
     this.pen.textBaseline = "middle";
-    for (const name of ["ink", "muted", "line", "track", "neutral", "surface"]) this[name] = themeColour(name);
+    for (const name of ["ink", "muted", "line", "track", "neutral", "surface"])
+      this[name] = themeColour(name);
     this.colours = Array.from({ length: SERIES_COLOURS }, (_, index) => seriesColour(index));
   }
 
@@ -36,7 +37,9 @@ class Painter {
   paint(hovered) {
     const { pen, run } = this;
     this.text("critical path", 0, AXIS_HEIGHT + 6, this.left - 4, this.muted);
-    run.lanes.forEach(({ name }, lane) => this.text(name, 0, laneTop(lane) + BAR_HEIGHT / 2, this.left - 6, this.ink));
+    run.lanes.forEach(({ name }, lane) =>
+      this.text(name, 0, laneTop(lane) + BAR_HEIGHT / 2, this.left - 6, this.ink),
+    );
     pen.rect(this.left, 0, this.width, this.height);
     pen.clip();
     this.axis();
@@ -78,7 +81,8 @@ class Painter {
       const [x, label] = [Math.round(this.x(time)), time ? `${(time / scale).toFixed(digits)} ${unit}` : "0"];
       this.pen.fillStyle = this.line;
       this.pen.fillRect(x, 2, 1, this.height - 8);
-      if (x + 4 + this.pen.measureText(label).width < this.width) this.text(label, x + 4, 9, Infinity, this.muted);
+      if (x + 4 + this.pen.measureText(label).width < this.width)
+        this.text(label, x + 4, 9, Infinity, this.muted);
     }
   }
 
@@ -112,9 +116,8 @@ class Painter {
   }
 
   backlog({ backlog, deepest }, top, hatch) {
-    const spans = backlog.slice(1).map(({ time }, i) => ({ start: backlog[i].time, end: time, ...backlog[i] }));
     this.pen.fillStyle = hatch;
-    this.eachVisible(spans.filter(({ depth }) => depth), ({ depth }, x, length) => {
+    this.eachVisible(backlog, ({ depth }, x, length) => {
       this.pen.fillRect(x, top, length, 3 + ((BACKLOG_HEIGHT - 3) * depth) / deepest);
     });
   }
@@ -126,14 +129,19 @@ class Painter {
     const thin = visible.filter(isThin);
     const crowded = thin.length > this.width / 4;
     if (crowded) this.density(thin, top);
-    this.eachVisible(crowded ? visible.filter((command) => !isThin(command)) : visible, (command, x, length) => {
-      const colour = this.colours[command.kind % SERIES_COLOURS];
-      const width = length - (length > 4);
-      pen.fillStyle = colour;
-      pen.fillRect(x, top, width, BAR_HEIGHT);
-      if (command.critical && width > 8) this.outline(x + 0.75, top + 0.75, width - 1.5, BAR_HEIGHT - 1.5, 1.5);
-      if (width > 48) this.text(command.name, Math.max(x, this.left) + 6, top + 13, width - 12, inkOn(colour));
-    });
+    this.eachVisible(
+      crowded ? visible.filter((command) => !isThin(command)) : visible,
+      (command, x, length) => {
+        const colour = this.colours[command.kind % SERIES_COLOURS];
+        const width = length - (length > 4);
+        pen.fillStyle = colour;
+        pen.fillRect(x, top, width, BAR_HEIGHT);
+        if (command.critical && width > 8)
+          this.outline(x + 0.75, top + 0.75, width - 1.5, BAR_HEIGHT - 1.5, 1.5);
+        if (width > 48)
+          this.text(command.name, Math.max(x, this.left) + 6, top + 13, width - 12, inkOn(colour));
+      },
+    );
   }
 
   /** For commands too many to tell apart: each column of pixels shows the share of its time that each kind ran. */

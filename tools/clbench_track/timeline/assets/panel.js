@@ -9,7 +9,9 @@ function runPanel(run) {
   });
   const crowded = element("span.crowded", { hidden: "" }, "Zoom in to see the arrows.");
   const stretch = element("span.stretch");
-  const kinds = distinct(run.commands.map((command) => command.kind)).slice(0, 2 * SERIES_COLOURS);
+  const kinds = distinct(run.commands.map((command) => command.kind))
+    .sort((a, b) => a - b)
+    .slice(0, 2 * SERIES_COLOURS);
   const key = kinds.map((kind) => element("span", swatch(kind), DATA.kinds[kind]));
   const node = element(
     "section.panel.run",
@@ -49,14 +51,20 @@ function summaryOf(run) {
 function totalsTable(run) {
   const time = (title, key) => ({ title, key, kind: "number", cell: (total) => formatTime(key(total)) });
   const columns = [
-    { title: "Command", kind: "name", key: (total) => total.name, cell: (total) => [swatch(total.kind), total.name] },
+    {
+      title: "Command",
+      kind: "name",
+      key: (total) => total.name,
+      cell: (total) => [swatch(total.kind), total.name],
+    },
     { title: "Count", kind: "number", key: (total) => total.count },
     time("Total", (total) => total.time),
     time("Mean", (total) => total.time / total.count),
     time("On the critical path", (total) => total.critical),
   ];
   const details = element("details", element("summary", "Time by command"));
-  const fill = () => details.append(listing({ rows: totalsOf(run), columns, searchText: (t) => t.name }).node);
+  const fill = () =>
+    details.append(listing({ rows: totalsOf(run), columns, searchText: (t) => t.name }).node);
   details.addEventListener("toggle", fill, { once: true });
   return details;
 }

@@ -2,7 +2,15 @@
 
 const RUNS = DATA.runs.map((run) => {
   const commands = run.commands.map(([name, lane, queued, submitted, start, end, waits], index) => ({
-    index, lane, queued, submitted, start, end, waits, name: DATA.names[name], kind: DATA.kindOfName[name],
+    index,
+    lane,
+    queued,
+    submitted,
+    start,
+    end,
+    waits,
+    name: DATA.names[name],
+    kind: DATA.kindOfName[name],
   }));
   run.criticalPath.forEach((index, step) => {
     commands[index].critical = true;
@@ -11,17 +19,23 @@ const RUNS = DATA.runs.map((run) => {
   const lanes = run.lanes.map((name, lane) => {
     const own = commands.filter((command) => command.lane === lane).sort((a, b) => a.start - b.start);
     const backlog = backlogOf(own);
-    return { name, commands: own, backlog, deepest: largest(backlog.map((step) => step.depth)) };
+    return { name, commands: own, backlog, deepest: largest(backlog.map((span) => span.depth)) };
   });
   return { ...run, commands, lanes, lead: largest(commands.map((command) => -command.queued)) };
 });
 
-/** How many commands are queued but not yet running, as steps of {time, depth}. */
+/** How many commands are queued but not yet running, as spans of {start, end, depth}. */
 function backlogOf(commands) {
   const waited = commands.filter((command) => command.queued < command.start);
-  const edges = waited.flatMap((command) => [[command.queued, 1], [command.start, -1]]);
+  const edges = waited.flatMap((command) => [
+    [command.queued, 1],
+    [command.start, -1],
+  ]);
   let depth = 0;
-  return edges.sort((a, b) => a[0] - b[0]).map(([time, change]) => ({ time, depth: (depth += change) }));
+  return edges
+    .sort((a, b) => a[0] - b[0])
+    .map(([start, change], index) => ({ start, end: edges[index + 1]?.[0], depth: (depth += change) }))
+    .filter((span) => span.depth > 0);
 }
 
 /** One entry for each command name, with numbers in names ignored; the most costly first. */

@@ -22,7 +22,10 @@ function showTooltip(run, command, x, y) {
   tooltip.replaceChildren(
     element("h3", swatch(command.kind), command.name),
     element("small", command.critical ? `${where}, on the critical path` : where),
-    element("table", facts.map(([name, value]) => element("tr", element("th", name), element("td", value)))),
+    element(
+      "table",
+      facts.map(([name, value]) => element("tr", element("th", name), element("td", value))),
+    ),
   );
   const { offsetWidth: width, offsetHeight: height } = tooltip;
   tooltip.style.left = `${Math.max(4, Math.min(x + 14, document.documentElement.clientWidth - width - 4))}px`;

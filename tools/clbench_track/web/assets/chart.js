@@ -65,7 +65,11 @@ function chart(figure) {
       margin: { l: 8, r: 14, t: 8, b: 8 },
       legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom", font: { color: ink } },
       hovermode: "closest",
-      hoverlabel: { bgcolor: themeColour("surface"), bordercolor: themeColour("neutral"), font: { color: ink } },
+      hoverlabel: {
+        bgcolor: themeColour("surface"),
+        bordercolor: themeColour("neutral"),
+        font: { color: ink },
+      },
       dragmode: false,
     };
     Plotly.react(node, traces, { ...theme, ...layout }, { displayModeBar: false });

@@ -7,7 +7,11 @@ const formatNumber = (value) => (Math.abs(value) >= 999.5 ? THOUSANDS.format(val
 const formatCount = (number, noun) => `${THOUSANDS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 function timeUnit(nanoseconds) {
-  const units = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"]];
+  const units = [
+    [1e9, "s"],
+    [1e6, "ms"],
+    [1e3, "µs"],
+  ];
   return units.find(([scale]) => Math.abs(nanoseconds) >= 0.9995 * scale) ?? [1, "ns"];
 }
 

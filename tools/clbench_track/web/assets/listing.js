@@ -40,11 +40,22 @@ function listing({ rows, columns, searchText, facets = [], pageSize = 50 }) {
 
   function refresh() {
     const matches = matcher(search.value);
-    const inFacets = (row) => [...wanted].every(([facet, value]) => value == null || facet.key(row) === value);
-    const chosen = sorted(rows.filter((row) => inFacets(row) && matches(searchText(row))), order);
+    const inFacets = (row) =>
+      [...wanted].every(([facet, value]) => value == null || facet.key(row) === value);
+    const chosen = sorted(
+      rows.filter((row) => inFacets(row) && matches(searchText(row))),
+      order,
+    );
     const shown = chosen.slice(0, limit);
     const cell = (row, column) => element(`td.${column.kind ?? ""}`, (column.cell ?? column.key)(row));
-    body.replaceChildren(...shown.map((row) => element("tr", columns.map((column) => cell(row, column)))));
+    body.replaceChildren(
+      ...shown.map((row) =>
+        element(
+          "tr",
+          columns.map((column) => cell(row, column)),
+        ),
+      ),
+    );
     const total = formatCount(chosen.length, "row");
     more.hidden = shown.length === chosen.length;
     status.textContent = more.hidden ? total : `${shown.length} of ${total}`;
@@ -56,7 +67,12 @@ function listing({ rows, columns, searchText, facets = [], pageSize = 50 }) {
     return header;
   });
   const hint = "Filter by words or a regex";
-  const search = element("input", { type: "search", placeholder: hint, "aria-label": hint, oninput: restart });
+  const search = element("input", {
+    type: "search",
+    placeholder: hint,
+    "aria-label": hint,
+    oninput: restart,
+  });
   const more = element("button.more", { type: "button", onclick: showMore }, "Show more");
   const node = element(
     "div.panel.listing",
@@ -77,5 +93,8 @@ function sorted(rows, order) {
     if (absent(a) || absent(b)) return absent(a) - absent(b);
     return order.sign * (typeof a === "number" ? a - b : collator.compare(a, b));
   };
-  return rows.map((row) => [order.column.key(row), row]).sort(compare).map(([, row]) => row);
+  return rows
+    .map((row) => [order.column.key(row), row])
+    .sort(compare)
+    .map(([, row]) => row);
 }
