@@ -29,7 +29,7 @@ jobs:
         with:
           fetch-depth: 2 # HEAD is the pull request merged into its target, and HEAD^1 is that target
       - name: Install
-        run: tools/install-deps
+        run: tools/install-deps run
       # --device=gpu makes a broken driver fail the job, where the default would fall back to the CPU.
       - name: Compare with the target branch
         run: >-
@@ -59,7 +59,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - name: Install
-        run: tools/install-deps
+        run: tools/install-deps run
       - name: Record this commit
         run: tools/track record --device=gpu --output=benchmark-results
       - uses: actions/upload-artifact@v4

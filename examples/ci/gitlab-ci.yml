@@ -6,7 +6,7 @@
   tags: [$GPU]
   timeout: 45m
   before_script:
-    - tools/install-deps
+    - tools/install-deps run
 
 # --device=gpu makes a broken driver fail the job, where the default would fall back to the CPU.
 benchmark-gate:

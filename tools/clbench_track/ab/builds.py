@@ -44,7 +44,7 @@ def resolve(text: str, config: Config) -> Revision | Path:
 
 
 def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path:
-    """The caller holds the machine's lock, which also guards the cache."""
+    """For a revision, the caller holds `exclusive_builds` for as long as it uses the executable."""
     if isinstance(side, Path):
         return side
     recipe = [side.source.fingerprint(), side.subfolder, config.build, config.executable]

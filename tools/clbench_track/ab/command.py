@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ from clbench_track.runner.arguments import add_run_arguments, make_suite
 from clbench_track.runner.build import BuildError
 from clbench_track.runner.measure import Measurer
 from clbench_track.runner.progress import step
-from clbench_track.runner.state import exclusive_machine
+from clbench_track.runner.state import exclusive_builds, exclusive_machine
 
 
 class UntestableError(TrackError):
@@ -75,7 +76,8 @@ def _compare(args: argparse.Namespace) -> Comparison:
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
     _check_outputs(args.keep, args.output)
 
-    with exclusive_machine():
+    builds = any(isinstance(side, Revision) for side in (base, new))
+    with exclusive_machine(), exclusive_builds() if builds else nullcontext():
         base_measurer = Measurer(replace(suite, executable=executable_for(base, config, args.rebuild)))
         try:
             executable = executable_for(new, config, args.rebuild)

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from clbench_track.read.document import Document, FormatError, NotResultsError, line_at
 
 MAX_DEPTH = 64
 
+_CONTAINERS = frozenset((dict, list))
 _RESULTS_START = re.compile(r'\{\s*+"(?:context|benchmarks)"\s*+:')
 _ANY_START = re.compile(r'\A\s*+(?=\{|\[\s*+[\[\]{"])')
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'
@@ -75,12 +76,8 @@ def _decode(text: str) -> Any:
         raise FormatError("a second run starts here; keep one run a file", line_at(text, second.start()))
     level = [root]
     for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if type(child) in (dict, list)
-        ]
+        members = (parent.values() if isinstance(parent, dict) else parent for parent in level)
+        level = [child for child in chain.from_iterable(members) if type(child) in _CONTAINERS]
     if level:
         raise _too_deep(text)
     return root

@@ -11,10 +11,9 @@ from clbench_track.model import Row, Status
 from clbench_track.read.document import Document, Entry, FormatError
 from clbench_track.units import NANOSECONDS
 
-# Numbers in an entry that are not counters.
-_BOOKKEEPING = frozenset(
+_NOT_COUNTERS = frozenset(
     {"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads"}
-    | {"iterations", "real_time", "cpu_time"}
+    | {"name", "run_name", "run_type", "iterations", "real_time", "cpu_time", "time_unit"}
 )
 _UNITS = NANOSECONDS | {"µs": 1e3, "μs": 1e3}
 _CENTRES = ("median", "mean")
@@ -145,12 +144,11 @@ def _unit(entry: Entry) -> str:
 
 
 def _counters(entries: list[Entry]) -> dict[str, float]:
-    values = defaultdict(list)
-    for entry in entries:
-        for key, value in entry.items():
-            if key not in _BOOKKEEPING and (number := _finite(value)) is not None:
-                values[key].append(number)
-    return {key: statistics.median(numbers) for key, numbers in values.items()}
+    counters = {}
+    for key in sorted(set().union(*entries) - _NOT_COUNTERS):
+        if numbers := [number for entry in entries if (number := _finite(entry.get(key))) is not None]:
+            counters[key] = statistics.median(numbers)
+    return counters
 
 
 def _finite(value: Any) -> float | None:

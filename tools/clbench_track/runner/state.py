@@ -1,11 +1,13 @@
-"""The user's cache folder, and the lock that keeps two measurements from disturbing each other."""
+"""The user's cache folder, and the locks that keep two measurements from disturbing each other."""
 
 import fcntl
 import os
+import socket
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from clbench_track.errors import TrackError
 from clbench_track.output import tell
@@ -25,13 +27,23 @@ def cache_folder() -> Path:
     return folder
 
 
+def exclusive_machine() -> AbstractContextManager[None]:
+    """Waits for the user's other `record` or `ab` on this host; a cluster's nodes may share the folder."""
+    waiting = "Waiting for another record or ab to finish, since each would disturb the other's times."
+    return _lock(f"host-{quote(socket.gethostname(), safe='')}", waiting)
+
+
+def exclusive_builds() -> AbstractContextManager[None]:
+    return _lock("builds", "Waiting for an ab on another host, which is using the same cache of builds.")
+
+
 @contextmanager
-def exclusive_machine() -> Iterator[None]:
-    """Waits for the user's other `record` or `ab`. The system frees the lock however its holder ends."""
-    with (cache_folder() / "lock").open("a") as lock:
+def _lock(name: str, waiting: str) -> Iterator[None]:
+    """The system frees the lock however its holder ends."""
+    with (cache_folder() / f"{name}.lock").open("a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            tell("Waiting for another record or ab to finish, since each would disturb the other's times.")
+            tell(waiting)
             fcntl.flock(lock, fcntl.LOCK_EX)
         yield
