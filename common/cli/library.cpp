@@ -58,22 +58,32 @@ class Reporter final : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<LibraryRun>& runs) override {
     Json rows = Json::array();
     for (const LibraryRun& run : runs) {
-      Json row =
-          Json::parse(library_json([&](auto& writer) { writer.ReportRuns({with_finite_numbers(run)}); }));
+      const Json fields = fields_of(run);
+      LibraryRun shown = with_finite_numbers(run);
+      if (fields.contains("error_occurred") || fields.contains("skipped")) {
+        shown.counters.clear();
+        shown.real_accumulated_time = shown.cpu_accumulated_time = 0;
+      }
+      Json row = Json::parse(library_json([&](auto& writer) { writer.ReportRuns({shown}); }));
       row.erase("error_occurred");
       row.erase("error_message");
-      const auto& repetitions = fields_.at(run.run_name.str());
-      if (run.run_type == LibraryRun::RT_Iteration) {
-        row.update(repetitions.at(static_cast<size_t>(run.repetition_index)));
-      } else {  // with --benchmark_report_aggregates_only, nothing else would tell of a warning or a failure
-        for (const Json& fields : repetitions) row.update(fields);
-      }
+      row.update(fields);
       rows.push_back(std::move(row));
     }
     client_.on_rows(rows, for_file_);
   }
 
  private:
+  [[nodiscard]] Json fields_of(const LibraryRun& run) const {
+    const auto& repetitions = fields_.at(run.run_name.str());
+    if (run.run_type == LibraryRun::RT_Iteration)
+      return repetitions.at(static_cast<size_t>(run.repetition_index));
+    // With --benchmark_report_aggregates_only, nothing else would tell of a warning or a failure.
+    Json all = Json::object();
+    for (const Json& fields : repetitions) all.update(fields);
+    return all;
+  }
+
   Client& client_;
   const Fields& fields_;
   bool for_file_;
@@ -89,7 +99,6 @@ void drive(benchmark::State& state, Client& client, size_t index, std::vector<Js
     if (repetition.measured) {
       state.SetIterationTime(repetition.median_ns * 1e-9 * static_cast<double>(runs));
       for (const auto& [name, value] : repetition.counters) state.counters[name] = value;
-      if (!repetition.label.empty()) state.SetLabel(repetition.label);
     } else {
       state.SkipWithError("not measured");
     }

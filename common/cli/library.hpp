@@ -19,7 +19,6 @@ void initialize(const Options& options);
 struct Repetition {
   double median_ns = 0;
   std::map<std::string, double> counters;
-  std::string label;
   bool measured = false;
   Json fields = Json::object();  ///< further keys for the row, such as the reason that it was not measured
 };

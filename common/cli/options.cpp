@@ -20,9 +20,20 @@ constexpr size_t kMostRuns = 100'000'000;
 constexpr const char* kFooter = R"(Google Benchmark's other flags work too:
   --benchmark_enable_random_interleaving, --benchmark_context=KEY=VALUE,
   --benchmark_report_aggregates_only, --benchmark_display_aggregates_only
+Each --benchmark_ flag can also come from the environment, as BENCHMARK_FILTER and so on.
 
 Exit status: 0 everything ran or was skipped as unsupported; 1 a wrong result or a device failure;
 2 bad usage, no device, a filter that matches nothing, or output that cannot be written.)";
+
+// One line for each flag, in the form in which the docs write it.
+class Help final : public CLI::Formatter {
+ public:
+  Help() { column_width(44); }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_expected_max() == 0 ? "" : "=" + option->get_type_name();
+  }
+};
 
 // Declares flags that each hand their text to a function.
 class Flags {
@@ -163,6 +174,15 @@ std::vector<std::string> normalise(const std::vector<std::string>& arguments) {
   return words;
 }
 
+bool same_file(const std::string& one, const std::string& other) {
+  if (one.empty() || other.empty()) return false;
+  std::error_code error;
+  const auto resolve = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  return one == other || (resolve(one) == resolve(other) && !error);
+}
+
 void reject_conflicts(const Options& options) {
   const auto conflict = [](bool both, const char* message) {
     if (both) throw UsageError(message);
@@ -172,8 +192,7 @@ void reject_conflicts(const Options& options) {
            "--check times nothing, so it has no results for --benchmark_out, --benchmark_format or --trace");
   conflict(!options.dump_binaries.empty() && !options.load_binaries.empty(),
            "give --dump-binaries or --load-binaries, not both");
-  conflict(!options.out.empty() && options.out == options.trace,
-           "--benchmark_out and --trace name the same file");
+  conflict(same_file(options.out, options.trace), "--benchmark_out and --trace name the same file");
 }
 
 }  // namespace
@@ -185,8 +204,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
 
   CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", "clbench");
   app.footer(kFooter)->allow_extras();
-  app.get_formatter()->column_width(44);
-  app.get_formatter()->label("Env", "env");
+  app.formatter(std::make_shared<Help>());
   app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, registry().commit));
   Flags flags(app);
   bool no_verify = false;

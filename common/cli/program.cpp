@@ -41,7 +41,9 @@ int run_program(const Options& options) {
     return 0;
   }
 
-  if (options.device.empty() && !device->is_gpu()) note("no GPU found; using the CPU: " + device->name);
+  if (options.device.empty() && !device->is_gpu()) {
+    note(fmt::format("no GPU found; using {}{}", device->is_cpu() ? "the CPU: " : "", device->name));
+  }
   Session session(*device, options);
   return options.check ? run_checks(session, cases) : run_benchmarks(session, cases, extra);
 }

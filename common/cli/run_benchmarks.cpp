@@ -42,10 +42,15 @@ class Runner final : public library::Client {
     context_ = describe_run(session_, ceilings_, extra);
     std::vector<std::string> names;
     for (const Case& item : cases_) names.push_back(item.name);
-    library::run(names, *this);
+    try {
+      library::run(names, *this);
+    } catch (const UsageError&) {  // such as a binary that is missing: what ran before it is still good
+      results_.stop(std::current_exception());
+    }
     running_ = nullptr;
     instance_.reset();
     results_.finish();
+    results_.throw_if_stopped();
     const auto failures = std::ranges::count(states_, Outcome::Status::failed,
                                              [](const State& state) { return state.outcome.status; });
     if (failures != 0) note(fmt::format("{} of {} benchmarks failed", failures, cases_.size()));
@@ -62,6 +67,7 @@ class Runner final : public library::Client {
   size_t prepare(size_t index) override {
     const Case& item = cases_[index];
     State& state = states_[index];
+    results_.throw_if_stopped();
     progress_.show(item.name);
     if (running_.exchange(&item) != &item && state.outcome.ok()) {
       state.outcome = attempt(session_, [&] {
@@ -100,7 +106,8 @@ class Runner final : public library::Client {
     }
     Json fields = {{"kernels", fmt::format("{}", fmt::join(instance_->kernel_files(), " "))}};
     if (!result.warnings.empty()) fields["warning"] = fmt::format("{}", fmt::join(result.warnings, "; "));
-    return {result.median_ns, result.counters, instance_->label(), true, fields};
+    if (!instance_->label().empty()) fields["label"] = instance_->label();
+    return {result.median_ns, result.counters, true, fields};
   }
 
   void on_context(Json context) override {
@@ -127,6 +134,7 @@ class Runner final : public library::Client {
     }
     results_.finish();
     note(fmt::format("stopped at {}: {}", progress_.activity(), cause));
+    results_.throw_if_stopped();
   }
 
   Session& session_;

@@ -52,8 +52,7 @@ int64_t host_wait_ns(const Timeline& timeline) {
     // A command cannot have been queued after it started, whatever the skew between the two clocks.
     const uint64_t arrival = std::min(span.queued, span.start);
     if (busy_until != 0 && arrival > busy_until) waited += arrival - busy_until;
-    // The inside of a library call is hidden. Where it ends as soon as the host returns, the host set the
-    // pace.
+    // The inside of a library call is hidden. Where the host was in the call for most of it, it set the pace.
     const uint64_t length = span.end - span.start;
     if (span.closed > span.start + length / 2) waited += std::min(span.closed - span.start, length);
     busy_until = std::max(busy_until, span.end);

@@ -33,7 +33,7 @@ void Results::begin(Json context) {
   const std::lock_guard lock(mutex_);
   context_ = std::move(context);
   Progress::erase();
-  if (options_.format == "console") write_stdout(screen_.header(context_));
+  if (options_.format == "console") deliver([&] { write_stdout(screen_.header(context_)); });
 }
 
 void Results::add_to_display(const Json& rows) {
@@ -42,7 +42,7 @@ void Results::add_to_display(const Json& rows) {
   Progress::erase();
   for (const Json& row : rows) {
     displayed_.push_back(row);
-    if (options_.format == "console") write_stdout(screen_.row(row));
+    if (options_.format == "console") deliver([&] { write_stdout(screen_.row(row)); });
   }
 }
 
@@ -50,7 +50,8 @@ void Results::add_to_file(const Json& rows) {
   const std::lock_guard lock(mutex_);
   if (finished_ || options_.out.empty() || rows.empty()) return;
   filed_.insert(filed_.end(), rows.begin(), rows.end());
-  if (!is_stream(options_.out)) write_file(options_.out, render(options_.out_format, filed_));
+  if (!is_stream(options_.out))
+    deliver([&] { write_file(options_.out, render(options_.out_format, filed_)); });
 }
 
 void Results::add_to_trace(const std::string& benchmark, const Timeline& timeline) {
@@ -62,10 +63,29 @@ void Results::finish() {
   const std::lock_guard lock(mutex_);
   if (std::exchange(finished_, true) || context_.is_null()) return;
   Progress::erase();
-  if (!trace_.empty()) write_file(options_.trace, trace_.text(context_["device"]));
-  if (!filed_.empty() && is_stream(options_.out))
-    write_file(options_.out, render(options_.out_format, filed_));
-  if (options_.format != "console") write_stdout(render(options_.format, displayed_));
+  if (!trace_.empty()) deliver([&] { write_file(options_.trace, trace_.text(context_["device"])); });
+  if (!filed_.empty() && is_stream(options_.out)) {
+    deliver([&] { write_file(options_.out, render(options_.out_format, filed_)); });
+  }
+  if (options_.format != "console") deliver([&] { write_stdout(render(options_.format, displayed_)); });
+}
+
+void Results::stop(std::exception_ptr reason) {
+  const std::lock_guard lock(mutex_);
+  if (!stop_) stop_ = std::move(reason);
+}
+
+void Results::throw_if_stopped() {
+  const std::lock_guard lock(mutex_);
+  if (stop_) std::rethrow_exception(stop_);
+}
+
+void Results::deliver(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const UsageError&) {
+    if (!stop_) stop_ = std::current_exception();
+  }
 }
 
 std::string Results::render(const std::string& format, const Json& rows) const {

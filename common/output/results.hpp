@@ -1,5 +1,7 @@
 #pragma once
 
+#include <exception>
+#include <functional>
 #include <mutex>
 #include <string>
 
@@ -11,6 +13,7 @@
 namespace clbench {
 
 /// Sends rows to stdout, --benchmark_out and --trace. The watchdog's thread may call it too.
+/// One of them failing does not keep a row from the others: the error waits for `throw_if_stopped`.
 class Results {
  public:
   /// Throws UsageError for a file that cannot be written. No file is touched until a row arrives.
@@ -24,7 +27,12 @@ class Results {
   /// Writes what can only be written once. Later calls do nothing.
   void finish();
 
+  /// Records why the program must stop. The first reason stands.
+  void stop(std::exception_ptr reason);
+  void throw_if_stopped();
+
  private:
+  void deliver(const std::function<void()>& write);
   [[nodiscard]] std::string render(const std::string& format, const Json& rows) const;
 
   const Options& options_;
@@ -36,6 +44,7 @@ class Results {
   Json filed_ = Json::array();
   Trace trace_;
   bool finished_ = false;
+  std::exception_ptr stop_;
 };
 
 }  // namespace clbench

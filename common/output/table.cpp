@@ -20,7 +20,8 @@ constexpr const char* kBold = "1";
 
 std::string columns(const std::string& time, const std::string& rate, const std::string& peak,
                     const std::string& noise, const std::string& runs) {
-  return fmt::format(" {:>10} {:>14} {:>7} {:>6} {:>5}", time, rate, peak, noise, runs);
+  std::string text = fmt::format(" {:>10} {:>14} {:>7} {:>6} {:>5}", time, rate, peak, noise, runs);
+  return text.erase(text.find_last_not_of(' ') + 1);
 }
 
 std::string short_name(const Json& row) {
@@ -31,7 +32,9 @@ std::string short_name(const Json& row) {
 }
 
 std::string percent_in(const Json& row, const char* key) {
-  return row.contains(key) ? fmt::format("{:.1f}%", row[key].get<double>()) : "";
+  if (!row.contains(key)) return "";
+  const double percent = row[key];
+  return fmt::format("{:.{}f}%", percent, percent < 999.95 ? 1 : 0);
 }
 
 std::string remark(const Json& row) {
@@ -106,7 +109,9 @@ std::string Table::row(const Json& row) const {
   }
   const std::string cells = figures(row);
   std::string text = name + cells + with(remark(row), cells.size(), kDim);
-  if (row.contains("warning")) text += paint(kYellow, wrap("warning: " + row.value("warning", ""), 4));
+  const bool repeats_warning = row.value("aggregate_name", "median") != "median";
+  if (row.contains("warning") && !repeats_warning)
+    text += paint(kYellow, wrap("warning: " + row.value("warning", ""), 4));
   return text;
 }
 
