@@ -4,12 +4,11 @@ import argparse
 from pathlib import Path
 
 from clbench_track.errors import Exit
-from clbench_track.options import name_filter
 from clbench_track.output import tell
 from clbench_track.report import page, side_by_side
 from clbench_track.report.survey import Survey, read_survey
 from clbench_track.terminal import Terminal
-from clbench_track.web.delivery import deliver
+from clbench_track.web.command_line import add_page_arguments, deliver
 
 _FORMATS = ("html", "text", "markdown", "csv")
 _FORMAT_OF_SUFFIX = {".txt": "text", ".md": "markdown", ".csv": "csv"}
@@ -27,14 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=_FORMATS, help="default: what the output's name implies, else html")
     add("--baseline", default="", metavar="DEVICE", help="part of the name of the device that ratios are to")
-    add(
-        "--filter",
-        type=name_filter,
-        default="",
-        metavar="REGEX",
-        help="show only the benchmarks whose name matches",
-    )
-    add("--title", default="Benchmark report", metavar="TEXT", help="the page's heading")
+    add_page_arguments(parser, title="Benchmark report")
 
 
 def run(args: argparse.Namespace) -> int:

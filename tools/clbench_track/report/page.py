@@ -86,7 +86,7 @@ def _card(device: Device, *, is_slow: bool) -> Card:
 def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
     cells = []
     for family in families:
-        rows = [row for row in device.family(family.name) if not row.is_vendor]
+        rows = [row for row in device.family(family.name) if row.is_vendor == device.runs[0].is_vendor]
         if row := fastest(rows):
             rival = vendor_rival(device, row)
             share = row.speed_over(rival)

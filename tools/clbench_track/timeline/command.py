@@ -4,10 +4,9 @@ import argparse
 from pathlib import Path
 
 from clbench_track.errors import Exit, TrackError
-from clbench_track.options import name_filter
 from clbench_track.timeline.page import render
 from clbench_track.timeline.trace import read_trace
-from clbench_track.web.delivery import deliver
+from clbench_track.web.command_line import add_page_arguments, deliver
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,14 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="default: %(default)s",
     )
-    add(
-        "--filter",
-        type=name_filter,
-        default="",
-        metavar="REGEX",
-        help="draw only the benchmarks whose name matches",
-    )
-    add("--title", default="Command timeline", metavar="TEXT", help="the page's heading")
+    add_page_arguments(parser, title="Command timeline")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -139,9 +139,22 @@ class Painter {
         if (command.critical && width > 8)
           this.outline(x + 0.75, top + 0.75, width - 1.5, BAR_HEIGHT - 1.5, 1.5);
         if (width > 48)
-          this.text(command.name, Math.max(x, this.left) + 6, top + 13, width - 12, inkOn(colour));
+          this.text(
+            this.label(command, width - 12),
+            Math.max(x, this.left) + 6,
+            top + 13,
+            width - 12,
+            inkOn(colour),
+          );
       },
     );
+  }
+
+  /** The colour already gives the name's first word, so that is the first thing to go. */
+  label({ name, kind }, room) {
+    return this.pen.measureText(name).width <= room
+      ? name
+      : name.replace(DATA.kinds[kind], "").trim() || name;
   }
 
   /** For commands too many to tell apart: each column of pixels shows the share of its time that each kind ran. */

@@ -42,7 +42,7 @@ function backlogOf(commands) {
 function totalsOf(run) {
   const totals = new Map();
   for (const command of run.commands) {
-    const name = command.name.replace(/\b\d+\b/g, "#");
+    const name = command.name.replace(/#?\b\d+\b/g, "#");
     if (!totals.has(name)) totals.set(name, { name, kind: command.kind, count: 0, time: 0, critical: 0 });
     const total = totals.get(name);
     total.count += 1;

@@ -1,10 +1,18 @@
-"""Writes a page or a table where the user asked for it."""
+"""What the commands that write pages share: two options, and writing the output."""
 
+import argparse
 from collections.abc import Iterable
 from pathlib import Path
 
 from clbench_track.errors import TrackError
+from clbench_track.options import name_filter
 from clbench_track.output import tell, write_output
+
+
+def add_page_arguments(parser: argparse.ArgumentParser, title: str) -> None:
+    add = parser.add_argument
+    add("--filter", type=name_filter, default="", metavar="REGEX", help="only benchmarks whose name matches")
+    add("--title", default=title, metavar="TEXT", help="the page's heading")
 
 
 def deliver(text: str, output: Path | None, inputs: Iterable[Path]) -> None:
