@@ -101,10 +101,10 @@ class Pipeline : public Fixture {
       const Arrays& device = chunk.device;
       const Step a = upload(run, "A", chunk, host_.a, device.a);
       const Step b = upload(run, "B", chunk, host_.b, device.b);
-      const Step c = upload(run, "C", chunk, host_.c, device.c);
       const Step ab = add(run.after({a, b}), "A+B", chunk, device.a, device.b, device.ab);
-      const Step bc = add(run.after({b, c}), "B+C", chunk, device.b, device.c, device.bc);
       download(run.after({ab}), "A+B", chunk, device.ab, host_.ab);
+      const Step c = upload(run, "C", chunk, host_.c, device.c);
+      const Step bc = add(run.after({b, c}), "B+C", chunk, device.b, device.c, device.bc);
       download(run.after({bc}), "B+C", chunk, device.bc, host_.bc);
     }
   }
@@ -136,7 +136,8 @@ class Pipeline : public Fixture {
 
   Step upload(Run& run, const std::string& name, const Chunk& chunk, const Buffer<float>& from,
               const Buffer<float>& to) const {
-    run.on(*uploads_[(run.commands().size() / 7 * 3 + run.commands().size() % 7) % uploads_.size()]);
+    run.on(*uploads_[(run.commands().size() / 7 * 3 + std::min<size_t>(run.commands().size() % 7, 2)) %
+                     uploads_.size()]);
     return run.enqueue("upload " + name + chunk.suffix, [&](const cl::CommandQueue& queue, auto waits,
                                                             auto event) {
       queue.enqueueWriteBuffer(to.memory(), CL_FALSE, 0, to.bytes(), from.host() + chunk.first, waits, event);
