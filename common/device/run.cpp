@@ -42,17 +42,15 @@ Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
   return commands_.size() - 1;
 }
 
+// Markers time this, because NVIDIA stamps a map and an unmap by clocks that disagree by milliseconds.
 Step Run::mapped(const std::string& name, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {
-  void* window = nullptr;
-  const Step map = enqueue("map " + name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
+  return library((upload ? "mapped upload " : "mapped download ") + name, [&](cl_command_queue* raw) {
+    const cl::CommandQueue queue(*raw, true);
     const cl_map_flags access = upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-    window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes, waits, event);
+    void* window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes);
+    std::memcpy(upload ? window : host, upload ? host : window, bytes);
+    queue.enqueueUnmapMemObject(memory, window);
   });
-  std::memcpy(upload ? window : host, upload ? host : window, bytes);
-  return on(*commands_[map].queue)
-      .enqueue("unmap " + name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
-        queue.enqueueUnmapMemObject(memory, window, waits, event);
-      });
 }
 
 Step Run::library(const std::string& name, const std::function<void(cl_command_queue*)>& call) {
