@@ -112,6 +112,12 @@ def test_a_step_is_marked_on_its_trend_and_a_slow_card_is_named(page, tmp_path):
     assert [shape["x0"] for shape in drawn(page, section("Trends"), "chart.layout.shapes")] == [6.5]
 
 
+def test_a_variant_that_runs_only_small_shapes_does_not_shrink_the_ladder(page, tmp_path):
+    Machine("GPU").record(tmp_path / "in", more=[row("LU/vector8/n:256", 1, 1)])
+    page.open(build(tmp_path, tmp_path / "in", "--filter=LU"))
+    assert page.find(f"{section('LU')} .panel .heading small").text == "n=8192"
+
+
 def test_a_cluster_starts_folded(page, tmp_path):
     for card in range(10):
         Machine("GPU", card=f"card{card}").record(tmp_path / "in" / str(card))

@@ -112,6 +112,14 @@ def test_a_slow_card_is_pointed_out(tmp_path, slowed, commit, expected):
     assert [card.sentence for card in read_survey([tmp_path]).slow_cards] == expected
 
 
+def test_a_small_shape_that_fits_the_cache_is_not_the_best(tmp_path):
+    Machine("GPU").record(
+        tmp_path, more=[row("Transpose/vector/double/rows:2048/cols:2048", 1, 9000, "GB/s")]
+    )
+    (device,) = read_survey([tmp_path]).devices
+    assert next(iter(winners(device, "Transpose"))) == "float/rows:8192/cols:8192"
+
+
 def test_files_of_another_suite_are_a_column_each(tmp_path):
     files = [write(tmp_path / folder / "out.json", [row("BM_Sort/8", 8, 1)]) for folder in ("gcc", "clang")]
     assert titles(*files) == ["out · gcc", "out · clang"]

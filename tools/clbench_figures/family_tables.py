@@ -32,13 +32,14 @@ def transpose(device: Device) -> tuple[str, str]:
 
 
 def dgemm(device: Device) -> tuple[str, str]:
-    """The ladder at the largest square shape of those at which most of it ran."""
+    """The ladder at the largest square shape that lacks at most one of its rungs."""
     cases = by_case(
         row for row in device.family("Dgemm") if row.parts.tags == ("row", "NN") and row.parts.side
     )
     if not cases:
         return "", ""
-    case = max(reversed(cases), key=lambda case: sum(bool(row.rate) for row in case.values()))
+    rungs = [sum(bool(row.rate) and is_hand_written(row) for row in case.values()) for case in cases]
+    case = [case for case, number in zip(cases, rungs, strict=True) if number >= max(rungs) - 1][-1]
     grid = [["Variant", "GFLOPS", "Gain", "Of its ceiling", "Of CLBlast", "Of tuned CLBlast", "Of vendor"]]
     for row in (case[variant] for variant in _variants(device, "Dgemm") if variant in case):
         below = sibling(device, row, _RUNG_BELOW.get(row.parts.variant, ""))

@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .shapes import Gemm
+from clbench_vendor.shapes import Gemm
 
 Matrix = NDArray[np.float64]
 Pivots = NDArray[np.int32]

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from .backend import Matrix, Pivots
-from .errors import WrongResultError
+from clbench_vendor.backend import Matrix, Pivots
+from clbench_vendor.errors import WrongResultError
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _RESIDUAL_LIMIT = 16  # LINPACK's bound on a scaled residual

@@ -2,18 +2,18 @@
 
 import argparse
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .backend import Backend
-from .discovery import BACKENDS, open_backend
-from .errors import UsageError
-from .like import Template, read_template
-from .problems import Case, cases_of
-from .result import Row, failed_row, make_context, measured_row, write_result
-from .shapes import Shape, default_shapes, parse_sizes
-from .timing import measure
+from clbench_track.errors import TrackError
+from clbench_track.output import tell, write_output
+from clbench_vendor.backend import Backend
+from clbench_vendor.discovery import BACKENDS, open_backend
+from clbench_vendor.like import Template, read_template
+from clbench_vendor.problems import Case, cases_of
+from clbench_vendor.result import Row, failed_row, make_context, measured_row, write_result
+from clbench_vendor.shapes import Shape, default_shapes, parse_sizes
+from clbench_vendor.timing import measure
 
 
 def _seconds(text: str) -> float:
@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
 def _device_type(wanted: str | None, template: Template | None) -> str | None:
     recorded = template.identity.get("device_type") if template else None
     if wanted and recorded and wanted != recorded:
-        raise UsageError(f"--device={wanted}, but --like was recorded on a {recorded!r}")
+        raise TrackError(f"--device={wanted}, but --like was recorded on a {recorded!r}")
     return wanted or recorded
 
 
@@ -58,7 +58,7 @@ def _require_same_gpu(backend: Backend, template: Template) -> None:
     """CUDA and OpenCL give a card the same name; a CPU's name depends on the OpenCL driver."""
     recorded = template.identity["device"]
     if backend.device_type == "gpu" and backend.device.strip() != recorded.strip():
-        raise UsageError(
+        raise TrackError(
             f"--like was recorded on {recorded!r}, but CUDA's first device is {backend.device!r};"
             " choose a card with CUDA_VISIBLE_DEVICES"
         )
@@ -68,25 +68,25 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
     try:
         regex = re.compile("" if pattern == "all" else pattern.removeprefix("-"))
     except re.error as error:
-        raise UsageError(f"--benchmark_filter: {error}") from error
+        raise TrackError(f"--benchmark_filter: {error}") from error
     cases = [case for shape in shapes for case in cases_of(backend, shape)]
     if not cases:
-        raise UsageError("none of the given shapes is one of Dgemm or LU")
+        raise TrackError("none of the given shapes is one of Dgemm or LU")
     cases = [case for case in cases if bool(regex.search(case.name)) != pattern.startswith("-")]
     if not cases:
-        raise UsageError(f"--benchmark_filter={pattern} matches nothing")
+        raise TrackError(f"--benchmark_filter={pattern} matches nothing")
     return cases
 
 
 def _run_case(backend: Backend, case: Case, index: int, args: argparse.Namespace) -> Row:
     try:
         timing = measure(backend, case, args.benchmark_min_time, args.iterations)
-    except Exception as error:
+    except Exception as error:  # whatever a library raises costs only its row
         message = str(error) or type(error).__name__
-        print(f"{case.name:<64} FAILED: {message}", flush=True)
+        write_output(f"{case.name:<64} FAILED: {message}\n")
         return failed_row(case, index, message)
     figures = f"{timing.median_ns / 1e3:12.1f} us {case.flops / timing.median_ns:10.1f} GFLOPS"
-    print(f"{case.name:<64} {figures}  noise {timing.noise_percent:.1f}%", flush=True)
+    write_output(f"{case.name:<64} {figures}  noise {timing.noise_percent:.1f}%\n")
     return measured_row(case, index, timing)
 
 
@@ -115,8 +115,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs the command and returns its exit status."""
     try:
         return _run(_parser().parse_args(argv))
-    except UsageError as error:
-        print(f"vendor: error: {error}", file=sys.stderr)
+    except TrackError as error:
+        tell(f"vendor: {error}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -6,10 +6,10 @@ import cupy
 import numpy as np
 from cupy_backends.cuda.libs import cublas
 
-from .backend import Factors, Job, Matrix
-from .cuda import DELAY_CYCLES_PER_NS, CudaLibraries
-from .errors import WrongResultError
-from .shapes import Gemm
+from clbench_vendor.backend import Factors, Job, Matrix
+from clbench_vendor.cuda import DELAY_CYCLES_PER_NS, CudaLibraries
+from clbench_vendor.errors import WrongResultError
+from clbench_vendor.shapes import Gemm
 
 _DELAY_SOURCE = """
 extern "C" __global__ void delay(long long cycles) {

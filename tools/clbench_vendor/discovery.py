@@ -3,26 +3,26 @@
 import sys
 from collections.abc import Callable
 
-from .backend import Backend
-from .errors import UsageError
-from .problems import prepare_gemm
-from .shapes import Gemm
+from clbench_track.errors import TrackError
+from clbench_vendor.backend import Backend
+from clbench_vendor.problems import prepare_gemm
+from clbench_vendor.shapes import Gemm
 
 
 def _cupy() -> Backend:
-    from .cupy_backend import CupyBackend
+    from clbench_vendor.cupy_backend import CupyBackend
 
     return CupyBackend()
 
 
 def _torch() -> Backend:
-    from .torch_backend import TorchBackend
+    from clbench_vendor.torch_backend import TorchBackend
 
     return TorchBackend()
 
 
 def _scipy() -> Backend:
-    from .scipy_backend import ScipyBackend
+    from clbench_vendor.scipy_backend import ScipyBackend
 
     return ScipyBackend()
 
@@ -43,7 +43,7 @@ def open_backend(device_type: str | None, package: str | None) -> Backend:
         try:
             backend = create()
             backend.time_ns(prepare_gemm(backend, Gemm(8, 8, 8)).job.run, delay_ns=0)
-        except Exception as error:
+        except Exception as error:  # the packages share no base class for their failures
             refusals.append(f"{name}: {error}")
             continue
         for refusal in refusals:
@@ -51,5 +51,5 @@ def open_backend(device_type: str | None, package: str | None) -> Backend:
         print(f"vendor: timing {backend.device} through {name}", file=sys.stderr)
         return backend
     if not refusals:
-        raise UsageError(f"--backend={package} does not run on a {device_type}")
-    raise UsageError("no usable library (" + "; ".join(refusals) + ")")
+        raise TrackError(f"--backend={package} does not run on a {device_type}")
+    raise TrackError("no usable library (" + "; ".join(refusals) + ")")

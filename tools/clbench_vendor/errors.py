@@ -1,8 +1,4 @@
-"""The two ways in which a vendor run goes wrong."""
-
-
-class UsageError(Exception):
-    """Nothing can be measured: a bad flag, an unreadable file or a missing library."""
+"""The failure of one row. Bad usage is a `TrackError`, as in the other tools."""
 
 
 class WrongResultError(Exception):

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from .backend import Backend, Job, Matrix
-from .checks import check_factors, check_product
-from .shapes import Gemm, Lu, Shape
+from clbench_vendor.backend import Backend, Job, Matrix
+from clbench_vendor.checks import check_factors, check_product
+from clbench_vendor.shapes import Gemm, Lu, Shape
 
 
 @dataclass(frozen=True)

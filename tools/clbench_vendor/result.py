@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from .backend import Backend
-from .errors import UsageError
-from .problems import Case
-from .timing import Timing
+from clbench_track.output import write_atomically
+from clbench_vendor.backend import Backend
+from clbench_vendor.problems import Case
+from clbench_vendor.timing import Timing
 
 Row = dict[str, str | float | bool]
 
@@ -68,14 +68,4 @@ def make_context(backend: Backend, identity: dict[str, str], label: str) -> dict
 def write_result(path: Path, context: dict[str, object], rows: list[Row]) -> None:
     """Replaces `path` in one step, so that an interrupted run leaves a valid file."""
     text = json.dumps({"context": context, "benchmarks": rows}, indent=2, allow_nan=False) + "\n"
-    try:
-        if path.exists() and not path.is_file():
-            path.write_text(text)  # a pipe or a device is written to, never replaced
-            return
-        path = path.resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_text(text)
-        partial.replace(path)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from error
+    write_atomically(path, text)

@@ -12,9 +12,9 @@ import numpy as np
 import scipy
 from scipy.linalg import blas, lapack
 
-from .backend import Factors, Job, Matrix
-from .errors import WrongResultError
-from .shapes import Gemm
+from clbench_vendor.backend import Factors, Job, Matrix
+from clbench_vendor.errors import WrongResultError
+from clbench_vendor.shapes import Gemm
 
 _BLAS_SETTINGS = ("OPENBLAS_CORETYPE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
 

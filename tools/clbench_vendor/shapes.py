@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .errors import UsageError
+from clbench_track.errors import TrackError
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def parse_sizes(text: str) -> list[Shape]:
     lus: list[Shape] = []
     for item in text.split(","):
         if not re.fullmatch(rf"{_SIZE}(x{_SIZE}){{0,2}}", item):
-            raise UsageError(f"--size: {item!r} is not N, RxC or MxNxK with positive numbers")
+            raise TrackError(f"--size: {item!r} is not N, RxC or MxNxK with positive numbers")
         match [int(part) for part in item.split("x")]:
             case [n]:
                 gemms.append(Gemm(n, n, n))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .backend import Backend
-from .problems import Case
+from clbench_vendor.backend import Backend
+from clbench_vendor.problems import Case
 
 _MIN_RUNS, _MAX_RUNS = 5, 1000
 _MIN_DELAY_NS, _MAX_DELAY_NS = 200_000, 20_000_000

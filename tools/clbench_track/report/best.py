@@ -4,9 +4,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from clbench_track.report.devices import Device
+from clbench_track.report.families import View, family_named
 from clbench_track.report.measurements import Measurement
 
 Winners = dict[str, Measurement]
+
+_LARGE_SHARE = 1 / 8
 
 
 class Ratio(NamedTuple):
@@ -15,17 +18,28 @@ class Ratio(NamedTuple):
 
 
 def fastest(rows: Iterable[Measurement]) -> Measurement | None:
-    """The row with the highest rate."""
-    return max((row for row in rows if row.rate), key=lambda row: row.rate or (), default=None)
+    """The row with the highest rate, of those at the larger shapes."""
+    return next(iter(_best_first(rows)), None)
 
 
 def winners(device: Device, family: str) -> Winners:
-    """For each case, the fastest OpenCL variant; the highest rate first."""
-    rows = [row for row in device.family(family) if row.rate and not row.is_vendor]
+    """For each case, the fastest OpenCL variant; the best case first."""
     best: Winners = {}
-    for row in sorted(rows, key=lambda row: row.rate or (), reverse=True):
+    for row in _best_first(row for row in device.family(family) if not row.is_vendor):
         best.setdefault(row.parts.case, row)
     return best
+
+
+def _best_first(rows: Iterable[Measurement]) -> list[Measurement]:
+    """Small shapes go last whatever their rate: a cache can carry one past what the memory sustains."""
+    rated = [row for row in rows if row.rate]
+    largest = max((row.parts.volume for row in rated), default=0)
+
+    def is_large(row: Measurement) -> bool:
+        are_widths = family_named(row.parts.family).view is View.HEAT_MAP
+        return are_widths or row.parts.volume >= _LARGE_SHARE * largest
+
+    return sorted(rated, key=lambda row: (is_large(row), row.rate), reverse=True)
 
 
 def ratio(own: Winners, baseline: Winners) -> Ratio | None:

@@ -13,7 +13,7 @@ function ladderSection(family, rows) {
   let shape = null;
   const at = (own, wanted) => own.filter((row) => row.of.shape === wanted);
   const laddersOf = (own) =>
-    showAll ? shapes.map((each) => at(own, each)) : [shape == null ? fullestShape(own) : at(own, shape)];
+    showAll ? shapes.map((each) => at(own, each)) : [shape == null ? largestLadder(own) : at(own, shape)];
   const tags = () => [...byDevice.values()].flatMap(laddersOf).flat()[0].of.tags;
 
   const sweep = sweepPanel(family, rows, tags);
@@ -31,21 +31,18 @@ function ladderSection(family, rows) {
   };
   addEventListener("percentchange", draw);
   draw();
-  const picker = !showAll && menu("Shape", ["Each device's fullest ladder", ...shapes], choose);
+  const picker = !showAll && menu("Shape", ["Each device's largest ladder", ...shapes], choose);
   addSection(family.name, family.summary, picker, panels);
 }
 
-/** The rows of the shape at which most variants ran: of those, a square one, and then the largest. */
-function fullestShape(rows) {
-  const merit = (same) => {
-    const { of } = same[0];
-    return (
-      1e4 * same.filter((row) => row.time && !row.vendor).length +
-      1e3 * !!of.side +
-      Math.log2(volumeOf(of) + 1)
-    );
-  };
-  return highest([...groupBy(rows, (row) => row.of.shape).values()], merit);
+/** The rows of the largest shape, a square one if possible, that lacks at most one of the variants. */
+function largestLadder(rows) {
+  const shapes = [...groupBy(rows, (row) => row.of.shape).values()];
+  const rungs = (same) => same.filter((row) => row.time && !row.vendor).length;
+  const most = largest(shapes.map(rungs));
+  const full = shapes.filter((same) => rungs(same) >= (most > 2 ? most - 1 : most));
+  const square = full.filter(([row]) => row.of.side);
+  return highest(square.length ? square : full, ([row]) => volumeOf(row.of));
 }
 
 function ladderPanel(family, device, unordered) {

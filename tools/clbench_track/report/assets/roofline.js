@@ -38,6 +38,9 @@ function rooflineFigure(ceilings, rows) {
   const left = 1 / (1.5 * largest([32, ...intensities.map((intensity) => 1 / intensity)]));
   const right = 3 * Math.max(largest(intensities), 64);
   const roofs = COMPUTE_ROOFS.filter(([key]) => ceilings[key]);
+  // Where the tensor cores reach the fp32 rate, one line serves for both.
+  if (roofs.every(([key]) => ceilings.fp32 > 1.5 * ceilings[key]) && ceilings.fp32)
+    roofs.push(["fp32", "fp32", "dot"]);
   const line = (x, y, dash, text) => ({
     x,
     y,
