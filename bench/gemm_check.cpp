@@ -1,25 +1,21 @@
 #include "gemm_check.hpp"
 
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include <clbench/clbench.hpp>
 #include <clbench/parallel.hpp>
 
+#include "probe.hpp"
+
 namespace bench {
 namespace {
 
-using Wide = long double;
-
 constexpr double kMostRecomputedTerms = 1 << 22;
 
-// The rounding errors of k operations add up like a random walk, each at most ε times the size of the terms.
-// Arithmetic in float misses this by a factor of a thousand or more at any size that fits a device.
-double tolerance_for(const ProductCheck& p, Wide product_size, Wide c_size) {
-  return static_cast<double>(
-      4 * std::numeric_limits<double>::epsilon() *
-      (std::sqrt(p.k + 2.0L) * std::abs(p.alpha) * product_size + std::abs(p.beta) * c_size));
+double tolerance_for(const ProductCheck& p, Wide product_size, double c_size) {
+  return rounding_allowance(p.k) *
+         (std::abs(p.alpha) * static_cast<double>(product_size) + std::abs(p.beta) * c_size);
 }
 
 double c_before(const ProductCheck& p, size_t i, size_t j) { return p.beta == 0 ? 0 : p.c_before(i, j); }
@@ -45,24 +41,9 @@ void recompute_row(const ProductCheck& p, size_t i) {
   }
 }
 
-// A sum, with the sum of its terms' squares to judge its rounding error by.
-struct Sum {
-  Wide value = 0;
-  double squares = 0;
-
-  void add(Wide term) {
-    value += term;
-    squares += static_cast<double>(term) * static_cast<double>(term);
-  }
-};
-
-// Compares C·x with alpha·A·(B·x) + beta·C₀·x. No weight in x is near 0, so no element can hide.
+// Compares C·x with alpha·A·(B·x) + beta·C₀·x.
 void probe(const ProductCheck& p) {
-  std::vector<Wide> x(p.n);
-  for (size_t j = 0; j < p.n; ++j) {
-    const double draw = clbench::Random<double>::named("probe")(j);
-    x[j] = draw + std::copysign(1.0, draw);
-  }
+  const std::vector<double> x = probe_vector(p.n);
   std::vector<Sum> bx(p.k);
   clbench::parallel_for(p.k, 16, [&](size_t first, size_t last) {
     for (size_t q = first; q < last; ++q) {

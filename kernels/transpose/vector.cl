@@ -11,18 +11,10 @@
 #define TILE_Y (DEVICE_LOCAL_BYTES >= 32768 ? 64 : 32)
 #endif
 #ifndef ITEMS
-#define ITEMS (DEVICE_MAX_GROUP >= 256 ? 256 : 64)
-#endif
-#ifndef SECTOR
-#define SECTOR (32 / REAL_BYTES)
-#endif
-#ifndef ORDER
-#define ORDER 1
-#endif
-#ifndef MINB
-#define MINB 1
+#define ITEMS (DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : DEVICE_MAX_GROUP >= 256 ? 256 : 64)
 #endif
 
+#define SECTOR (32 / REAL_BYTES)
 #define WIDTH (16 / REAL_BYTES)
 #if REAL_BYTES == 4
 typedef float4 Vector;
@@ -34,19 +26,7 @@ typedef union {
   REAL each[WIDTH];
 } Pack;
 
-#if HINT & 1
-#define STORE(p, v) asm volatile("st.global.cs.v4.f32 [%0], {%1,%2,%3,%4};" ::"l"(p), "f"(v.x), "f"(v.y), "f"(v.z), "f"(v.w))
-#else
-#define STORE(p, v) *(global Vector*)(p) = v
-#endif
-#if HINT & 2
-#define LOAD(p, v) asm volatile("ld.global.nc.L1::no_allocate.L2::256B.v4.f32 {%0,%1,%2,%3}, [%4];" : "=f"(v.each[0]), "=f"(v.each[1]), "=f"(v.each[2]), "=f"(v.each[3]) : "l"(p))
-#elif HINT & 4
-#define LOAD(p, v) asm volatile("ld.global.cs.v4.f32 {%0,%1,%2,%3}, [%4];" : "=f"(v.each[0]), "=f"(v.each[1]), "=f"(v.each[2]), "=f"(v.each[3]) : "l"(p))
-#else
-#define LOAD(p, v) v.all = *(global const Vector*)(p)
-#endif
-
+// Shares the indexes below `count` among the work-items, in a loop that the compiler can unroll.
 #define FOR_EACH(i, count) \
   _Pragma("unroll") for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) if ((count) % ITEMS == 0 || i < (count))
 
@@ -58,18 +38,8 @@ kernel void transpose(global const REAL* restrict in, global REAL* restrict out,
   // Work-groups that run together go down the input, so that their writes join up into long runs.
   const uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
   const uint down = get_num_groups(1);
-#if ORDER == 0
-  const long first_row = get_group_id(1) * TILE_Y;
-  const long first_col = get_group_id(0) * TILE_X;
-#elif ORDER == 1
   const long first_row = (long)(group % down) * TILE_Y;
   const long first_col = (long)(group / down) * TILE_X;
-#else
-  const uint band = group / (ORDER * down), inband = group % (ORDER * down);
-  const uint bw = min((uint)ORDER, (uint)get_num_groups(0) - band * ORDER);
-  const long first_row = (long)(inband / bw) * TILE_Y;
-  const long first_col = (long)(band * ORDER + inband % bw) * TILE_X;
-#endif
   const int height = min((long)TILE_Y + 1, (long)rows - first_row);  // one more means that a tile follows
   const int width = min((long)TILE_X, (long)cols - first_col);
   const bool slides = (rows | out_offset) % SECTOR != 0;
@@ -80,12 +50,12 @@ kernel void transpose(global const REAL* restrict in, global REAL* restrict out,
     FOR_EACH(i, TILE_Y * TILE_X / WIDTH) {
       const int y = i / (TILE_X / WIDTH);
       const int x = i % (TILE_X / WIDTH) * WIDTH;
-      Pack pack;
-      LOAD(in + y * cols + x, pack);
+      const Pack pack = {*(global const Vector*)(in + y * cols + x)};
 #pragma unroll
       for (int e = 0; e < WIDTH; ++e) tile[SECTOR + y][x + e] = pack.each[e];
     }
   } else {
+    // Every load is under way before the first value is needed.
     REAL held[((SECTOR + TILE_Y) * TILE_X + ITEMS - 1) / ITEMS];
     FOR_EACH(i, (SECTOR + TILE_Y) * TILE_X) {
       const int y = i / TILE_X - SECTOR;
@@ -105,7 +75,7 @@ kernel void transpose(global const REAL* restrict in, global REAL* restrict out,
       Pack pack;
 #pragma unroll
       for (int e = 0; e < WIDTH; ++e) pack.each[e] = tile[SECTOR + y + e][x];
-      STORE(out + start + y, pack.all);
+      *(global Vector*)(out + start + y) = pack.all;
     } else if (x < width) {
       for (int e = max(y, top); e < min(y + WIDTH, height); ++e) out[start + e] = tile[SECTOR + e][x];
     }

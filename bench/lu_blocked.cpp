@@ -1,0 +1,146 @@
+// Two levels of blocking. Inside a panel, each strip catches up with the panel's earlier strips just before
+// it is factored (Crout's order). The rest of the matrix then takes the whole panel in one large product.
+#include <algorithm>
+#include <map>
+
+#include "lu_method.hpp"
+#include "tensor_cores.hpp"
+
+namespace bench::lu {
+namespace {
+
+using namespace clbench;
+
+struct Range {
+  size_t begin;
+  size_t end;
+  [[nodiscard]] size_t size() const { return end - begin; }
+};
+
+const char* best_gemm_file(const Device& device) {
+  if (has_tensor_cores(device)) return "dgemm/tensor.cl";
+  return device.is_cpu() ? "dgemm/cpu.cl" : "dgemm/register.cl";
+}
+
+class Planner {
+ public:
+  Planner(Setup& setup, Matrix a, size_t n, bool pivoting)
+      : setup_(setup), a_(std::move(a)), n_(n), solve_(setup.kernel("lu/strips.cl", "solve_strips")) {
+    if (!pivoting) {
+      factor_ = setup.kernel("lu/strips.cl", "factor_diagonal");
+      return;
+    }
+    method_.pivots = setup.output<cl_int>("pivots", n);
+    // -DTEAM_ANYWHERE lets a CPU check the team's kernel.
+    const bool team =
+        setup.device().nvidia_sm >= 80 || setup.build_options().find("-DTEAM_ANYWHERE") != std::string::npos;
+    const char* file = team ? "lu/pivot_team.cl" : "lu/pivot.cl";
+    factor_ = setup.kernel(file, "factor_strip");
+    exchange_ = setup.kernel(file, "exchange_rows");
+    if (team) form_team(setup.kernel(file, "factor_strip_together"));
+  }
+
+  Method plan() {
+    const size_t strip_width = solve_.tile("TILE_STRIP");
+    const size_t panel_width = round_up(solve_.tile("TILE_PANEL"), strip_width);
+    for (size_t start = 0; start < n_; start += panel_width) {
+      const Range panel{start, std::min(start + panel_width, n_)};
+      for (size_t first = start; first < panel.end; first += strip_width) {
+        factor({first, std::min(first + strip_width, n_)}, {start, first});
+      }
+      subtract("update trailing matrix", {panel.end, n_}, {panel.end, n_}, panel);
+    }
+    return method_;
+  }
+
+ private:
+  struct Team {
+    Kernel kernel;
+    size_t most_members;
+    Buffer<cl_int> rolls;
+    Buffer<cl_ulong> mail;
+  };
+
+  void form_team(const Kernel& kernel) {
+    const size_t strip_width = kernel.tile("TILE_STRIP");
+    const size_t most = std::min(setup_.device().compute_units, kernel.tile("TILE_ITEMS") / 2);
+    team_ = {kernel, most, setup_.output<cl_int>("rolls", 2 * ceil_div(n_, strip_width)),
+             setup_.output<cl_ulong>("mail", most * 4 * (2 + strip_width))};
+    clear(team_->rolls);
+    clear(team_->mail);
+  }
+
+  template <class T>
+  void clear(const Buffer<T>& buffer) {
+    method_.commands.emplace_back([buffer](Run& run) {
+      run.enqueue("clear " + buffer.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
+        queue.enqueueFillBuffer(buffer.memory(), T{0}, 0, buffer.bytes(), waits, event);
+      });
+    });
+  }
+
+  void factor(Range strip, Range done) {
+    const Range beyond{strip.end, n_};
+    subtract("update columns", {strip.begin, n_}, strip, done);
+    if (!method_.pivots) {
+      launch(factor_, factor_.groups(1, 1), strip);
+    } else {
+      const size_t members = team_ ? ceil_div(n_ - strip.begin, team_->kernel.tile("TILE_TEAM")) : 0;
+      if (team_ && members <= team_->most_members) {
+        launch(team_->kernel, team_->kernel.groups(members), strip, *method_.pivots, team_->rolls,
+               team_->mail);
+      } else {
+        launch(factor_, factor_.groups(1), strip, *method_.pivots);
+      }
+      launch(exchange_, exchange_.groups(ceil_div(n_, exchange_.tile("TILE_SWAP")), 1), strip,
+             *method_.pivots);
+    }
+    if (beyond.size() == 0) return;
+    subtract("update rows", strip, beyond, done);
+    // Pivoting has finished the rows below already.
+    launch(solve_, solve_.cover(beyond.size(), method_.pivots ? 1 : 2), strip);
+  }
+
+  template <class... Buffers>
+  void launch(const Kernel& kernel, const Grid& grid, Range strip, const Buffers&... buffers) {
+    method_.commands.emplace_back([=, a = a_, n = static_cast<cl_int>(n_)](Run& run) {
+      run.launch(kernel, grid, a.buffer, n, a.ld, static_cast<cl_int>(strip.begin), buffers...);
+    });
+  }
+
+  // A[rows, columns] -= L[rows, through] · U[through, columns]
+  void subtract(const char* name, Range rows, Range columns, Range through) {
+    if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
+    const size_t share = share_of(setup_.device(), rows.size(), columns.size());
+    if (!gemms_.contains(share))
+      gemms_[share] = gemm_kernel(setup_, best_gemm_file(setup_.device()), {.share = share});
+    const Product product{rows.size(),
+                          columns.size(),
+                          through.size(),
+                          -1,
+                          a_.from(rows.begin, through.begin),
+                          a_.from(through.begin, columns.begin),
+                          1,
+                          a_.from(rows.begin, columns.begin)};
+    method_.commands.emplace_back(
+        [=, kernel = gemms_[share]](Run& run) { launch_gemm(run.named(name), kernel, product); });
+  }
+
+  Setup& setup_;
+  Matrix a_;
+  size_t n_;
+  Kernel solve_;
+  Kernel factor_;
+  Kernel exchange_;
+  std::optional<Team> team_;
+  std::map<size_t, Kernel> gemms_;
+  Method method_;
+};
+
+}  // namespace
+
+Method blocked(Setup& setup, const Matrix& a, size_t n, bool pivoting) {
+  return Planner(setup, a, n, pivoting).plan();
+}
+
+}  // namespace bench::lu

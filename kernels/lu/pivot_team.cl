@@ -1,0 +1,139 @@
+// One work-group is too little for a tall strip, and a launch for every column costs too much. So a team of
+// work-groups keeps the strip in local memory, TILE_TEAM rows each, and agrees on each pivot through messages
+// in global memory.
+//
+// OpenCL does not promise that work-groups run at the same time, so the team first holds a roll call. Unless
+// all answer in time, they leave the matrix untouched and the last to arrive factors the strip alone. That
+// needs only what NVIDIA does promise: a work-group that has started keeps making progress.
+#ifndef TILE_TEAM
+#define TILE_TEAM 128
+#endif
+#ifndef ITEMS
+#define ITEMS 512  // a multiple of TILE_TEAM, and at least twice the size of the team
+#endif
+#ifndef PATIENCE
+#define PATIENCE 20000  // looks at the roll before giving up: some milliseconds
+#endif
+#define TILE_ITEMS ITEMS
+#include "lu/pivot.cl"
+
+enum { UNDECIDED, TOGETHER, ALONE, DISMISSED };
+
+// roll[0] counts the arrivals, and roll[1] is the decision. Both start at 0.
+INLINE int answer_roll_call(volatile global int* roll) {
+  const bool last = atomic_inc(roll) == (int)get_num_groups(0) - 1;
+  for (int looks = 0; !last && looks < PATIENCE && roll[1] == UNDECIDED; ++looks) {
+  }
+  const int proposal = last ? TOGETHER : DISMISSED;
+  const int earlier = atomic_cmpxchg(roll + 1, UNDECIDED, proposal);
+  const int decision = earlier == UNDECIDED ? proposal : earlier;
+  return decision == DISMISSED && last ? ALONE : decision;
+}
+
+// A message is 64 bits, sent as two words that each carry half of it and a tag. A word is written whole, so a
+// reader that sees the tag has the data too, and no fence is needed.
+INLINE void send(volatile global ulong2* box, ulong message, uint tag) {
+  *box = (ulong2)(upsample(tag, (uint)message), upsample(tag, (uint)(message >> 32)));
+}
+
+INLINE ulong receive(volatile global ulong2* box, uint tag) {
+  ulong2 words;
+  do {
+    words = *box;
+  } while (words.x >> 32 != tag || words.y >> 32 != tag);
+  return upsample((uint)words.y, (uint)words.x);
+}
+
+// `rolls` has two counters for each strip. `mail` has 2 · (2 + TILE_STRIP) boxes for each member. Both are
+// zero when a factorisation starts.
+__attribute__((reqd_work_group_size(ITEMS, 1, 1)))
+kernel void factor_strip_together(global double* a, int n, long ld, int first, global int* pivots,
+                                  volatile global int* rolls, volatile global ulong2* mail) {
+  local double block[TILE_TEAM][TILE_STRIP + 1];
+  local ulong own_sizes[TILE_TEAM];
+  local int places[TILE_TEAM];  // where each row would lie by now, had the exchanges been made
+  local int open_places[TILE_TEAM];  // the same, or INT_MAX for a row that has been a pivot
+  local ulong sizes[ITEMS];
+  local int rows[ITEMS];
+  local double pivot_row[TILE_STRIP];
+  local double inverses[TILE_STRIP];  // of the pivots
+  local int pivot_place;
+  local int decision;
+  const int id = get_local_id(0);
+  const int member = get_group_id(0);
+  const int team = get_num_groups(0);
+  const int top = first + member * TILE_TEAM;
+  const int width = min(TILE_STRIP, n - first);
+
+  if (id == 0) decision = answer_roll_call(rolls + 2 * (first / TILE_STRIP));
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (decision == ALONE) factor_alone(a, n, ld, first, pivots, sizes, rows);
+  if (decision != TOGETHER) return;
+
+  UNROLLED for (int step = 0; step < TILE_TEAM * TILE_STRIP; step += ITEMS) {
+    const int r = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
+    block[r][c] = top + r < n && c < width ? a[(top + r) * ld + first + c] : 0;
+  }
+  // Several work-items share a row, and take its columns in turn.
+  const int r = id % TILE_TEAM;
+  const int turn = id / TILE_TEAM;
+  int place = top + r;
+  bool open = place < n;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (int p = 0; p < width; ++p) {
+    // Nobody can get more than one column ahead, so two sets of boxes are enough.
+    const uint tag = first + p + 1;
+    volatile global ulong2* bids = mail + p % 2 * team * (2 + TILE_STRIP);
+    volatile global ulong2* offered_rows = bids + 2 * team;
+
+    // Each member bids its largest element, and offers the row that it lies in.
+    if (turn == 0) {
+      own_sizes[r] = open ? magnitude(block[r][p]) : 0;
+      open_places[r] = open ? place : INT_MAX;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < max(TILE_STRIP, 32)) {
+      const int best = largest(own_sizes, open_places, TILE_TEAM);
+      if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : open_places[best], tag);
+      if (id < TILE_STRIP) send(offered_rows + member * TILE_STRIP + id, as_ulong(block[best][id]), tag);
+    }
+    if (DEVICE_CPU) barrier(CLK_GLOBAL_MEM_FENCE);  // there, work-items take turns: all send before one waits
+
+    if (id < 2 * team) {
+      const ulong message = receive(bids + id, tag);
+      if (id % 2 == 0) sizes[id / 2] = message;
+      if (id % 2 == 1) rows[id / 2] = message;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < max(TILE_STRIP, 32)) {
+      const int winner = largest(sizes, rows, team);
+      if (id < TILE_STRIP) pivot_row[id] = as_double(receive(offered_rows + winner * TILE_STRIP + id, tag));
+      if (id == p) {
+        inverses[p] = 1 / pivot_row[p];
+        pivot_place = rows[winner];
+        if (member == 0) pivots[first + p] = rows[winner];
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (open && place == pivot_place) {
+      place = first + p;
+      open = false;
+    } else if (open) {
+      if (place == first + p) place = pivot_place;
+      // Column p keeps its value for now, since the work-items of this row all need it.
+      const double multiplier = block[r][p] * inverses[p];
+#pragma unroll 4
+      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_TEAM) block[r][c] -= multiplier * pivot_row[c];
+    }
+  }
+
+  if (turn == 0) places[r] = place;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  UNROLLED for (int step = 0; step < TILE_TEAM * TILE_STRIP; step += ITEMS) {
+    const int row = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
+    const bool in_lower = first + c < places[row];
+    if (top + row < n && c < width) a[places[row] * ld + first + c] = block[row][c] * (in_lower ? inverses[c] : 1);
+  }
+}
