@@ -25,10 +25,7 @@ def track(capsys, tmp_path, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
 
     def run(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
+        status = main([str(argument) for argument in arguments])
         return Outcome(status, *capsys.readouterr())
 
     return run

@@ -89,4 +89,6 @@ for name in reversed(names) if "--benchmark_enable_random_interleaving" in flags
     out.with_suffix(".part").replace(out)
     if behaviour == "fault":
         break
+if plan.get("dies_at_exit"):
+    os.kill(os.getpid(), signal.SIGKILL)
 sys.exit(any(row.get("error_occurred") for row in rows))

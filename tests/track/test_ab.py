@@ -113,6 +113,13 @@ def test_a_shallow_clone_and_the_projects_own_thresholds(track, project, monkeyp
     assert "a shallow clone may lack it" in track("ab", "HEAD~2", "HEAD").err
 
 
+def test_a_configuration_kept_outside_the_repository_builds_from_its_top(track, project, tmp_path):
+    config = tmp_path / "gate.toml"
+    config.write_text('build = "cd gpu && sh build.sh"\nexecutable = "gpu/out/bench"\n')
+    project.commit({"a": 200})
+    assert track("ab", "HEAD~1", "HEAD", f"--config={config}", "--max-runs=1").status == 1
+
+
 def test_bad_usage(track):
     base = fake("base", {"a": 1})
     Path("run.json").touch()
@@ -137,6 +144,7 @@ def test_bad_usage(track):
         ({"a": 104}, [], 0),
         ({"a": 104}, ["--strict"], 125),
         ({"a": 100}, ["--device=cpu"], 128),
+        ({"a": 100}, ["--threshold=x"], 128),
     ],
 )
 def test_bisect_statuses(track, new, flags, status):

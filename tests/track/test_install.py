@@ -19,7 +19,7 @@ OFFLINE = ["--quiet", "--no-index", "--no-build-isolation", "--no-cache-dir"]
 
 @pytest.fixture
 def source(track):
-    leftovers = shutil.ignore_patterns("__pycache__", "build", "*.egg-info", ".*")
+    leftovers = shutil.ignore_patterns("__pycache__", "*.egg-info", ".*")
     return shutil.copytree(ROOT / "tools", Path("source/tools").absolute(), ignore=leftovers).parent
 
 

@@ -111,6 +111,11 @@ def test_a_crash_after_a_wrong_result_blames_the_right_benchmark(track):
     assert [call["names"] for call in calls()] == [["a", "b", "c"], ["c"]]
 
 
+def test_a_crash_after_the_last_benchmark_is_only_a_warning(track):
+    outcome = record(track, {"a": 1}, dies_at_exit=True)
+    assert outcome.status == 0 and "killed by SIGKILL after its last benchmark" in outcome.err
+
+
 def test_a_run_in_which_nothing_finished_is_filed_under_its_device(track):
     outcome = record(track, {"a": "crash"}, "--device=cpu", devices=TWO_DEVICES)
     assert (outcome.status, outcome.out) == (1, "results/fake-cpu/unknown\n")

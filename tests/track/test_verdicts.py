@@ -72,6 +72,15 @@ def test_a_second_run_never_hides_what_one_would_show(base_runs, new_runs):
     assert set(verdicts(compare(base, new)).values()) == {"slower"}
 
 
+@pytest.mark.parametrize(
+    ("time", "interleaved", "verdict"),
+    [(20, False, "inconclusive"), (20, True, "slower"), (200, False, "slower")],
+)
+def test_a_shift_in_launch_overhead_between_sessions_is_allowed_for(time, interleaved, verdict):
+    base, new = side({"a/manual_time": time}), side({"a/manual_time": time * 1.015})
+    assert compare(base, new, threshold=0.01, interleaved=interleaved).judgements[0].verdict == verdict
+
+
 def test_an_inconclusive_row_says_what_to_run_and_that_settles_it():
     def runs(scale, count):
         times = [scale * (95, 105)[i % 2] for i in range(count)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clbench_track.read import read_runs
 
-QUICK = ["--device=cpu", "--size=64", "--iterations=3", "--cache=warm"]
+QUICK = ["--device=cpu", "--size=64", "--iterations=1", "--cache=warm"]
 NAIVE = "Transpose/naive/float/rows:64/cols:64/manual_time"
 
 
@@ -39,11 +39,12 @@ def test_record_carries_on_past_a_kernel_that_crashes(track, clbench, tmp_path):
 
 
 def test_ab_catches_a_slowed_kernel_and_names_it(track, clbench):
-    slowed = kernel_dir("slow", "for (int i = 0; i < 200000; ++i) *element;")
+    slowed = kernel_dir("slow", "for (int i = 0; i < 100000; ++i) *element;")
     wrapper = Path("slowed")
     wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([str(clbench), slowed])} "$@"\n')
     wrapper.chmod(0o755)
-    outcome = track("ab", clbench, wrapper, "--filter=Transpose/naive/float", "--format=json", *QUICK)
+    selection = "--filter=Transpose/naive/float"
+    outcome = track("ab", clbench, wrapper, selection, "--max-runs=1", "--format=json", *QUICK)
     (row,) = json.loads(outcome.out)["benchmarks"]
     assert (outcome.status, row["name"], row["verdict"]) == (1, NAIVE, "slower")
     assert row["differences"] == ["kernel source (transpose/naive.cl)"]

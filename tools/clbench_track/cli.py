@@ -66,7 +66,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         tell(f"{PROGRAM}: {where}{error.strerror or error}")
+    except MemoryError:
+        tell(f"{PROGRAM}: out of memory")
+    except SystemExit as stop:  # from argparse, which has said why
+        if not stop.code:
+            return Exit.OK
     except KeyboardInterrupt:
         tell(f"{PROGRAM}: interrupted")
         return 128 + signal.SIGINT
-    return Exit.BAD_INPUT
+    # `git bisect run` would take status 2 for a bad commit.
+    return Exit.STOP_BISECT if "--bisect" in arguments else Exit.BAD_INPUT

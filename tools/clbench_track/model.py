@@ -12,6 +12,7 @@ SETTINGS = {
     "driver": "driver",
     "platform": "platform",
     "cache": "cache mode",
+    "flush_size": "flush size",
     "build_options": "build options",
     "clblast_params": "CLBlast parameters",
     "source": "source",

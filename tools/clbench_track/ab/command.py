@@ -63,9 +63,6 @@ def run(args: argparse.Namespace) -> int:
     except UntestableError as error:
         tell(f"Skipping this commit: {error}")
         return Exit.UNTESTABLE
-    except (TrackError, OSError) as error:  # status 2 would mark the commit as bad
-        tell(f"Stopping the bisection: {error}")
-        return Exit.STOP_BISECT
 
 
 def _compare(args: argparse.Namespace) -> Comparison:

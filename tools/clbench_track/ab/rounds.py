@@ -49,7 +49,7 @@ def run_rounds(
     clock: Callable[[], float] = time.monotonic,
 ) -> Section:
     looks = plan_looks(most_rounds)
-    policy = replace(policy, risk=policy.risk / len(looks))
+    policy = replace(policy, risk=policy.risk / len(looks), interleaved=True)
     deadline = clock() + budget
     sides = (base, new)
     rounds: list[tuple[Run, Run]] = []

@@ -45,4 +45,4 @@ def _noise(row: Row) -> float | None:
     figures = [] if row.spread is None else [row.spread]
     if "noise_percent" in row.counters:
         figures.append(abs(row.counters["noise_percent"]) / 100 / _QUARTILES_PER_SIGMA)
-    return max(figures, default=None)
+    return math.log1p(max(figures)) if figures else None

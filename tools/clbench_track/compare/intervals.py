@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy.special import ndtri, stdtrit
 
@@ -23,6 +23,10 @@ class Interval:
     half_width: float
     error: float  # the standard error of the centre
     drift: float | None  # the measured standard deviation between processes; None where it was assumed
+    floor: float = 0.0  # the half-width that no number of runs would get below
+
+    def no_narrower_than(self, floor: float) -> "Interval":
+        return replace(self, half_width=max(self.half_width, floor), floor=floor)
 
     def detectable(self, threshold: float) -> float:
         return max(self.half_width, threshold) + _POWER_MARGIN * self.error
@@ -50,7 +54,7 @@ def runs_to_settle(interval: Interval, threshold: float, risk: float) -> int | N
         return (_student(2 * runs - 2, risk) + _POWER_MARGIN) * drift * math.sqrt(2 / runs) < room
 
     runs = bisect_left(range(MOST_RUNS + 1), True, lo=ENOUGH_PROCESSES, key=settles)
-    return runs if runs <= MOST_RUNS else None
+    return runs if runs <= MOST_RUNS and room > interval.floor else None
 
 
 def _measured(base: Evidence, new: Evidence, risk: float) -> Interval:

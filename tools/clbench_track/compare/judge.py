@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clbench_track.compare.differences import differences_for_row
-from clbench_track.compare.drift import survey
+from clbench_track.compare.drift import session_shift, survey
 from clbench_track.compare.evidence import Evidence, gather
 from clbench_track.compare.intervals import MOST_RUNS, Interval, estimate, runs_to_settle
 from clbench_track.compare.policy import Policy
@@ -37,9 +37,10 @@ def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         if outcome := _without_times(old_rows, new_rows, same_device):
             judgement = replace(judgement, verdict=outcome[0], reason=outcome[1])
         elif name in evidence:
-            judgement = _with_interval(
-                judgement, *evidence[name], estimate(*evidence[name], machine, risk), risk
-            )
+            interval = estimate(*evidence[name], machine, risk)
+            if not policy.interleaved:
+                interval = interval.no_narrower_than(session_shift(*evidence[name]))
+            judgement = _with_interval(judgement, *evidence[name], interval, risk)
         else:
             judgement = _without_ratio(judgement)
         found = differences_for_row(name, base.runs, new.runs) if old_rows and new_rows else ()

@@ -44,7 +44,7 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
     if stuck := sum(row.is_open for row in judgements) - len(rows):
         yield (
             f"Even {MOST_RUNS} runs a side would not settle {count(stuck, 'inconclusive row')}:"
-            " that needs a quieter machine, or another --threshold."
+            " that needs the interleaved runs of `ab`, a quieter machine, or another --threshold."
         )
     if not rows:
         return

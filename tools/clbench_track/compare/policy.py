@@ -18,6 +18,7 @@ class Policy:
     selects: Callable[[str], bool] | None = None
     strict: bool = False
     risk: float = RISK
+    interleaved: bool = False  # whether the sides took turns, and so share any slow drift
 
     def threshold_for(self, name: str) -> float:
         specific = [value for pattern, value in self.config.thresholds if pattern.search(name)]

@@ -78,8 +78,8 @@ def _variant(values: tuple[str, ...], every: list[tuple[str, ...]]) -> str:
 def _points(runs: list[Run]) -> list[Point]:
     groups: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        code = (run.commit, frozenset(run.prefixed("kernel.").items()), frozenset(run.settings.items()))
-        groups[code if run.commit else run].append(run)
+        code = run.commit, run.context.get("build_id"), frozenset(run.prefixed("kernel.").items())
+        groups[(code, *run.settings.values()) if run.commit else run].append(run)
     return [Point(tuple(members)) for members in groups.values()]
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from clbench_track.filters import exact_filter
+from clbench_track.output import tell
 from clbench_track.read.document import Document, Entry
 from clbench_track.runner.attempt import Attempt, attempt
 from clbench_track.runner.scrub import scrub
@@ -18,12 +19,12 @@ _SHUFFLE = "--benchmark_enable_random_interleaving"
 
 
 class Measurer:
-    """Remembers which benchmarks ended a process, so that each costs its time limit only once."""
+    """Never retries a benchmark that has failed, so that a hang costs its time limit only once."""
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
         self.names = suite.list_names()
-        self._fatal: dict[str, str] = {}
+        self._failed: dict[str, str] = {}
         self._last_context: dict[str, Any] = {}
 
     def measure(
@@ -31,9 +32,9 @@ class Measurer:
     ) -> Document:
         """A result with a row for each of `names`, and with no host name or local path in it."""
         entries: list[Entry] = []
-        for name in filter(self._fatal.__contains__, names):
-            _append(entries, [_failure(name, f"{self._fatal[name]} (in an earlier run)")])
-        remaining = [name for name in names if name not in self._fatal]
+        for name in filter(self._failed.__contains__, names):
+            _append(entries, [_failure(name, f"{self._failed[name]} (in an earlier run)")])
+        remaining = [name for name in names if name not in self._failed]
         suite, context, one_by_one = self.suite, dict[str, Any](), False
 
         def report(finished: int) -> None:
@@ -52,30 +53,34 @@ class Measurer:
                 suite = replace(suite, flags=tuple(f for f in suite.flags if not f.startswith(_SHUFFLE)))
             elif unfinished and len(batch) > 1 and result.garbled:
                 one_by_one = True
-            elif unfinished and (failure := self._blame(result, unfinished[0])):
-                _append(entries, [failure])
+            elif unfinished and not _stopped_after_its_own_report(result, batch):
+                _append(entries, [_failure(unfinished[0], _cause(result, suite))])
                 finished.add(unfinished[0])
+            elif not unfinished and result.ending.status not in (0, 1):
+                tell(f"Warning: the process {result.ending.describe()} after its last benchmark.")
             remaining = [name for name in remaining if name not in finished]
         on_progress(len(names))
+        failed = {_name(e): str(e.get("error_message")) for e in entries if e.get("error_occurred")}
+        self._failed = failed | self._failed
         self._last_context = context or self._stand_in_context()
         return scrub(Document(self._last_context, entries, lambda _: 1), suite.flags)
-
-    def _blame(self, result: Attempt, next_name: str) -> Entry | None:
-        """A failed row for the benchmark that ended the process; None if the process wrote one itself."""
-        if result.ending.status == 1 and result.entries and result.entries[-1].get("error_occurred"):
-            self._fatal[_name(result.entries[-1])] = str(result.entries[-1].get("error_message"))
-            return None
-        if result.ending.status is None:
-            message = f"hung: no result in {self.suite.stall_limit:g} s, so the process was killed"
-        else:
-            message = f"the process {result.ending.describe()} before this benchmark finished"
-        self._fatal[next_name] = message
-        return _failure(next_name, message)
 
     def _stand_in_context(self) -> dict[str, Any]:
         known = self._last_context or self.suite.presumed_context()
         now = datetime.now(UTC).isoformat(timespec="seconds")
         return {key: value for key, value in known.items() if key != "run_id"} | {"date": now}
+
+
+def _stopped_after_its_own_report(result: Attempt, batch: list[str]) -> bool:
+    """After a fault that it can catch, clbench writes the failed row and exits without running the rest."""
+    last = result.entries[-1] if result.entries else {}
+    return result.ending.status == 1 and bool(last.get("error_occurred")) and _name(last) in batch
+
+
+def _cause(result: Attempt, suite: Suite) -> str:
+    if result.ending.status is None:
+        return f"hung: no result in {suite.stall_limit:g} s, so the process was killed"
+    return f"the process {result.ending.describe()} before this benchmark finished"
 
 
 def _batch(remaining: list[str], every: list[str]) -> list[str]:
