@@ -96,6 +96,27 @@ Lanes lanes_of(Generator value, const Call& call, size_t trial, size_t width) {
   return lanes;
 }
 
+struct Column {
+  const char* title;
+  std::span<const uint64_t> lanes;
+};
+
+// Vectors side by side in hexadecimal, a lane to a line: sixteen 64-bit lanes would not fit across one.
+std::string tabulate(const Call& call, const std::vector<Column>& columns) {
+  const size_t digits = 2 * call.type.bytes;
+  const size_t width = std::max<size_t>(digits, 8) + 2;
+  std::string text = "lane";
+  for (const Column& column : columns) text += fmt::format("{:>{}}", column.title, width);
+  for (size_t lane = 0; lane < std::max(call.in, call.out); ++lane) {
+    text += fmt::format("\n{:4}", lane);
+    for (const auto& [title, lanes] : columns) {
+      const auto cell = lane < lanes.size() ? fmt::format("{:0{}x}", lanes[lane], digits) : "-";
+      text += fmt::format("{:>{}}", cell, width);
+    }
+  }
+  return text;
+}
+
 void check_trial(const Call& call, size_t trial, const Lanes& actual) {
   const Lanes input = lanes_of(input_value, call, trial, call.input_lanes());
   const Lanes mask = lanes_of(mask_value, call, trial, call.out);
@@ -103,20 +124,13 @@ void check_trial(const Call& call, size_t trial, const Lanes& actual) {
   std::ranges::transform(mask, expected.begin(), [&](uint64_t value) { return input[call.lane_of(value)]; });
   if (actual == expected) return;
 
+  std::vector<Column> columns = {{"input x", std::span(input).first(call.in)}};
+  if (call.inputs == 2) columns.push_back({"input y", std::span(input).last(call.in)});
+  columns.insert(columns.end(), {{"mask", mask}, {"expected", expected}, {"actual", actual}});
   const auto lane = static_cast<size_t>(std::ranges::mismatch(actual, expected).in1 - actual.begin());
   const size_t source = call.lane_of(mask[lane]);
-  std::string text = fmt::format("lane {} should be lane {} of input {} (trial {}, in hexadecimal)", lane,
-                                 source % call.in, source < call.in ? 'x' : 'y', trial);
-  const auto show = [&](const char* title, std::span<const uint64_t> lanes) {
-    text += fmt::format("\n{:9}", title);
-    for (const uint64_t value : lanes) text += fmt::format(" {:0{}x}", value, 2 * call.type.bytes);
-  };
-  show("input x:", std::span(input).first(call.in));
-  if (call.inputs == 2) show("input y:", std::span(input).last(call.in));
-  show("mask:", mask);
-  show("expected:", expected);
-  show("actual:", actual);
-  throw WrongResult(text);
+  throw WrongResult(fmt::format("in trial {}, lane {} should be lane {} of {}\n{}", trial, lane,
+                                source % call.in, source < call.in ? 'x' : 'y', tabulate(call, columns)));
 }
 
 // The masks that the chains of all trials end with.
@@ -179,7 +193,7 @@ class Conformance : public Fixture {
   }
 
  private:
-  static constexpr size_t kTrials = 101;
+  static constexpr size_t kTrials = 101;  // up to 64 systematic ones, and the rest random
   Call call_;
   Kernel kernel_;
   Buffer<Bits> inputs_;
@@ -220,6 +234,7 @@ class Chains : public Fixture {
 
  private:
   static constexpr cl_uint kTrials = 509;  // a prime, so that the table never lines up with a work-group
+  // Enough to fill the largest device of each kind. A CPU would need a second for each of a GPU's runs.
   static constexpr cl_uint kGpuChains = 1U << 18U;
   static constexpr cl_uint kCpuChains = 1U << 11U;
   Call call_;

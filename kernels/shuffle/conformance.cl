@@ -3,11 +3,12 @@
 
 #include "shuffle/shuffle.cl"
 
-#define PAIR(in, out)                                   \
-  if (in_width == in && out_width == out) {             \
-    const VECTOR(in) x = LOAD_X(in, trial, inputs);     \
-    const VECTOR(out) mask = LOAD(out, trial, masks);   \
-    STORE(out, SHUFFLE(in, out, x, LOAD_Y(in, trial, inputs), mask), trial, results); \
+#define PAIR(in, out)                                                                 \
+  if (in_width == in && out_width == out) {                                           \
+    const VECTOR(out) mask = LOAD(out, trial, masks);                                 \
+    const VECTOR(out) result =                                                        \
+        SHUFFLE(in, out, LOAD_X(in, trial, inputs), LOAD_Y(in, trial, inputs), mask); \
+    STORE(out, result, trial, results);                                               \
   }
 #define PAIRS_FROM(in) PAIR(in, 2) PAIR(in, 3) PAIR(in, 4) PAIR(in, 8) PAIR(in, 16)
 

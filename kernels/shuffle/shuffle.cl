@@ -13,25 +13,33 @@
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)  // expands a and b first
 
-#define VECTOR(width) JOIN(BITS, width)
-#define LOAD(width, index, array) JOIN(vload, width)(index, array)
-#define STORE(width, value, index, array) JOIN(vstore, width)(value, index, array)
+// There is no built-in of width 3, so three lanes travel in a vector of four.
+#define PADDED_2 2
+#define PADDED_3 4
+#define PADDED_4 4
+#define PADDED_8 8
+#define PADDED_16 16
+#define VECTOR_OF(type, width) JOIN(type, JOIN(PADDED_, width))
+#define VECTOR(width) VECTOR_OF(BITS, width)
+#define AS(type, width, value) JOIN(as_, VECTOR_OF(type, width))(value)
 
-// From a vector of bits to an argument of the built-in, and back from its result. There is no built-in of
-// width 3, so such a vector gains a fourth lane on the way in and loses it on the way out.
-#define AS(type, width, value) JOIN(as_, JOIN(type, width))(value)
-#define ARGUMENT_2(type, v) AS(type, 2, v)
-#define ARGUMENT_3(type, v) AS(type, 4, (VECTOR(4))(v, (BITS)0))
-#define ARGUMENT_4(type, v) AS(type, 4, v)
-#define ARGUMENT_8(type, v) AS(type, 8, v)
-#define ARGUMENT_16(type, v) AS(type, 16, v)
-#define ARGUMENT(type, width, v) JOIN(ARGUMENT_, width)(type, v)
-#define RESULT_2(v) AS(BITS, 2, v)
-#define RESULT_3(v) (AS(BITS, 4, v)).s012
-#define RESULT_4(v) AS(BITS, 4, v)
-#define RESULT_8(v) AS(BITS, 8, v)
-#define RESULT_16(v) AS(BITS, 16, v)
-#define RESULT(width, v) JOIN(RESULT_, width)(v)
+// Vector i of an array that has no padding. The fourth lane of width 3 starts as 0 and is never stored.
+#define LOAD(width, i, array) JOIN(LOAD_, width)(i, array)
+#define LOAD_2 vload2
+#define LOAD_3(i, array) ((VECTOR(4))(array[3 * (i)], array[3 * (i) + 1], array[3 * (i) + 2], (BITS)0))
+#define LOAD_4 vload4
+#define LOAD_8 vload8
+#define LOAD_16 vload16
+#define STORE(width, v, i, array) JOIN(STORE_, width)(v, i, array)
+#define STORE_2 vstore2
+#define STORE_3(v, i, array) (array[3 * (i)] = v.s0, array[3 * (i) + 1] = v.s1, array[3 * (i) + 2] = v.s2)
+#define STORE_4 vstore4
+#define STORE_8 vstore8
+#define STORE_16 vstore16
+
+// A trial's inputs lie together in memory: x, and then y where there is one.
+#define LOAD_X(in, trial, inputs) LOAD(in, trial * INPUTS, inputs)
+#define LOAD_Y(in, trial, inputs) LOAD(in, trial * INPUTS + INPUTS - 1, inputs)
 
 #if INPUTS == 1
 #define BUILT_IN(x, y, mask) shuffle(x, mask)
@@ -40,9 +48,4 @@
 #endif
 
 // x and y have `in` lanes; the mask and the result have `out`.
-#define SHUFFLE(in, out, x, y, mask) \
-  RESULT(out, BUILT_IN(ARGUMENT(TYPE, in, x), ARGUMENT(TYPE, in, y), ARGUMENT(BITS, out, mask)))
-
-// A trial's inputs lie together in memory: x, and then y where there is one.
-#define LOAD_X(in, trial, inputs) LOAD(in, (trial) * INPUTS, inputs)
-#define LOAD_Y(in, trial, inputs) LOAD(in, (trial) * INPUTS + INPUTS - 1, inputs)
+#define SHUFFLE(in, out, x, y, mask) AS(BITS, out, BUILT_IN(AS(TYPE, in, x), AS(TYPE, in, y), mask))
