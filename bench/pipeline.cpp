@@ -37,7 +37,7 @@ constexpr std::array kMemories = {Memory{"pinned", Place::pinned}, Memory{"pagea
 // Cuts n elements into at most `chunks` lengths, each about `ratio` times the one before. Nothing can hide
 // the last chunk's download, and every chunk costs seven commands: shrinking ones keep both costs small.
 std::vector<size_t> chunk_lengths(size_t n, size_t chunks, double ratio) {
-  constexpr size_t kAlignment = 256 / sizeof(float);  // so that no transfer splits a packet on the bus
+  constexpr size_t kAlignment = 256 / sizeof(float);  // every transfer starts on a boundary of 256 bytes
   std::vector<size_t> lengths;
   for (size_t left = n; left > 0; --chunks) {
     const auto parts = static_cast<double>(chunks);
@@ -69,7 +69,7 @@ class Pipeline : public Fixture {
  public:
   Pipeline(Setup& setup, Variant variant, Place place, size_t n)
       : add_(setup.kernel("pipeline/add.cl", "add")),
-        uploads_{&queue_for(setup, variant, "upload")},
+        upload_(queue_for(setup, variant, "upload")),
         compute_(queue_for(setup, variant, "compute")),
         download_(queue_for(setup, variant, "download")),
         host_{setup.input<float>("host A", n, kA, place), setup.input<float>("host B", n, kB, place),
@@ -78,9 +78,6 @@ class Pipeline : public Fixture {
     if (!variant.chunked) {
       add_chunk(setup, 0, n, "");
       return;
-    }
-    while (uploads_.size() < add_.tile("TILE_UPLOAD_QUEUES")) {
-      uploads_.push_back(&setup.queue(fmt::format("upload {}", uploads_.size() + 1), true));
     }
     const double ratio = static_cast<double>(add_.tile("TILE_CHUNK_PERCENT")) / 100;
     size_t first = 0;
@@ -96,6 +93,8 @@ class Pipeline : public Fixture {
     return {.bytes = 5 * static_cast<double>(host_.a.bytes()), .ceiling_share = 3.0 / 5};
   }
 
+  // Each command follows its inputs at once. With all three uploads enqueued first, NVIDIA's driver holds
+  // the first download back until the last of them has ended.
   void enqueue(Run& run) override {
     for (const Chunk& chunk : chunks_) {
       const Arrays& device = chunk.device;
@@ -127,42 +126,37 @@ class Pipeline : public Fixture {
   }
 
   void add_chunk(Setup& setup, size_t first, size_t length, const std::string& suffix) {
-    const auto array = [&](const char* name) { return setup.output<float>(name + suffix, length); };
-    chunks_.push_back({first,
-                       suffix,
-                       {array("device A"), array("device B"), array("device C"), array("device A+B"),
-                        array("device B+C")}});
+    const auto array = [&](const std::string& name) {
+      return setup.output<float>("device " + name + suffix, length);
+    };
+    chunks_.push_back({first, suffix, {array("A"), array("B"), array("C"), array("A+B"), array("B+C")}});
   }
 
   Step upload(Run& run, const std::string& name, const Chunk& chunk, const Buffer<float>& from,
               const Buffer<float>& to) const {
-    run.on(*uploads_[(run.commands().size() / 7 * 3 + std::min<size_t>(run.commands().size() % 7, 2)) %
-                     uploads_.size()]);
-    return run.enqueue("upload " + name + chunk.suffix, [&](const cl::CommandQueue& queue, auto waits,
-                                                            auto event) {
+    const auto write = [&](const cl::CommandQueue& queue, auto waits, auto event) {
       queue.enqueueWriteBuffer(to.memory(), CL_FALSE, 0, to.bytes(), from.host() + chunk.first, waits, event);
-    });
+    };
+    return run.on(upload_).enqueue("upload " + name + chunk.suffix, write);
   }
 
   Step add(Run& run, const std::string& name, const Chunk& chunk, const Buffer<float>& x,
            const Buffer<float>& y, const Buffer<float>& sum) const {
-    return run.on(compute_)
-        .named(name + chunk.suffix)
-        .launch(add_, add_.cover(sum.size()), x, y, sum, sum.size());
+    const size_t count = sum.size();
+    return run.on(compute_).named(name + chunk.suffix).launch(add_, add_.cover(count), x, y, sum, count);
   }
 
   void download(Run& run, const std::string& name, const Chunk& chunk, const Buffer<float>& from,
                 const Buffer<float>& to) const {
-    run.on(download_);
-    run.enqueue("download " + name + chunk.suffix,
-                [&](const cl::CommandQueue& queue, auto waits, auto event) {
-                  queue.enqueueReadBuffer(from.memory(), CL_FALSE, 0, from.bytes(), to.host() + chunk.first,
-                                          waits, event);
-                });
+    const auto read = [&](const cl::CommandQueue& queue, auto waits, auto event) {
+      queue.enqueueReadBuffer(from.memory(), CL_FALSE, 0, from.bytes(), to.host() + chunk.first, waits,
+                              event);
+    };
+    run.on(download_).enqueue("download " + name + chunk.suffix, read);
   }
 
   Kernel add_;
-  std::vector<const Queue*> uploads_;
+  const Queue& upload_;
   const Queue& compute_;
   const Queue& download_;
   Arrays host_;
