@@ -1,0 +1,148 @@
+// Benchmarks that each bring out one behaviour of the harness, for the tests in tests/suite.
+#include <chrono>
+#include <cstdio>
+#include <thread>
+
+#include <clbench/clbench.hpp>
+
+namespace probes {
+namespace {
+
+using namespace clbench;
+
+constexpr size_t kCount = 1000;
+
+class Copy : public Fixture {
+ public:
+  Copy(Setup& setup, size_t count, const char* file = "probe/copy.cl", const char* name = "copy")
+      : in_(setup.input<float>("in", count)),
+        out_(setup.output<float>("out", count)),
+        kernel_(setup.kernel(file, name)) {}
+
+  [[nodiscard]] Work work() const override { return {.bytes = 2.0 * static_cast<double>(in_.bytes())}; }
+  void enqueue(Run& run) override { run.launch(kernel_, kernel_.cover(in_.size()), in_, out_, in_.size()); }
+  void check() override { out_.expect(Random<float>::named("in")); }
+
+ private:
+  Buffer<float> in_;
+  Buffer<float> out_;
+  Kernel kernel_;
+};
+
+// Compares within a tolerance, and counts flops.
+class Twice : public Fixture {
+ public:
+  explicit Twice(Setup& setup)
+      : data_(setup.inout<float>("data", kCount)), kernel_(setup.kernel("probe/twice.cl", "twice")) {
+    setup.label(fmt::format("tile {}", kernel_.tile("TILE_X")));
+  }
+
+  [[nodiscard]] Work work() const override { return {.flops = kCount}; }
+  void enqueue(Run& run) override { run.launch(kernel_, kernel_.cover(kCount), data_, kCount); }
+  void check() override {
+    data_.expect([&](size_t i) { return 2 * data_.initial(i); }, {.tolerance = 1e-3});
+  }
+
+ private:
+  Buffer<float> data_;
+  Kernel kernel_;
+};
+
+// Claims any amount of work.
+class Claim : public Copy {
+ public:
+  Claim(Setup& setup, Work work) : Copy(setup, kCount), work_(work) {}
+  [[nodiscard]] Work work() const override { return work_; }
+
+ private:
+  Work work_;
+};
+
+// Two launches with a pause of the host between them, in the open or inside a library call.
+class Pause : public Copy {
+ public:
+  Pause(Setup& setup, int milliseconds, bool library)
+      : Copy(setup, kCount), queue_(setup.main_queue()), pause_(milliseconds), library_(library) {}
+
+  void enqueue(Run& run) override {
+    if (library_) {
+      Run hidden(queue_, {});
+      run.library("library", [&](cl_command_queue*) { launch_twice(hidden); });
+    } else {
+      launch_twice(run);
+    }
+  }
+
+ private:
+  void launch_twice(Run& run) {
+    Copy::enqueue(run);
+    queue_.handle.flush();
+    std::this_thread::sleep_for(pause_);
+    Copy::enqueue(run);
+  }
+
+  const Queue& queue_;
+  std::chrono::milliseconds pause_;
+  bool library_;
+};
+
+// Fails once the process has made `runs` runs of it.
+class WearOut : public Copy {
+ public:
+  WearOut(Setup& setup, int runs) : Copy(setup, kCount), runs_(runs) {}
+
+  void enqueue(Run& run) override {
+    static int made = 0;
+    if (++made > runs_) throw std::runtime_error("worn out");
+    Copy::enqueue(run);
+  }
+
+ private:
+  int runs_;
+};
+
+// Holds the program until stdin ends, so that a test can act between two rows.
+class Gate : public Copy {
+ public:
+  explicit Gate(Setup& setup) : Copy(setup, kCount) {
+    while (std::getchar() != EOF) {
+    }
+  }
+};
+
+class Refuse : public Copy {
+ public:
+  explicit Refuse(Setup& setup) : Copy(setup, kCount) { throw Unsupported("needs a \"quantum\", unit"); }
+};
+
+const Flag kFlavour("probe-flavour", "NAME", "A flag of a family's own",
+                    [](const std::string& value, const Device*) {
+                      if (value == "sour") throw UsageError("--probe-flavour: sour is not on offer");
+                      return value;
+                    });
+
+const Family kFamily([](Plan& plan) {
+  const Shapes lists = {.core = {{kCount}}, .gpu = {{2000}}, .full = {{3000}}, .check = {{1}, {77}}};
+  for (const Shape& shape : plan.shapes(1, lists))
+    plan.add<Copy>(fmt::format("Copy/n:{}", shape[0]), shape[0]);
+  plan.add<Twice>("Twice");
+
+  plan.add<Claim>("Claim/ceiling", Work{.bytes = 1e6}).defines_ceiling = "probe";
+  plan.add<Claim>("Claim/half", Work{.bytes = 0.5e6}).ceiling = "probe";
+  plan.add<Claim>("Claim/tenfold", Work{.bytes = 10e6}).ceiling = "probe";
+
+  plan.add<Pause>("Pause/short", 5, false);
+  plan.add<Pause>("Pause/long", 150, false);
+  plan.add<Pause>("Pause/library", 150, true);
+  plan.add<Pause>("Pause/meant", 150, false).includes_host = true;
+
+  plan.add<Gate>("Gate");
+  plan.add<Refuse>("Refuse");
+  plan.add<WearOut>("Fault/wear_out", 40);
+  plan.add<Copy>("Fault/crash", kCount, "probe/faults.cl", "crash");
+  plan.add<Copy>("Fault/hang", kCount, "probe/faults.cl", "hang");
+  plan.add<Copy>("Last", kCount);
+});
+
+}  // namespace
+}  // namespace probes

@@ -1,0 +1,92 @@
+"""--kernel-dir, the build options, and saved binaries."""
+
+import pytest
+import support
+
+TWICE = "probe/twice.cl"
+
+
+def test_the_launch_follows_an_edited_tile(probes):
+    for tile in (1, 7):  # too few groups would leave a part undone
+        flag = support.mutate(probes.scratch / str(tile), TWICE, "TILE_X 4", f"TILE_X {tile}", probes.kernels)
+        assert probes.measure("Twice", flag).row()["label"] == f"tile {tile}"
+
+
+def test_a_real_kernels_tile_and_work_group_can_be_edited(clbench, tmp_path):
+    flag = support.mutate(tmp_path, "transpose/tiled.cl", "#define TILE_X 32", "#define TILE_X 8")
+    assert support.check(clbench, "Transpose/tiled/float", flag, "--size=67x132").passed > 0
+
+
+def test_a_work_group_past_the_devices_limit_is_skipped(probes):
+    flag = probes.mutate("reqd_work_group_size(1, 1, 1)", "reqd_work_group_size(1024, 1024, 1)", TWICE)
+    assert "work-groups of 1048576 work-items" in probes.measure("Twice", flag).row()["skip_message"]
+
+
+def test_a_file_can_include_a_new_one_and_a_stray_one_is_pointed_out(probes):
+    flag = probes.mutate("#ifndef TILE_X", '#include "mine/tile.cl"\n#ifndef TILE_X', TWICE)
+    folder = probes.scratch / "kernels" / "mine"
+    folder.mkdir()
+    (folder / "tile.cl").write_text("#define TILE_X 5\r\n", encoding="utf-16")
+    (folder / "stray.cl").write_text("")
+    done = probes.run("Twice", flag, *support.QUICK)
+    assert "tile 5" in done.stdout
+    assert done.stderr == "clbench: --kernel-dir: mine/stray.cl replaces no kernel and is not used\n"
+
+
+def test_build_options_add_up_and_are_recorded(probes, tmp_path):
+    file = tmp_path / "options"
+    file.write_text("# a comment\n-DBASE=2\n\n-DMORE=1\n")
+    flags = (
+        "--build-options=-DTILE_X=ALL",
+        "--build_options=-DALL=(BASE+MORE)",
+        f"--build-options-file={file}",
+    )
+    result = probes.measure("Twice", *flags)
+    assert result.row()["label"] == "tile 3"
+    assert result.context["build_options"] == "-DBASE=2 -DMORE=1 -DTILE_X=ALL -DALL=(BASE+MORE)"
+
+
+def test_build_options_leave_the_harnesss_kernels_alone(probes):
+    assert probes.measure("Copy", "--build-options=-Dsteps=0").row()["GB/s"] > 0
+
+
+@pytest.fixture
+def binaries(probes):
+    folder = probes.scratch / "binaries"
+    probes.measure("Copy", f"--dump-binaries={folder}")
+    return folder
+
+
+def test_saved_binaries_run_without_compiling(probes, binaries):
+    calls = probes.calls("Copy", f"--load-binaries={binaries}", *support.QUICK)
+    assert "launch copy" in calls
+    assert [call for call in calls if call.startswith("compile")] == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "damage", "message"),
+    [
+        (".bin", lambda data: data[: len(data) // 2], "is corrupt"),
+        (".id", lambda data: data.splitlines()[0] + b"\nAnother card\n", "was compiled for Another card"),
+    ],
+    ids=["corrupt", "foreign"],
+)
+def test_a_bad_binary_is_refused_before_the_driver_sees_it(probes, binaries, suffix, damage, message):
+    (file,) = binaries.glob(f"probe-copy-*{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    done = probes.run("Copy", f"--load-binaries={binaries}", status=2)
+    assert message in done.stderr
+    assert file.name.removesuffix(".id") in done.stderr
+
+
+def test_a_binary_of_other_options_is_not_used(probes, binaries):
+    done = probes.run("Copy", f"--load-binaries={binaries}", "--build-options=-DX", "--cache=warm", status=2)
+    assert "has no binary of probe/copy.cl" in done.stderr
+
+
+def test_a_binary_missing_mid_run_keeps_the_finished_rows(probes, binaries, tmp_path):
+    out = tmp_path / "out.json"
+    shown = probes.measure(
+        "Copy|Twice|Last", f"--load-binaries={binaries}", f"--benchmark_out={out}", status=2
+    )
+    assert shown.names == support.Result.parse(out.read_text()).names == ["Copy/n:1000"]
