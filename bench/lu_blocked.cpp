@@ -24,10 +24,11 @@ const char* best_gemm_file(const Device& device) {
 
 class Planner {
  public:
-  Planner(Setup& setup, Matrix a, size_t n, bool pivoting)
-      : setup_(setup), a_(std::move(a)), n_(n), solve_(setup.kernel("lu/strips.cl", "solve_strips")) {
+  Planner(Setup& setup, Matrix a, size_t n, bool pivoting) : setup_(setup), a_(std::move(a)), n_(n) {
+    strips_ = setup.kernel(setup.device().is_cpu() ? "lu/strips_cpu.cl" : "lu/strips.cl",
+                           pivoting ? "solve_rows" : "factor_strips");
     if (!pivoting) {
-      factor_ = setup.kernel("lu/strips.cl", "factor_diagonal");
+      diagonals_ = setup.output<double>("diagonals", elements(n, strips_.tile("TILE_STRIP")));
       return;
     }
     method_.pivots = setup.output<cl_int>("pivots", n);
@@ -41,8 +42,8 @@ class Planner {
   }
 
   Method plan() {
-    const size_t strip_width = solve_.tile("TILE_STRIP");
-    const size_t panel_width = round_up(solve_.tile("TILE_PANEL"), strip_width);
+    const size_t strip_width = strips_.tile("TILE_STRIP");
+    const size_t panel_width = round_up(strips_.tile("TILE_PANEL"), strip_width);
     for (size_t start = 0; start < n_; start += panel_width) {
       const Range panel{start, std::min(start + panel_width, n_)};
       for (size_t first = start; first < panel.end; first += strip_width) {
@@ -50,6 +51,7 @@ class Planner {
       }
       subtract("update trailing matrix", {panel.end, n_}, {panel.end, n_}, panel);
     }
+    if (!method_.pivots) place_diagonals();
     return method_;
   }
 
@@ -82,23 +84,31 @@ class Planner {
   void factor(Range strip, Range done) {
     const Range beyond{strip.end, n_};
     subtract("update columns", {strip.begin, n_}, strip, done);
-    if (!method_.pivots) {
-      launch(factor_, factor_.groups(1, 1), strip);
-    } else {
-      const size_t members = team_ ? ceil_div(n_ - strip.begin, team_->kernel.tile("TILE_TEAM")) : 0;
-      if (team_ && members <= team_->most_members) {
-        launch(team_->kernel, team_->kernel.groups(members), strip, *method_.pivots, team_->rolls,
-               team_->mail);
-      } else {
-        launch(factor_, factor_.groups(1), strip, *method_.pivots);
-      }
-      launch(exchange_, exchange_.groups(ceil_div(n_, exchange_.tile("TILE_SWAP")), 1), strip,
-             *method_.pivots);
-    }
-    if (beyond.size() == 0) return;
+    if (method_.pivots) pivot(strip);
     subtract("update rows", strip, beyond, done);
-    // Pivoting has finished the rows below already.
-    launch(solve_, solve_.cover(beyond.size(), method_.pivots ? 1 : 2), strip);
+    if (!method_.pivots) {
+      launch(strips_, strips_.cover(std::max<size_t>(beyond.size(), 1), 1), strip, diagonals_);
+    } else if (beyond.size() != 0) {
+      launch(strips_, strips_.cover(beyond.size(), 1), strip);
+    }
+  }
+
+  void pivot(Range strip) {
+    const size_t members = team_ ? ceil_div(n_ - strip.begin, team_->kernel.tile("TILE_TEAM")) : 0;
+    if (team_ && members <= team_->most_members) {
+      launch(team_->kernel, team_->kernel.groups(members), strip, *method_.pivots, team_->rolls, team_->mail);
+    } else {
+      launch(factor_, factor_.groups(1), strip, *method_.pivots);
+    }
+    launch(exchange_, exchange_.groups(ceil_div(n_, exchange_.tile("TILE_SWAP")), 1), strip, *method_.pivots);
+  }
+
+  void place_diagonals() {
+    const Kernel kernel = setup_.kernel("lu/diagonals.cl", "place_diagonals");
+    method_.commands.emplace_back([kernel, a = a_, n = n_, diagonals = diagonals_](Run& run) {
+      run.launch(kernel, kernel.cover(diagonals.size() / n, n), a.buffer, static_cast<cl_int>(n), a.ld,
+                 diagonals);
+    });
   }
 
   template <class... Buffers>
@@ -111,7 +121,8 @@ class Planner {
   // A[rows, columns] -= L[rows, through] · U[through, columns]
   void subtract(const char* name, Range rows, Range columns, Range through) {
     if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
-    const size_t share = share_of(setup_.device(), rows.size(), columns.size());
+    const size_t share =
+        std::min(share_of(setup_.device(), rows.size(), columns.size()), strips_.tile("TILE_SHARE"));
     if (!gemms_.contains(share))
       gemms_[share] = gemm_kernel(setup_, best_gemm_file(setup_.device()), {.share = share});
     const Product product{rows.size(),
@@ -129,7 +140,8 @@ class Planner {
   Setup& setup_;
   Matrix a_;
   size_t n_;
-  Kernel solve_;
+  Kernel strips_;
+  Buffer<double> diagonals_;
   Kernel factor_;
   Kernel exchange_;
   std::optional<Team> team_;

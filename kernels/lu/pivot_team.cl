@@ -17,6 +17,11 @@
 #define TILE_ITEMS ITEMS
 #include "lu/pivot.cl"
 
+#define TURNS (ITEMS / TILE_TEAM)
+#ifndef BATCH
+#define BATCH 8
+#endif
+
 enum { UNDECIDED, TOGETHER, ALONE, DISMISSED };
 
 // roll[0] counts the arrivals, and roll[1] is the decision. Both start at 0.
@@ -95,10 +100,12 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < max(TILE_STRIP, 32)) {
       const int best = largest(own_sizes, open_places, TILE_TEAM);
-      if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : open_places[best], tag);
+      if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : (ulong)open_places[best], tag);
       if (id < TILE_STRIP) send(offered_rows + member * TILE_STRIP + id, as_ulong(block[best][id]), tag);
     }
-    if (DEVICE_CPU) barrier(CLK_GLOBAL_MEM_FENCE);  // there, work-items take turns: all send before one waits
+#if DEVICE_NVIDIA_SM == 0
+    barrier(CLK_GLOBAL_MEM_FENCE);  // a simulator runs work-items one by one: all must send before one waits
+#endif
 
     if (id < 2 * team) {
       const ulong message = receive(bids + id, tag);
@@ -124,8 +131,16 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
       if (place == first + p) place = pivot_place;
       // Column p keeps its value for now, since the work-items of this row all need it.
       const double multiplier = block[r][p] * inverses[p];
-#pragma unroll 4
-      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_TEAM) block[r][c] -= multiplier * pivot_row[c];
+      for (int c = p + 1 + turn; c < width; c += BATCH * TURNS) {
+        double updated[BATCH];  // reading a batch before writing any lets the reads overlap
+        UNROLLED for (int i = 0; i < BATCH; ++i) {
+          const int column = min(c + i * TURNS, width - 1);
+          updated[i] = c + i * TURNS < width ? block[r][column] - multiplier * pivot_row[column] : 0;
+        }
+        UNROLLED for (int i = 0; i < BATCH; ++i) {
+          if (c + i * TURNS < width) block[r][c + i * TURNS] = updated[i];
+        }
+      }
     }
   }
 

@@ -1,93 +1,113 @@
 // Blocked elimination does nearly all of its work as matrix products, with the DGEMM kernels. What is left
-// happens here, in strips of TILE_STRIP columns and rows that meet at a block on the diagonal.
+// happens here, in a strip of TILE_STRIP columns and one of as many rows, which meet at a block on the diagonal.
+//
+// Every work-group eliminates that diagonal block for itself, and takes one block of each strip along. That
+// repeats a little arithmetic, and saves a launch and the wait for it.
 #include "lu/tiles.cl"
 
-#define SIDE (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 256 ? 16 : 8)
+#define TILE_X TILE_STRIP  // of each strip, for one work-group
+#define SIDE (DEVICE_MAX_GROUP >= 256 ? 16 : 8)
 #define EACH (TILE_STRIP / SIDE)
 
-// Factors the diagonal block at (first, first) without pivoting, in one work-group. Work-item (x, y) keeps
-// every SIDE-th element in registers, and only the pivot's row and column pass through local memory.
-// Past the matrix's edge, the block is the identity.
-__attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
-kernel void factor_diagonal(global double* a, int n, long ld, int first) {
-  local double pivot_row[2][TILE_STRIP];  // two, so that one barrier for each pivot is enough
-  local double pivot_column[2][TILE_STRIP];
-  const int x = get_local_id(0);
-  const int y = get_local_id(1);
-  const int width = min(TILE_STRIP, n - first);
-  a += first * ld + first;
+// Work-item (x, y) keeps every SIDE-th element of a block in registers.
+typedef double Share[EACH][EACH];
+#define X ((int)get_local_id(0))
+#define Y ((int)get_local_id(1))
+#define FOR_EACH(i, j) UNROLLED for (int i = 0; i < EACH; ++i) UNROLLED for (int j = 0; j < EACH; ++j)
 
-#if DEVICE_CPU
-  for (int p = 0; p < width; ++p) {
-    for (int row = p + 1; row < width; ++row) {
-      const double multiplier = a[row * ld + p] /= a[p * ld + p];
-      for (int column = p + 1; column < width; ++column) a[row * ld + column] -= multiplier * a[p * ld + column];
-    }
+// Past the matrix's edge, a block is the identity.
+INLINE void load(Share own, global const double* corner, long ld, int rows, int columns) {
+  FOR_EACH(i, j) {
+    const int row = i * SIDE + Y, column = j * SIDE + X;
+    own[i][j] = row < rows && column < columns ? corner[row * ld + column] : row == column;
   }
-#else
-  double own[EACH][EACH];
-  UNROLLED for (int i = 0; i < EACH; ++i) UNROLLED for (int j = 0; j < EACH; ++j) {
-    const int row = i * SIDE + y, column = j * SIDE + x;
-    own[i][j] = row < width && column < width ? a[row * ld + column] : row == column;
-  }
-
-  UNROLLED for (int part = 0; part < EACH; ++part) {
-    for (int owner = 0; owner < SIDE; ++owner) {
-      const int p = part * SIDE + owner;
-      UNROLLED for (int e = part; e < EACH; ++e) {
-        if (y == owner) pivot_row[p % 2][e * SIDE + x] = own[part][e];
-        if (x == owner) pivot_column[p % 2][e * SIDE + y] = own[e][part];
-      }
-      barrier(CLK_LOCAL_MEM_FENCE);
-      const double inverse = 1 / pivot_row[p % 2][p];
-      UNROLLED for (int i = part; i < EACH; ++i) {
-        if (i * SIDE + y <= p) continue;
-        const double multiplier = pivot_column[p % 2][i * SIDE + y] * inverse;
-        UNROLLED for (int j = part; j < EACH; ++j) {
-          if (j * SIDE + x > p) own[i][j] -= multiplier * pivot_row[p % 2][j * SIDE + x];
-        }
-        if (x == owner) own[i][part] = multiplier;
-      }
-    }
-  }
-
-  UNROLLED for (int i = 0; i < EACH; ++i) UNROLLED for (int j = 0; j < EACH; ++j) {
-    const int row = i * SIDE + y, column = j * SIDE + x;
-    if (row < width && column < width) a[row * ld + column] = own[i][j];
-  }
-#endif
 }
 
-#define SOLVERS 64
-
-// With the diagonal block factored into L and U, finishes the strips. Work-groups with y = 0 turn the columns
-// to its right into L⁻¹ · column, and those with y = 1 turn the rows below it into row · U⁻¹. Either is a
-// substitution through a triangle, and a work-item does one in its registers.
-__attribute__((reqd_work_group_size(SOLVERS, 1, 1)))
-kernel void solve_strips(global double* a, int n, long ld, int first) {
-  local double triangle[TILE_STRIP][TILE_STRIP + 2] __attribute__((aligned(16)));
-  local double inverses[TILE_STRIP];
-  const bool below = get_group_id(1) == 1;
-  const long along = below ? 1 : ld;
-  const long across = below ? ld : 1;
-  const int index = TILE_STRIP + get_global_id(0);
-  const bool exists = first + index < n;
-  a += first * ld + first;
-
-  for (int c = get_local_id(0); c < TILE_STRIP; c += SOLVERS) {
-    inverses[c] = below ? 1 / a[c * ld + c] : 1;
-    UNROLLED for (int r = 0; r < TILE_STRIP; ++r) triangle[below ? r : c][below ? c : r] = a[r * ld + c];
+INLINE void store(Share own, global double* corner, long ld, int rows, int columns) {
+  FOR_EACH(i, j) {
+    const int row = i * SIDE + Y, column = j * SIDE + X;
+    if (row < rows && column < columns) corner[row * ld + column] = own[i][j];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (!exists) return;
+}
 
-  double x[TILE_STRIP];
-  UNROLLED for (int i = 0; i < TILE_STRIP; ++i) x[i] = a[index * across + i * along];
-  UNROLLED for (int p = 0; p < TILE_STRIP; ++p) {
-    x[p] *= inverses[p];
-    UNROLLED for (int i = 0; i < TILE_STRIP; ++i) {
-      if (i > p) x[i] -= x[p] * triangle[p][i];
+// The pivot's row and column, across the blocks. Only these pass through local memory.
+typedef struct {
+  double diagonal_row[TILE_STRIP];
+  double diagonal_column[TILE_STRIP];
+  double right_row[TILE_STRIP];
+  double below_column[TILE_STRIP];
+} Cross;
+
+// Without `factor`, the diagonal block holds L already, and only `right` is worked on. There are two crosses
+// so that one barrier for each pivot is enough. `part` is unrolled, because registers have no variable index.
+INLINE void eliminate(Share diagonal, Share right, Share below, local Cross* crosses, bool factor) {
+  UNROLLED for (int part = 0; part < EACH; ++part) {
+#pragma unroll 1
+    for (int owner = 0; owner < SIDE; ++owner) {
+      local Cross* cross = crosses + owner % 2;
+      UNROLLED for (int e = 0; e < EACH; ++e) {
+        if (Y == owner) cross->right_row[e * SIDE + X] = right[part][e];
+        if (X == owner && e >= part) cross->diagonal_column[e * SIDE + Y] = diagonal[e][part];
+        if (Y == owner && e >= part && factor) cross->diagonal_row[e * SIDE + X] = diagonal[part][e];
+        if (X == owner && factor) cross->below_column[e * SIDE + Y] = below[e][part];
+      }
+      barrier(CLK_LOCAL_MEM_FENCE);
+
+      // The multipliers of the rows and columns that are finished are 0, which saves a branch for each.
+      const double pivot = cross->diagonal_row[part * SIDE + owner];
+      double l[EACH], u[EACH], right_u[EACH], below_l[EACH];
+      UNROLLED for (int e = 0; e < EACH; ++e) {
+        l[e] = cross->diagonal_column[e * SIDE + Y];
+        u[e] = cross->diagonal_row[e * SIDE + X];
+        right_u[e] = cross->right_row[e * SIDE + X];
+        below_l[e] = cross->below_column[e * SIDE + Y];
+      }
+      if (Y <= owner) l[part] = 0;
+      if (X <= owner) u[part] = 0;
+      const double inverse = factor ? 1 / pivot : 1;
+      UNROLLED for (int e = 0; e < EACH; ++e) l[e] *= inverse, below_l[e] *= inverse;
+
+      FOR_EACH(i, j) {
+        if (i >= part && j >= part && factor) diagonal[i][j] -= l[i] * u[j];
+        if (i >= part) right[i][j] -= l[i] * right_u[j];
+        if (j >= part && factor) below[i][j] -= below_l[i] * u[j];
+      }
+      UNROLLED for (int e = 0; e < EACH; ++e) {
+        if (X == owner && factor && e * SIDE + Y > part * SIDE + owner) diagonal[e][part] = l[e];
+        if (X == owner && factor) below[e][part] = below_l[e];
+      }
     }
   }
-  UNROLLED for (int i = 0; i < TILE_STRIP; ++i) a[index * across + i * along] = x[i];
+}
+
+// Factors both strips from (first, first) without pivoting. Other work-groups may still be reading the
+// diagonal block, so its factors go to `diagonals`, an n × TILE_STRIP matrix.
+__attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
+kernel void factor_strips(global double* a, int n, long ld, int first, global double* diagonals) {
+  local Cross crosses[2];
+  const int away = (get_group_id(0) + 1) * TILE_STRIP;
+  const int left = n - first;
+  a += first * ld + first;
+  Share diagonal, right, below;
+  load(diagonal, a, ld, left, left);
+  load(right, a + away, ld, left, left - away);
+  load(below, a + away * ld, ld, left - away, left);
+  eliminate(diagonal, right, below, crosses, true);
+  store(right, a + away, ld, left, left - away);
+  store(below, a + away * ld, ld, left - away, left);
+  if (get_group_id(0) == 0) store(diagonal, diagonals + (long)first * TILE_STRIP, TILE_STRIP, left, left);
+}
+
+// With the strip of columns factored, turns the strip of rows into its part of U.
+__attribute__((reqd_work_group_size(SIDE, SIDE, 1)))
+kernel void solve_rows(global double* a, int n, long ld, int first) {
+  local Cross crosses[2];
+  const int away = (get_group_id(0) + 1) * TILE_STRIP;
+  const int left = n - first;
+  a += first * ld + first;
+  Share diagonal, right, unused;
+  load(diagonal, a, ld, left, left);
+  load(right, a + away, ld, left, left - away);
+  eliminate(diagonal, right, unused, crosses, false);
+  store(right, a + away, ld, left, left - away);
 }
