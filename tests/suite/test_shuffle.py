@@ -165,6 +165,7 @@ def test_half_compiles_to_calls_of_the_half_built_ins(inputs, file, width):
 
 
 def test_a_small_simulated_device_finds_no_fault(clbench, tmp_path):
+    """On a narrow type: with 64-bit lanes, Oclgrind takes out-of-range masks for uninitialised data."""
     log = tmp_path / "oclgrind.log"
     limits = ["--max-wgsize", "64", "--local-mem-size", "16384"]
     simulator = ["oclgrind", *limits, "--data-races", "--uninitialized", "--check-api", "--log", log]
