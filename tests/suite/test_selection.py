@@ -117,7 +117,7 @@ def stand_in(tmp_path):
     return {**UNCONFIGURED, "LD_LIBRARY_PATH": tmp_path, "TMPDIR": tmp_path / "tmp"}
 
 
-@pytest.mark.system_drivers
+@pytest.mark.system_packages
 def test_an_unregistered_nvidia_driver_is_used_beside_the_others(probes, stand_in):
     found, stderr = devices(probes.program, env=stand_in)
     assert {"Oclgrind", "Portable Computing Language"} <= {device["platform"] for device in found}
@@ -127,7 +127,7 @@ def test_an_unregistered_nvidia_driver_is_used_beside_the_others(probes, stand_i
     assert list(stand_in["TMPDIR"].iterdir()) == []
 
 
-@pytest.mark.system_drivers
+@pytest.mark.system_packages
 def test_a_loader_that_the_user_configured_is_left_alone(probes, stand_in):
     found, stderr = devices(probes.program, env={**stand_in, "OCL_ICD_VENDORS": f"{VENDORS}/"})
     assert "Oclgrind" not in {device["platform"] for device in found}

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(saxpy LANGUAGES CXX)
+
+set(CLBENCH_URL "" CACHE STRING "A git URL to fetch clbench from; empty uses an installed clbench")
+set(CLBENCH_REVISION main CACHE STRING "The branch, tag or commit to fetch")
+if(CLBENCH_URL)
+  include(FetchContent)
+  FetchContent_Declare(clbench GIT_REPOSITORY "${CLBENCH_URL}" GIT_TAG "${CLBENCH_REVISION}")
+  FetchContent_MakeAvailable(clbench)
+else()
+  find_package(clbench REQUIRED)
+endif()
+
+add_executable(saxpy saxpy.cpp)
+target_link_libraries(saxpy PRIVATE clbench::harness clbench::main)
+clbench_embed_kernels(saxpy kernels)
