@@ -5,9 +5,9 @@ import re
 import pytest
 import support
 
-SIZE = "--size=37"
 SMALL = ("--local-mem-size", "16384", "--max-wgsize")
-DEVICES = {"roomy": (), "256": (*SMALL, "256"), "64": (*SMALL, "64")}
+# The simulator's time grows with the work-group, so the smallest device gets the largest problem.
+DEVICES = {"roomy": ((), 7), "256": ((*SMALL, "256"), 19), "64": ((*SMALL, "64"), 37)}
 
 
 def sample(names):
@@ -20,14 +20,15 @@ def sample(names):
 
 
 @pytest.mark.system_packages
-@pytest.mark.parametrize("limits", DEVICES.values(), ids=DEVICES)
-def test_each_variant_verifies_or_is_skipped_and_each_family_keeps_one(clbench, tmp_path, limits):
+@pytest.mark.parametrize(("limits", "side"), DEVICES.values(), ids=DEVICES)
+def test_each_variant_verifies_or_is_skipped_and_each_family_keeps_one(clbench, tmp_path, limits, side):
+    size = f"--size={side}"
     log = tmp_path / "oclgrind.log"
     oclgrind = ("oclgrind", "--data-races", "--check-api", "--log", log, *limits)
-    names = sample(support.list_names(clbench, "--check", SIZE))
+    names = sample(support.list_names(clbench, "--check", size))
     for family in sorted({name.split("/")[0] for name in names}):
         chosen = [name for name in names if name.startswith(family + "/")]
-        done = support.check(clbench, f"^({'|'.join(chosen)})/manual_time$", SIZE, under=oclgrind)
+        done = support.check(clbench, f"^({'|'.join(chosen)})/manual_time$", size, under=oclgrind)
         assert "on Oclgrind" in done.stdout
         assert log.read_text()[:2000] == "", family
         assert done.passed > 0, done.stdout
