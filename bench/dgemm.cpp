@@ -40,8 +40,9 @@ class OwnKernel : public Operands {
       std::swap(form.trans_a, form.trans_b);
     }
     const auto& [m, n, k, alpha, a, b, beta, c] = row_major_;
-    if (variant.kind != Kind::slow) {  // those use neither, and so need fewer builds
+    if (variant.kind != Kind::slow) {  // those use none of this, and so need fewer builds
       form.aligned = (a.offset | a.ld | b.offset | b.ld | c.offset | c.ld) % 2 == 0;
+      form.long_rows = std::max(a.ld, b.ld) > size_t{1} << 20U;
       form.share = share != 0 ? share : share_of(setup.device(), m, n);
     }
     kernel_ = gemm_kernel(setup, variant.file, form);

@@ -11,8 +11,8 @@ size_t share_of(const clbench::Device& device, size_t m, size_t n) {
 
 clbench::Kernel gemm_kernel(clbench::Setup& setup, const std::string& file, const GemmForm& form) {
   return setup.kernel(file, "dgemm",
-                      fmt::format("-DTRANS_A={:d} -DTRANS_B={:d} -DALIGNED={:d} -DSHARE={}", form.trans_a,
-                                  form.trans_b, form.aligned, form.share));
+                      fmt::format("-DTRANS_A={:d} -DTRANS_B={:d} -DALIGNED={:d} -DLONG_ROWS={:d} -DSHARE={}",
+                                  form.trans_a, form.trans_b, form.aligned, form.long_rows, form.share));
 }
 
 clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const Product& product) {

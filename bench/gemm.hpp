@@ -37,6 +37,7 @@ struct GemmForm {
   bool trans_a = false;
   bool trans_b = false;
   bool aligned = true;
+  bool long_rows = false;
   size_t share = 0;
 };
 

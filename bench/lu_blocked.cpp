@@ -121,8 +121,7 @@ class Planner {
   // A[rows, columns] -= L[rows, through] · U[through, columns]
   void subtract(const char* name, Range rows, Range columns, Range through) {
     if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
-    const size_t share =
-        std::min(share_of(setup_.device(), rows.size(), columns.size()), strips_.tile("TILE_SHARE"));
+    const size_t share = share_of(setup_.device(), rows.size(), columns.size());
     if (!gemms_.contains(share))
       gemms_[share] = gemm_kernel(setup_, best_gemm_file(setup_.device()), {.share = share});
     const Product product{rows.size(),

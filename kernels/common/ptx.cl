@@ -3,7 +3,7 @@
 // kernel that uses them.
 
 #ifndef MMA_K
-#define MMA_K 4
+#define MMA_K 16
 #endif
 
 #ifndef EMULATE_PTX
@@ -13,7 +13,7 @@
 // The tensor cores multiply a 16×MMA_K matrix A by an MMA_K×8 matrix B and add the product to a 16×8 matrix
 // D. The 32 work-items of a warp hold the three between them. With g = lane / 4 and t = lane % 4:
 //   a[i] = A[g + 8 (i % 2)][t + 4 (i / 2)]     b[i] = B[t + 4 i][g]     d[i] = D[g + 8 (i / 2)][2 t + i % 2]
-inline void mma(double* d, const double* a, const double* b, local double* scratch) {
+static inline void mma(double* d, const double* a, const double* b, local double* scratch) {
 #if DEVICE_NVIDIA_SM >= 90 && MMA_K == 16
   asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 "
                "{%0,%1,%2,%3}, {%4,%5,%6,%7,%8,%9,%10,%11}, {%12,%13,%14,%15}, {%0,%1,%2,%3};"
@@ -40,14 +40,17 @@ inline void mma(double* d, const double* a, const double* b, local double* scrat
 
 // Starts to copy `count` doubles (at most 2) to local memory without passing through registers, and
 // zeroes the rest of the pair. Both addresses are aligned to 16 bytes.
-inline void copy_pair_async(local double* to, global const double* from, int count) {
+static inline void copy_pair_async(local double* to, global const double* from, int count) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((uint)(size_t)to), "l"(from), "r"(8 * count));
 }
 
 // The same for one double, at any alignment.
-inline void copy_one_async(local double* to, global const double* from, int count) {
+static inline void copy_one_async(local double* to, global const double* from, int count) {
   asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"((uint)(size_t)to), "l"(from), "r"(8 * count));
 }
+
+// Starts to bring 128 bytes into the second-level cache.
+static inline void prefetch_line(global const double* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
 
 // Closes a batch of this work-item's copies; waits until at most `pending` batches are unfinished.
 #define COMMIT_COPIES() asm volatile("cp.async.commit_group;" ::: "memory")
@@ -79,6 +82,7 @@ void copy_pair_async(local double* to, global const double* from, int count) {
   copy_one_async(to + 1, from + 1, count - 1);
 }
 
+#define prefetch_line(at)
 #define COMMIT_COPIES()
 #define AWAIT_COPIES(pending)
 

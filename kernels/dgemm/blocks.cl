@@ -3,7 +3,7 @@
 #include "dgemm/common.cl"
 
 #ifndef BAND
-#define BAND 8
+#define BAND 12
 #endif
 
 // The tile of C for this work-group, as (column, row). Groups that run at the same time fill a band of a few
@@ -33,19 +33,25 @@ INLINE void store_pair(double2 pair, global double* to, int count) {
 }
 
 // Writes a work-item's sums to C. Its pair [i][j] lies i · row_step rows below `corner` and j · column_step
-// columns to the right of it, where C has `rows_left` and `columns_left`. Every load comes before the first
-// store, so that the loads can overlap.
+// columns to the right of it, where C has `rows_left` and `columns_left`.
 INLINE void write_block(double2 sums[BLOCK_ROWS][BLOCK_PAIRS], double alpha, double beta, global double* corner,
                         long ldc, int row_step, int column_step, int rows_left, int columns_left) {
-#define FOR_EACH_PAIR UNROLLED for (int i = 0; i < BLOCK_ROWS; ++i) UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j)
+  const bool whole = (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_PAIRS - 1) * column_step + 1 < columns_left;
+#define FOR_EACH_PAIR \
+  UNROLLED for (int i = first; i < first + BLOCK_ROWS / 2; ++i) UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j)
 #define PAIR_AT corner + i * row_step * ldc + j * column_step
 #define PAIR_COUNT i * row_step < rows_left ? columns_left - j * column_step : 0
-  FOR_EACH_PAIR sums[i][j] *= alpha;
-  if ((BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_PAIRS - 1) * column_step + 1 < columns_left) {
-    if (beta != 0) FOR_EACH_PAIR sums[i][j] += beta * load_pair(PAIR_AT, 2);
-    FOR_EACH_PAIR store_pair(sums[i][j], PAIR_AT, 2);
-  } else {
-    if (beta != 0) FOR_EACH_PAIR sums[i][j] += beta * load_pair(PAIR_AT, PAIR_COUNT);
-    FOR_EACH_PAIR store_pair(sums[i][j], PAIR_AT, PAIR_COUNT);
+  // Loads that come before any store can overlap. There are registers to spare for half a block of them.
+  UNROLLED for (int first = 0; first < BLOCK_ROWS; first += BLOCK_ROWS / 2) {
+    FOR_EACH_PAIR sums[i][j] *= alpha;
+    if (whole) {
+      if (beta != 0) FOR_EACH_PAIR sums[i][j] += beta * load_pair(PAIR_AT, 2);
+      FOR_EACH_PAIR store_pair(sums[i][j], PAIR_AT, 2);
+    } else {
+      FOR_EACH_PAIR {
+        if (beta != 0) sums[i][j] += beta * load_pair(PAIR_AT, PAIR_COUNT);
+        store_pair(sums[i][j], PAIR_AT, PAIR_COUNT);
+      }
+    }
   }
 }

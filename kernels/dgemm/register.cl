@@ -2,12 +2,12 @@
 // multiply-adds. Loads are 16 bytes wide, and local memory has two buffers: the next slabs of A and B are on
 // their way while the present ones are multiplied.
 
-#define ROOMY (!DEVICE_CPU && DEVICE_MAX_GROUP >= 256 && DEVICE_LOCAL_BYTES >= 34000)
+#define ROOMY (DEVICE_MAX_GROUP >= 128 && DEVICE_LOCAL_BYTES >= 32768)
 #ifndef TILE_Y
 #define TILE_Y (ROOMY && SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32)
 #endif
 #ifndef TILE_X
-#define TILE_X (ROOMY && SHARE >= 16384 ? 128 : ROOMY && SHARE >= 4096 ? 64 : 32)
+#define TILE_X (ROOMY && SHARE >= 4096 ? 64 : 32)
 #endif
 #ifndef DEPTH
 #define DEPTH 8  // of a slab, along k
@@ -17,12 +17,6 @@
 #endif
 #ifndef BLOCK_PAIRS
 #define BLOCK_PAIRS (TILE_X >= 64 ? 4 : 2)
-#endif
-#ifndef LAYOUT
-#define LAYOUT 1
-#endif
-#ifndef PRE
-#define PRE 1
 #endif
 #include "dgemm/blocks.cl"
 
@@ -45,8 +39,7 @@ INLINE int2 place_of(int i, int side, bool k_along_rows) {
 
 INLINE void fetch(double2* held, global const double* corner, long ld, int side, bool k_along_rows, int side_left,
                   int k_left) {
-  const bool whole = side_left >= side && k_left >= DEPTH;
-  if (whole) {
+    if (side_left >= side && k_left >= DEPTH) {
     UNROLLED for (int i = 0; i < PAIRS(side); ++i) {
       const int2 at = place_of(i, side, k_along_rows);
       held[i] = load_pair(corner + (k_along_rows ? at.x * ld + at.y : at.y * ld + at.x), 2);
@@ -77,6 +70,17 @@ INLINE void read_pairs(double2* pairs, int count, local const double* from, int 
   UNROLLED for (int i = 0; i < count; ++i) pairs[i] = *(local const double2*)(from + i * step);
 }
 
+// Odd rows go backwards, so that every multiply-add shares an operand with the one before it.
+INLINE void multiply(double2 sums[BLOCK_ROWS][BLOCK_PAIRS], const double2* a, const double2* b) {
+  UNROLLED for (int i = 0; i < BLOCK_ROWS / 2; ++i) {
+    UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j) sums[2 * i][j] += a[i].x * b[j];
+    UNROLLED for (int j = BLOCK_PAIRS - 1; j >= 0; --j) {
+      sums[2 * i + 1][j].y += a[i].y * b[j].y;
+      sums[2 * i + 1][j].x += a[i].y * b[j].x;
+    }
+  }
+}
+
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void dgemm(DGEMM_PARAMETERS) {
   local double a_slabs[2][DEPTH * PITCH(TILE_Y)] __attribute__((aligned(16)));
@@ -88,12 +92,8 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   // Every four work-items form a 2×2 square, and every 32 a patch of 4×8. They then ask local memory for few
   // distinct addresses, and it serves the ones they share at once.
   const int id = get_local_id(0);
-#if LAYOUT == 0
-  const int x = id % ITEMS_X, y = id / ITEMS_X;
-#else
   const int x = id / 32 % (ITEMS_X / 8) * 8 + id / 4 % 4 * 2 + id % 2;
   const int y = id / 32 / (ITEMS_X / 8) * 4 + id / 16 % 2 * 2 + id / 2 % 2;
-#endif
 
   double2 sums[BLOCK_ROWS][BLOCK_PAIRS];
   UNROLLED for (int i = 0; i < BLOCK_ROWS; ++i) UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j) sums[i][j] = 0;
@@ -125,10 +125,7 @@ kernel void dgemm(DGEMM_PARAMETERS) {
         STASH(buffer);
       }
       READ(buffer, (q + 1) % DEPTH);
-      UNROLLED for (int i = 0; i < BLOCK_ROWS; ++i) {
-        const double value = i % 2 ? a_values[q % 2][i / 2].y : a_values[q % 2][i / 2].x;
-        UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j) sums[i][j] += value * b_values[q % 2][j];
-      }
+      multiply(sums, a_values[q % 2], b_values[q % 2]);
     }
   }
 

@@ -9,10 +9,10 @@
 #define TILE_X (SHARE >= 16384 ? 128 : SHARE >= 4096 ? 64 : 32)
 #endif
 #ifndef WARP_Y  // the part of the tile that one warp computes
-#define WARP_Y (SHARE >= 16384 ? 64 : SHARE >= 4096 ? 32 : 16)
+#define WARP_Y (SHARE >= 16384 && ALIGNED ? 64 : SHARE >= 4096 ? 32 : 16)
 #endif
 #ifndef WARP_X
-#define WARP_X (SHARE >= 2048 ? 32 : 16)
+#define WARP_X (SHARE >= 16384 && !ALIGNED ? 64 : SHARE >= 2048 ? 32 : 16)
 #endif
 #ifndef DEPTH
 #define DEPTH 16  // of a slab, along k
@@ -20,8 +20,8 @@
 #ifndef STAGES
 #define STAGES 4
 #endif
-#ifndef SNAKE
-#define SNAKE 0
+#ifndef MMA_K
+#define MMA_K (ALIGNED ? 8 : 4)  // the deeper instruction needs registers that narrow copies use up
 #endif
 #define BLOCK_ROWS (WARP_Y / 8)
 #define BLOCK_PAIRS (WARP_X / 8)
@@ -31,15 +31,27 @@
 #define ITEMS (32 * (TILE_Y / WARP_Y) * (TILE_X / WARP_X))
 #define STEPS (DEPTH / MMA_K)
 
-// A slab lies in local memory as it does in global memory. With four spare elements on each row, the 4×4
-// elements that half a warp reads fall in different banks either way round.
+// A slab lies in local memory as it does in global memory, but each row has its groups of four elements in
+// an order of its own. The 4×4 elements that half a warp reads then fall in different banks, either way round.
+// Padding the rows would do that too, but copies into rows that are not aligned to 128 bytes are slower.
 #define A_ROWS (TRANS_A ? DEPTH : TILE_Y)
 #define A_COLUMNS (TRANS_A ? TILE_Y : DEPTH)
 #define B_ROWS (TRANS_B ? TILE_X : DEPTH)
 #define B_COLUMNS (TRANS_B ? DEPTH : TILE_X)
-#define PITCH(columns) ((columns) + 4)
-#define A_INDEX(i, p) (TRANS_A ? (p) * PITCH(A_COLUMNS) + (i) : (i) * PITCH(A_COLUMNS) + (p))
-#define B_INDEX(p, j) (TRANS_B ? (j) * PITCH(B_COLUMNS) + (p) : (p) * PITCH(B_COLUMNS) + (j))
+#define INDEX(row, column, columns) ((row) * (columns) + ((column) ^ ((row) % 4 * 4)))
+#define A_INDEX(i, p) (TRANS_A ? INDEX(p, i, A_COLUMNS) : INDEX(i, p, A_COLUMNS))
+#define B_INDEX(p, j) (TRANS_B ? INDEX(j, p, B_COLUMNS) : INDEX(p, j, B_COLUMNS))
+
+// The index of the sum of two positions that have no bits in common, from the index of each. Where `step` is a
+// constant, all but two of its bits become part of an instruction.
+INLINE uint moved(uint index, uint step) { return (index ^ (step & 12)) + (step & ~12u); }
+
+// Registers are short, and an address within a slab nearly always fits in one.
+#if LONG_ROWS
+typedef ulong Offset;
+#else
+typedef uint Offset;
+#endif
 
 // Starts part `part` of STEPS of this work-item's copies for one slab. Past the matrix's edge they write 0.
 INLINE void fetch(local double* slab, global const double* corner, long ld, int rows, int columns, int rows_left,
@@ -51,8 +63,9 @@ INLINE void fetch(local double* slab, global const double* corner, long ld, int 
   const int count = clamp(columns_left - column, 0, width);
   UNROLLED for (int i = 0; i < rows / row_step; ++i) {
     if (i * STEPS / (rows / row_step) != part) continue;
-    local double* to = slab + (row + i * row_step) * PITCH(columns) + column;
-    global const double* from = corner + (row * ld + column) + i * row_step * ld;
+    local double* to = slab + moved(INDEX((uint)row, column, columns), INDEX(i * row_step, 0, columns));
+    const Offset bytes = (row * (Offset)ld + column + i * row_step * (Offset)ld) * (Offset)sizeof(double);
+    global const double* from = (global const double*)((global const char*)corner + bytes);
     if (ALIGNED) {
       copy_pair_async(to, from, i * row_step < rows_left - row ? count : 0);
     } else {
@@ -67,24 +80,24 @@ typedef struct {
   double b[WARP_X / 8][MMA_K / 4];
 } Fragments;
 
-INLINE void read_fragments(Fragments* into, local const double* a, local const double* b, int step) {
+INLINE void read_fragments(Fragments* into, local const double* a, uint a_first, local const double* b, uint b_first, int step) {
   UNROLLED for (int j = 0; j < WARP_X / 8; ++j) UNROLLED for (int e = 0; e < MMA_K / 4; ++e) {
-    into->b[j][e] = b[B_INDEX(step * MMA_K + 4 * e, 8 * j)];
+    into->b[j][e] = b[moved(b_first, B_INDEX(step * MMA_K + 4 * e, 8 * j))];
   }
   UNROLLED for (int i = 0; i < WARP_Y / 16; ++i) UNROLLED for (int e = 0; e < MMA_K / 2; ++e) {
-    into->a[i][e] = a[A_INDEX(16 * i + 8 * (e % 2), step * MMA_K + 4 * (e / 2))];
+    into->a[i][e] = a[moved(a_first, A_INDEX(16 * i + 8 * (e % 2), step * MMA_K + 4 * (e / 2)))];
   }
 }
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void dgemm(DGEMM_PARAMETERS) {
-  local double a_slabs[STAGES][A_ROWS * PITCH(A_COLUMNS)] __attribute__((aligned(16)));
-  local double b_slabs[STAGES][B_ROWS * PITCH(B_COLUMNS)] __attribute__((aligned(16)));
+  local double a_slabs[STAGES][A_ROWS * A_COLUMNS] __attribute__((aligned(128)));
+  local double b_slabs[STAGES][B_ROWS * B_COLUMNS] __attribute__((aligned(128)));
   MMA_SCRATCH(ITEMS);
   const int2 tile = tile_of_group();
   const int top = tile.y * TILE_Y;
   const int left = tile.x * TILE_X;
-  const int id = get_local_id(0);
+  const uint id = get_local_id(0);
   const int warp_top = id / 32 / (TILE_X / WARP_X) * WARP_Y;
   const int warp_left = id / 32 % (TILE_X / WARP_X) * WARP_X;
   const int g = id % 32 / 4;
@@ -96,14 +109,20 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   fetch(b_slabs[stage], &B(p, left), ldb, B_ROWS, B_COLUMNS, TRANS_B ? n - left : k - (p),        \
         TRANS_B ? k - (p) : n - left, part)
 #define READ(stage, step)                                                            \
-  read_fragments(&fragments[(step) % 2], a_slabs[stage] + A_INDEX(warp_top + g, t), \
-                 b_slabs[stage] + B_INDEX(t, warp_left + g), step)
+  read_fragments(&fragments[(step) % 2], a_slabs[stage], A_INDEX(warp_top + g, t), \
+                 b_slabs[stage], B_INDEX(t, warp_left + g), step)
 
   UNROLLED for (int stage = 0; stage < STAGES - 1; ++stage) {
     UNROLLED for (int part = 0; part < STEPS; ++part) {
       FETCH(stage, stage * DEPTH, part);
     }
     COMMIT_COPIES();
+  }
+
+  // C will be needed at the end, when there is no other work to hide the wait for it.
+  for (int line = id; beta != 0 && line < TILE_Y * TILE_X / 16; line += ITEMS) {
+    const int i = top + line / (TILE_X / 16), j = left + line % (TILE_X / 16) * 16;
+    if (i < m && j < n) prefetch_line(&C(i, j));
   }
 
   double d[WARP_Y / 16][WARP_X / 8][4];
@@ -130,8 +149,7 @@ kernel void dgemm(DGEMM_PARAMETERS) {
         reading = reading == STAGES - 1 ? 0 : reading + 1;
       }
       READ(reading, (step + 1) % STEPS);
-      UNROLLED for (int i = 0; i < WARP_Y / 16; ++i) UNROLLED for (int jj = 0; jj < WARP_X / 8; ++jj) {
-        const int j = SNAKE && i % 2 ? WARP_X / 8 - 1 - jj : jj;
+      UNROLLED for (int i = 0; i < WARP_Y / 16; ++i) UNROLLED for (int j = 0; j < WARP_X / 8; ++j) {
         mma(d[i][j], fragments[step % 2].a[i], fragments[step % 2].b[j], mma_scratch);
       }
     }

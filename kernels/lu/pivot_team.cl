@@ -17,11 +17,6 @@
 #define TILE_ITEMS ITEMS
 #include "lu/pivot.cl"
 
-#define TURNS (ITEMS / TILE_TEAM)
-#ifndef BATCH
-#define BATCH 8
-#endif
-
 enum { UNDECIDED, TOGETHER, ALONE, DISMISSED };
 
 // roll[0] counts the arrivals, and roll[1] is the decision. Both start at 0.
@@ -131,16 +126,8 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
       if (place == first + p) place = pivot_place;
       // Column p keeps its value for now, since the work-items of this row all need it.
       const double multiplier = block[r][p] * inverses[p];
-      for (int c = p + 1 + turn; c < width; c += BATCH * TURNS) {
-        double updated[BATCH];  // reading a batch before writing any lets the reads overlap
-        UNROLLED for (int i = 0; i < BATCH; ++i) {
-          const int column = min(c + i * TURNS, width - 1);
-          updated[i] = c + i * TURNS < width ? block[r][column] - multiplier * pivot_row[column] : 0;
-        }
-        UNROLLED for (int i = 0; i < BATCH; ++i) {
-          if (c + i * TURNS < width) block[r][c + i * TURNS] = updated[i];
-        }
-      }
+#pragma unroll 4
+      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_TEAM) block[r][c] -= multiplier * pivot_row[c];
     }
   }
 

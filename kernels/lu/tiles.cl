@@ -8,9 +8,5 @@
 #define TILE_PANEL (DEVICE_CPU ? 128 : 512)
 #endif
 
-#ifndef TILE_SHARE
-#define TILE_SHARE 16384
-#endif
-
 #define UNROLLED _Pragma("unroll")
 #define INLINE static inline __attribute__((always_inline))
