@@ -93,14 +93,18 @@ void GuardedStorage::restore() {
   if (spec.role == Role::inout) session_.queue.handle.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
 }
 
+// clEnqueueFillBuffer would do this, but NVIDIA's faults the device on a buffer of 8 GB.
 void GuardedStorage::poison(size_t offset, size_t bytes) {
-  if (host_ != nullptr) {
-    for (size_t i = 0; i < bytes; ++i) host_[i] = poison_[i & (poison_.size() - 1)];
-    return;
+  const std::span<std::byte> area = host_ != nullptr ? std::span(host_, bytes) : session_.staging();
+  const size_t piece = std::min(bytes, area.size() / poison_.size() * poison_.size());
+  std::ranges::copy(poison_, area.begin());
+  for (size_t done = poison_.size(); done < piece; done *= 2) {
+    std::memcpy(&area[done], area.data(), std::min(done, piece - done));
   }
-  const cl_int status = clEnqueueFillBuffer(session_.queue.handle(), whole_(), poison_.data(), poison_.size(),
-                                            offset, bytes, 0, nullptr, nullptr);
-  if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueFillBuffer");
+  for (size_t done = 0; host_ == nullptr && done < bytes; done += piece) {
+    session_.queue.handle.enqueueWriteBuffer(whole_, CL_TRUE, offset + done, std::min(piece, bytes - done),
+                                             area.data());
+  }
 }
 
 void GuardedStorage::scan(const Visitor& visit) {
