@@ -11,8 +11,8 @@ namespace fs = std::filesystem;
 
 class Files : public testing::Test {
  protected:
-  Files() { fs::create_directories(folder); }
-  ~Files() override { fs::remove_all(folder); }
+  void SetUp() override { fs::create_directories(folder); }
+  void TearDown() override { fs::remove_all(folder); }
 
   const fs::path folder = fs::path(testing::TempDir()) / ("clbench-files-" + std::to_string(getpid()));
   const fs::path file = folder / "file";

@@ -1,4 +1,4 @@
-"""Every family on Oclgrind, a simulated device that reports races and stray accesses, and can be made small."""
+"""Every family on Oclgrind, a simulated device that reports races and can be made small."""
 
 import re
 
