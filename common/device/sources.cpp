@@ -27,7 +27,8 @@ Sources::Sources(const std::string& kernel_dir) {
 
   std::error_code error;
   std::set<std::string> found;
-  for (const auto& entry : fs::recursive_directory_iterator(kernel_dir, error)) {
+  for (const auto& entry :
+       fs::recursive_directory_iterator(kernel_dir, fs::directory_options::skip_permission_denied, error)) {
     if (entry.path().extension() == ".cl") found.insert(entry.path().lexically_relative(kernel_dir).string());
   }
   if (error) throw UsageError(fmt::format("--kernel-dir: cannot read {}: {}", kernel_dir, error.message()));

@@ -105,7 +105,7 @@ std::string Table::row(const Json& row) const {
     return name + paint(kRed, "  FAILED") + with(row.value("error_message", ""), 8, kRed);
   }
   if (row.contains("skipped")) {
-    return name + paint(kDim, "  skipped:") + with(row.value("skip_message", ""), 10, kDim);
+    return name + paint(kDim, "  skipped") + with(row.value("skip_message", ""), 9, kDim);
   }
   const std::string cells = figures(row);
   std::string text = name + cells + with(remark(row), cells.size(), kDim);

@@ -51,7 +51,8 @@ std::string format_time(double nanoseconds) {
 }
 
 std::string format_number(double value) {
-  int decimals = 3;
+  if (value != 0 && std::abs(value) < 0.001) return fmt::format("{:.1e}", value);
+  int decimals = value != 0 && std::abs(value) < 0.1 ? 5 : 3;
   for (double rest = std::abs(value); rest >= 10 && decimals > 0; rest /= 10) --decimals;
   return fmt::format("{:.{}f}", value, decimals);
 }

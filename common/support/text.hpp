@@ -22,7 +22,7 @@ std::string trim(std::string_view text);
 std::string lower(std::string text);
 std::string format_bytes(double bytes);
 std::string format_time(double nanoseconds);
-/// About four significant digits, with no exponent.
+/// About four significant digits, with an exponent only below 0.001.
 std::string format_number(double value);
 
 }  // namespace clbench

@@ -7,10 +7,12 @@
 
 namespace clbench {
 
-TEST(Text, FiguresKeepFourDigitsAndNoExponent) {
+TEST(Text, FiguresKeepTheirLeadingDigits) {
   EXPECT_EQ(format_time(5812), "5.812 us");
   EXPECT_EQ(format_time(7.2e12), "7200 s");
   EXPECT_EQ(format_number(43312.4), "43312");
+  EXPECT_EQ(format_number(0.012345678), "0.01235");
+  EXPECT_EQ(format_number(0.000067), "6.7e-05");
   EXPECT_EQ(format_bytes(48 * 1024), "48 KiB");
 }
 

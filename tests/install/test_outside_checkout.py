@@ -113,6 +113,9 @@ def test_ab_catches_a_broken_variant_of_the_example(example):
     ]
     assert [name.split("/")[1] for name in failed] == ["vector4"]
 
+    support.run("cmake", "--build", folder / "build")
+    assert support.run(folder / "build" / "saxpy", "--version").stdout.endswith("-dirty)\n")
+
 
 def test_the_example_builds_with_fetchcontent_and_no_clblast(tmp_path):
     source = copy_source(tmp_path / "clbench")
