@@ -21,6 +21,7 @@ constexpr auto kDouble = clblast::Precision::kDouble;
 struct Tuned {
   double cost = 0;
   KernelParameters values;
+  std::string device;
 };
 
 std::map<std::string, Tuned> tuned_kernels;
@@ -65,7 +66,8 @@ void read_tuner_output(const fs::path& path, const clbench::Device* device) {
   if (kernel.empty() || field(output, "precision") != "64") return;
 
   // The tuners of one kernel may have run at different sizes.
-  Tuned tuned{number_in<double>(field(output, "best_time", "0"), "best_time"), {}};
+  Tuned tuned{
+      number_in<double>(field(output, "best_time", "0"), "best_time"), {}, field(output, "device", "")};
   for (const char* side : {"arg_m", "arg_n", "arg_k"})
     tuned.cost /= number_in<double>(field(output, side, "1"), side);
   std::istringstream words(field(output, "best_parameters"));
@@ -83,9 +85,6 @@ void read_tuner_output(const fs::path& path, const clbench::Device* device) {
       const bool is_size = name.ends_with("WG") || name.ends_with("WGD") || name.find("DIM") < name.size() ||
                            name.find("WPT") < name.size() || name.find("VW") < name.size() || name == "KREG";
       if (is_size && tuned.values[name] == 0) throw std::runtime_error(name + " cannot be 0");
-    }
-    if (const std::string origin = field(output, "device", ""); !origin.empty() && origin != device->name) {
-      fmt::print(stderr, "clbench: --clblast-params: {} was tuned on {}\n", path.string(), origin);
     }
   }
   const auto [entry, is_new] = tuned_kernels.try_emplace(kernel, tuned);
@@ -117,7 +116,14 @@ std::string load_tuning(const std::string& path, const clbench::Device* device) 
         fmt::format("--clblast-params: {} holds no tuning of a GEMM kernel with -precision 64", path));
   }
   ClblastParameters chosen;
-  for (const auto& [kernel, tuned] : tuned_kernels) chosen[kernel] = tuned.values;
+  std::string other_device;
+  for (const auto& [kernel, tuned] : tuned_kernels) {
+    chosen[kernel] = tuned.values;
+    if (device != nullptr && !tuned.device.empty() && tuned.device != device->name)
+      other_device = tuned.device;
+  }
+  if (!other_device.empty())
+    fmt::print(stderr, "clbench: --clblast-params: these were tuned on {}\n", other_device);
   return describe_parameters(chosen);
 }
 

@@ -40,10 +40,11 @@ class OwnKernel : public Operands {
       std::swap(form.trans_a, form.trans_b);
     }
     const auto& [m, n, k, alpha, a, b, beta, c] = row_major_;
-    if (variant.kind != Kind::slow) {  // those use none of this, and so need fewer builds
+    // A kernel is not told what it has no use for, which saves builds.
+    if (variant.kind != Kind::slow) form.share = share != 0 ? share : share_of(setup.device(), m, n);
+    if (variant.kind == Kind::portable || variant.kind == Kind::tensor) {
       form.aligned = (a.offset | a.ld | b.offset | b.ld | c.offset | c.ld) % 2 == 0;
       form.long_rows = std::max(a.ld, b.ld) > size_t{1} << 20U;
-      form.share = share != 0 ? share : share_of(setup.device(), m, n);
     }
     kernel_ = gemm_kernel(setup, variant.file, form);
   }

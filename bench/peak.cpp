@@ -19,6 +19,7 @@ struct Form {
 
 template <class Launch>
 Form fastest(Setup& setup, const std::vector<Form>& forms, Launch launch) {
+  if (forms.size() == 1) return forms.front();
   std::vector<double> times;
   for (const Form& form : forms) times.push_back(setup.time([&](Run& run) { launch(run, form); }));
   return forms[static_cast<size_t>(std::ranges::min_element(times) - times.begin())];

@@ -35,11 +35,10 @@ class Transpose : public Fixture {
   Transpose(Setup& setup, Variant variant, Problem problem)
       : problem_(problem), library_(variant.file == nullptr) {
     const size_t count = elements(problem.rows, problem.cols);
+    if (library_) require_small_indexes({problem.in_offset + count, problem.out_offset + count});
     in_ = setup.input<T>("in", problem.in_offset + count, kInput);
     out_ = setup.output<T>("out", problem.out_offset + count);
-    if (library_) {
-      require_small_indexes({in_.size(), out_.size()});
-    } else {
+    if (!library_) {
       kernel_ = setup.kernel(variant.file, "transpose",
                              fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T)));
     }

@@ -4,7 +4,7 @@
 #include "lu/tiles.cl"
 
 #ifndef ITEMS
-#define ITEMS (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 512 ? 512 : 64)
+#define ITEMS (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 256 ? 128 : 64)
 #endif
 
 // The size of a number as an integer, which orders the same way and leaves no doubt about NaN.

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+import scipy.linalg
+import support
+
+CPU = "--device=cpu"
+# Oclgrind calls itself a GPU, so it runs the kernels that PoCL does not.
+OCLGRIND = ("oclgrind", "--local-mem-size", "100000", "--compute-units", "4")
+SMALL_BLOCKS = "-DTILE_STRIP=16 -DTILE_PANEL=32"
+TEAM = f"--build-options={SMALL_BLOCKS} -DTEAM_ANYWHERE -DITEMS=64 -DTILE_TEAM=32"
+
+
+@pytest.fixture
+def factor(clbench, tmp_path):
+    """Factors a matrix with one variant, and returns the factors, the pivots and the row."""
+
+    def run(variant, matrix, *flags, **options):
+        path = tmp_path / "matrix"
+        matrix.tofile(path)
+        program = clbench.parent / "tests" / "lu" / "lu_from_file"
+        flags = (f"--matrix={path}", "--iterations=1", "--budget=0", *flags)
+        row = support.measure(program, f"File/{variant}", *flags, **options).row()
+        values = np.fromfile(f"{path}.{variant}")
+        return values[: matrix.size].reshape(matrix.shape), values[matrix.size :], row
+
+    return run
+
+
+def general(n):
+    return np.random.default_rng(n).uniform(-1, 1, (n, n))
+
+
+def assert_like_lapack(matrix, factors, pivots):
+    expected, expected_pivots = scipy.linalg.lu_factor(matrix)
+    np.testing.assert_array_equal(pivots, expected_pivots)
+    np.testing.assert_allclose(factors, expected, rtol=0, atol=1e-11)
+
+
+def test_every_variant_on_awkward_sizes(clbench):
+    assert support.check(clbench, "LU/", CPU).passed == 56
+
+
+@pytest.mark.parametrize("n", [1, 5, 33, 170])
+def test_pivoted_gives_lapacks_factors_and_pivots(factor, n):
+    assert_like_lapack(general(n), *factor("pivoted", general(n), CPU)[:2])
+
+
+def test_of_equal_pivots_the_first_is_taken(factor):
+    matrix = scipy.linalg.hadamard(64, dtype=float)[::-1].copy()
+    assert_like_lapack(matrix, *factor("pivoted", matrix, CPU)[:2])
+
+
+@pytest.mark.parametrize("variant", ["vector4", "blocked"])
+def test_without_pivoting_the_factors_are_lapacks_where_it_does_not_pivot(factor, variant):
+    matrix = general(150) + 150 * np.eye(150)
+    assert_like_lapack(matrix, factor(variant, matrix, CPU)[0], np.arange(150))
+
+
+@pytest.mark.system_packages
+@pytest.mark.parametrize(
+    ("threads", "options"),
+    [
+        ("1", f"--build-options={SMALL_BLOCKS} -DITEMS=16"),
+        ("2", f"{TEAM} -DPATIENCE=2000000000"),
+        ("1", f"{TEAM} -DPATIENCE=5"),
+    ],
+    ids=["one work-group", "a team", "a team whose members run one after another"],
+)
+def test_the_gpu_kernels_give_lapacks_factors_and_pivots(factor, threads, options):
+    under = (*OCLGRIND, "--num-threads", threads)
+    assert_like_lapack(general(41), *factor("pivoted", general(41), options, under=under)[:2])
+
+
+@pytest.mark.system_packages
+def test_the_gpu_kernels_across_strips_and_panels(clbench, tmp_path):
+    under = (*OCLGRIND, "--data-races", "--log", tmp_path / "log")
+    flags = ("--size=51", f"--build-options={SMALL_BLOCKS}")
+    assert support.check(clbench, "LU/blocked/", *flags, under=under).passed == 1
+    assert (tmp_path / "log").read_text() == ""
+
+
+@pytest.mark.parametrize("variant", ["vector4", "blocked", "pivoted"])
+def test_a_zero_pivot_is_a_failure_and_never_a_rate(factor, variant):
+    matrix = general(50) + 50 * np.eye(50)
+    matrix[:, 40] = 0
+    row = factor(variant, matrix, CPU, status=1)[2]
+    assert "zero pivot: U[40][40]" in row["error_message"]
+    assert "GFLOPS" not in row
+
+
+def test_one_skipped_update_fails(clbench, tmp_path):
+    skip = "if (row == 300 && column == 200 && pivot == 100) return;\n  if (column > pivot)"
+    flag = support.mutate(tmp_path, "lu/eliminate.cl", "if (column > pivot)", skip)
+    done = support.check(clbench, "LU/scalar", CPU, "--size=400", flag, status=1)
+    assert "row 300 of P*A - L*U" in done.stdout
+
+
+def test_a_pivot_that_is_not_the_largest_fails(clbench, tmp_path):
+    flag = support.mutate(
+        tmp_path, "lu/pivot.cl", "int row = p + id; row < n;", "int row = p + id; row < n - 1;"
+    )
+    assert "none exceeds 1" in support.check(clbench, "LU/pivoted", CPU, "--size=60", flag, status=1).stdout
+
+
+def test_rows_count_two_thirds_n_cubed_and_report_their_set_up(clbench):
+    for row in support.measure(clbench, "LU/(vector4|blocked)", CPU, "--size=45").rows:
+        assert row["GFLOPS"] * row["real_time"] == pytest.approx(2 * 45**3 / 3)
+        assert row["setup_ns"] > 0
+        assert ("dgemm/cpu.cl" in row["kernels"]) == ("blocked" in row["name"])
+
+
+def test_the_family_is_skipped_without_fp64(clbench, probes):
+    done = support.check(clbench, "LU/", CPU, "--size=8", env={"LD_PRELOAD": probes.shim, "SHIM_HIDE": "cl_khr_fp64"})
+    assert done.skipped == 8
+    assert "no fp64" in done.stdout
