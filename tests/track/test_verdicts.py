@@ -195,3 +195,14 @@ def test_cold_meets_cold_and_warm_meets_warm():
 def test_vendor_figures_and_copies_of_a_run_add_no_evidence():
     copies = [run_of([entry("a")], run_id="7") for _ in range(6)]
     assert compare(copies + side({"a": 1}, source="vendor"), side({"a": 100})).sections[0].base.runs == 1
+
+
+def test_devices_that_do_different_work_are_compared_at_equal_work():
+    def device(name, time, rate):
+        return [run_of([entry("a", time, GFLOPS=rate, wall_ns=1)], device=name)]
+
+    result = compare(device("small", 100, 10), device("large", 200, 40))
+    row = by_name(result)["a"]
+    assert (row.change, result.geomean_change) == pytest.approx((-0.75, -0.75))
+    assert (row.base_ns, row.new_ns) == (100_000, 200_000)
+    assert "8 times as much" in row.differences[-1]

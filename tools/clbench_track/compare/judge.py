@@ -21,10 +21,14 @@ _ROUNDING = 1e-9  # keeps a change of exactly the threshold on one side of it, i
 def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
     """Worst first."""
     same_device = base.device == new.device
+    work_ratios = {
+        name: 1.0 if same_device else _work_ratio(base.rows[name], new.rows[name])
+        for name in base.rows.keys() & new.rows.keys()
+    }
     evidence = {
         name: (old, young)
-        for name in base.rows.keys() & new.rows.keys()
-        if (old := gather(base.rows[name])) and (young := gather(new.rows[name]))
+        for name, ratio in work_ratios.items()
+        if (old := gather(base.rows[name])) and (young := gather(_sped_up(new.rows[name], ratio)))
     }
     machine = survey(list(evidence.values()))  # rows that the filter hides still show how busy it was
     # Bonferroni's correction, which holds however the rows correlate.
@@ -44,10 +48,33 @@ def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         else:
             judgement = _without_ratio(judgement)
         found = differences_for_row(name, base.runs, new.runs) if old_rows and new_rows else ()
+        if (ratio := work_ratios.get(name, 1.0)) != 1:
+            judgement = replace(judgement, work_ratio=ratio)
+            found += (f"work (NEW does {ratio:.4g} times as much, so the change is for equal work)",)
         judgements.append(
             replace(judgement, differences=found, exemption=_exemption(judgement, policy, same_device))
         )
     return sorted(judgements, key=_worst_first)
+
+
+def _work_ratio(base: Sequence[Row], new: Sequence[Row]) -> float:
+    """How many times as much work NEW does. Shuffle and Peak size theirs to fill the device."""
+    old, young = (
+        next((r.rate.value * r.time_ns for r in rows if r.rate and r.time_ns and "wall_ns" in r.counters), 0)
+        for rows in (base, new)  # only clbench's rates are sure to be work over this time
+    )
+    return young / old if old and young and not math.isclose(young, old, rel_tol=0.02) else 1.0
+
+
+def _sped_up(rows: Sequence[Row], factor: float) -> Sequence[Row]:
+    if factor == 1:
+        return rows
+    return [
+        replace(
+            r, time_ns=r.time_ns and r.time_ns / factor, samples_ns=tuple(t / factor for t in r.samples_ns)
+        )
+        for r in rows
+    ]
 
 
 def _describe(name: str, base: Sequence[Row], new: Sequence[Row], threshold: float) -> Judgement:

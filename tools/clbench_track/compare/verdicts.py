@@ -42,6 +42,7 @@ class Judgement:
     new_rate: Rate | None = None
     base_times_ns: tuple[float, ...] = ()  # one time for each process
     new_times_ns: tuple[float, ...] = ()
+    work_ratio: float = 1.0  # NEW's work over BASE's, where devices differ; the change is for equal work
     runs_needed: int | None = None  # processes a side that would probably settle an inconclusive row
     differences: tuple[str, ...] = ()  # what differs between the sides and bears on this row
     warnings: tuple[str, ...] = ()  # the harness's doubts about either side
@@ -129,7 +130,9 @@ class Comparison:
 
 def _geomean_change(judgements: Iterable[Judgement]) -> float | None:
     """Over the rows with a positive time on both sides."""
-    logs = [math.log(j.new_ns) - math.log(j.base_ns) for j in judgements if j.base_ns and j.new_ns]
+    logs = [
+        math.log(j.new_ns / j.work_ratio) - math.log(j.base_ns) for j in judgements if j.base_ns and j.new_ns
+    ]
     return as_change(math.fsum(logs) / len(logs)) if logs else None
 
 

@@ -32,7 +32,9 @@ class Measurement:
         return self.counters.get("peak_percent")
 
     def speed_over(self, other: "Measurement | None") -> float | None:
-        """How many times faster this is than `other`, which does the same work."""
+        """How many times faster this is than `other`. Rates come first: some work grows with the device."""
+        if other and self.rate and other.rate and self.rate.unit == other.rate.unit and other.rate.value:
+            return self.rate.value / other.rate.value
         return other.time_ns / self.time_ns if other and other.time_ns and self.time_ns else None
 
 
