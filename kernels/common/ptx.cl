@@ -18,7 +18,8 @@ static inline void mma(double* d, const double* a, const double* b, local double
   asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 "
                "{%0,%1,%2,%3}, {%4,%5,%6,%7,%8,%9,%10,%11}, {%12,%13,%14,%15}, {%0,%1,%2,%3};"
                : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-               : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]), "d"(a[7]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
+               : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]), "d"(a[7]),
+                 "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
 #elif DEVICE_NVIDIA_SM >= 90 && MMA_K == 8
   asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
                "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
@@ -41,16 +42,20 @@ static inline void mma(double* d, const double* a, const double* b, local double
 // Starts to copy `count` doubles (at most 2) to local memory without passing through registers, and
 // zeroes the rest of the pair. Both addresses are aligned to 16 bytes.
 static inline void copy_pair_async(local double* to, global const double* from, int count) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"((uint)(size_t)to), "l"(from), "r"(8 * count));
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
+               :: "r"((uint)(size_t)to), "l"(from), "r"(8 * count));
 }
 
 // The same for one double, at any alignment.
 static inline void copy_one_async(local double* to, global const double* from, int count) {
-  asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"((uint)(size_t)to), "l"(from), "r"(8 * count));
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;"
+               :: "r"((uint)(size_t)to), "l"(from), "r"(8 * count));
 }
 
 // Starts to bring 128 bytes into the second-level cache.
-static inline void prefetch_line(global const double* at) { asm volatile("prefetch.global.L2 [%0];" ::"l"(at)); }
+static inline void prefetch_line(global const double* at) {
+  asm volatile("prefetch.global.L2 [%0];" :: "l"(at));
+}
 
 // Closes a batch of this work-item's copies; waits until at most `pending` batches are unfinished.
 #define COMMIT_COPIES() asm volatile("cp.async.commit_group;" ::: "memory")
@@ -71,7 +76,8 @@ void mma(double* d, const double* a, const double* b, local double* scratch) {
   for (int i = 0; i < MMA_K / 4; ++i) whole_b[(t + 4 * i) * 8 + g] = b[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   for (int i = 0; i < 4; ++i) {
-    for (int k = 0; k < MMA_K; ++k) d[i] += whole_a[(g + 8 * (i / 2)) * MMA_K + k] * whole_b[k * 8 + 2 * t + i % 2];
+    const int row = g + 8 * (i / 2), column = 2 * t + i % 2;
+    for (int k = 0; k < MMA_K; ++k) d[i] += whole_a[row * MMA_K + k] * whole_b[k * 8 + column];
   }
 }
 

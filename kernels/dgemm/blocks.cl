@@ -36,7 +36,8 @@ INLINE void store_pair(double2 pair, global double* to, int count) {
 // columns to the right of it, where C has `rows_left` and `columns_left`.
 INLINE void write_block(double2 sums[BLOCK_ROWS][BLOCK_PAIRS], double alpha, double beta, global double* corner,
                         long ldc, int row_step, int column_step, int rows_left, int columns_left) {
-  const bool whole = (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_PAIRS - 1) * column_step + 1 < columns_left;
+  const bool whole =
+      (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_PAIRS - 1) * column_step + 1 < columns_left;
 #define FOR_EACH_PAIR \
   UNROLLED for (int i = first; i < first + BLOCK_ROWS / 2; ++i) UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j)
 #define PAIR_AT corner + i * row_step * ldc + j * column_step

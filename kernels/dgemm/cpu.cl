@@ -29,10 +29,73 @@ typedef double4 Vector;
 #define DEPTH (DEVICE_LOCAL_BYTES >= 524288 ? 256 : DEVICE_LOCAL_BYTES >= 32768 ? 128 : 64)  // along k
 #endif
 
+// Packed rows are a little longer than they need be, so that they fall in different sets of the cache.
+typedef double PanelOfB[DEPTH + 1][COLUMNS];
+typedef double RowOfA[DEPTH + 8];
+
+// Packs `depth` × `width` elements of op(B) into panels of COLUMNS columns, the last one filled up with zeros.
+INLINE void pack_b(local PanelOfB* panels, global const double* corner, long ldb, int depth, int width) {
+  for (int q = 0; q < depth; ++q) {
+    for (int j = 0; j < width; j += COLUMNS) {
+      local double* to = panels[j / COLUMNS][q];
+      if (!TRANS_B && j + COLUMNS <= width) {
+        UNROLLED for (int v = 0; v < 2; ++v) store_vector(load_vector(v, corner + q * ldb + j), v, to);
+      } else {
+        for (int e = 0; e < COLUMNS; ++e) {
+          to[e] = j + e < width ? corner[TRANS_B ? (j + e) * ldb + q : q * ldb + j + e] : 0;
+        }
+      }
+    }
+  }
+}
+
+// Packs ROWS rows of op(A). Past `height` it repeats the last row, whose results are then not stored.
+INLINE void pack_a(local RowOfA* rows, global const double* corner, long lda, int height, int depth) {
+  for (int i = 0; i < ROWS; ++i) {
+    global const double* from = corner + min(i, height - 1) * (TRANS_A ? 1 : lda);
+    int q = 0;
+    for (; !TRANS_A && q + WIDTH <= depth; q += WIDTH) store_vector(load_vector(0, from + q), 0, rows[i] + q);
+    for (; q < depth; ++q) rows[i][q] = from[q * (TRANS_A ? lda : 1)];
+  }
+}
+
+// Updates the block of C at `corner`, of which `height` × `width` elements exist.
+INLINE void multiply(local RowOfA* rows, local const Vector* panel, int depth, double alpha, double beta,
+                     global double* corner, long ldc, int height, int width) {
+  Vector sums[ROWS][2];
+  UNROLLED for (int i = 0; i < ROWS; ++i) {
+    sums[i][0] = sums[i][1] = 0;
+    PREFETCH(corner + i * ldc);
+  }
+#pragma unroll 4
+  for (int q = 0; q < depth; ++q) {
+    UNROLLED for (int i = 0; i < ROWS; ++i) {
+      sums[i][0] += rows[i][q] * panel[2 * q];
+      sums[i][1] += rows[i][q] * panel[2 * q + 1];
+    }
+  }
+
+  if (height >= ROWS && width >= COLUMNS) {
+    UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < 2; ++v) {
+      global double* to = corner + i * ldc;
+      store_vector(beta == 0 ? alpha * sums[i][v] : alpha * sums[i][v] + beta * load_vector(v, to), v, to);
+    }
+    return;
+  }
+  double block[ROWS][COLUMNS];
+  UNROLLED for (int i = 0; i < ROWS; ++i) {
+    UNROLLED for (int v = 0; v < 2; ++v) store_vector(alpha * sums[i][v], v, block[i]);
+  }
+  for (int i = 0; i < min(ROWS, height); ++i) {
+    global double* to = corner + i * ldc;
+    for (int e = 0; e < min(COLUMNS, width); ++e) to[e] = beta == 0 ? block[i][e] : block[i][e] + beta * to[e];
+  }
+}
+
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void dgemm(DGEMM_PARAMETERS) {
-  local double b_packed[TILE_X / COLUMNS][DEPTH + 1][COLUMNS] __attribute__((aligned(64)));
-  local double a_packed[ROWS][DEPTH + 8] __attribute__((aligned(64)));
+  local PanelOfB panels[TILE_X / COLUMNS] __attribute__((aligned(64)));
+  local RowOfA rows[ROWS] __attribute__((aligned(64)));
   const int top = get_group_id(1) * TILE_Y;
   const int left = get_group_id(0) * TILE_X;
   const int bottom = min(top + TILE_Y, m);
@@ -41,55 +104,16 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   // After the first slab, C holds a partial result to add to.
   for (int p = 0; p < k; p += DEPTH, beta = 1) {
     const int depth = min(DEPTH, k - p);
-    for (int q = 0; q < depth; ++q) {
-      for (int j = 0; j < width; j += COLUMNS) {
-        local double* to = b_packed[j / COLUMNS][q];
-        if (!TRANS_B && j + COLUMNS <= width) {
-          UNROLLED for (int v = 0; v < 2; ++v) store_vector(load_vector(v, &B(p + q, left + j)), v, to);
-        } else {
-          for (int e = 0; e < COLUMNS; ++e) to[e] = j + e < width ? B(p + q, left + j + e) : 0;
-        }
-      }
-    }
-
+    pack_b(panels, &B(p, left), ldb, depth, width);
     for (int row = top; row < bottom; row += ROWS) {
-      for (int i = 0; i < ROWS; ++i) {
-        const int source = min(row + i, bottom - 1);  // rows past the edge are computed and not stored
-        int q = 0;
-        for (; !TRANS_A && q + WIDTH <= depth; q += WIDTH) store_vector(load_vector(0, &A(source, p + q)), 0, a_packed[i] + q);
-        for (; q < depth; ++q) a_packed[i][q] = A(source, p + q);
-      }
-
+      pack_a(rows, &A(row, p), lda, bottom - row, depth);
       for (int j = 0; j < width; j += COLUMNS) {
-        Vector sums[ROWS][2];
-        UNROLLED for (int i = 0; i < ROWS; ++i) {
-          sums[i][0] = sums[i][1] = 0;
-          PREFETCH(&C(min(row + i, bottom - 1), left + j));
-          if (!TRANS_A) {
-            UNROLLED for (int e = 0; e < DEPTH * COLUMNS / TILE_X; e += 8) PREFETCH(&A(min(row + ROWS + i, m - 1), p + j * DEPTH / TILE_X + e));
-          }
+        // Each block asks for a piece of the next rows of A, so that they are at hand when it is their turn.
+        for (int q = j * DEPTH / TILE_X; !TRANS_A && q < min(depth, (j + COLUMNS) * DEPTH / TILE_X); q += 8) {
+          UNROLLED for (int i = 0; i < ROWS; ++i) PREFETCH(&A(row + ROWS + i, p + q));
         }
-        local const Vector* b_row = (local const Vector*)b_packed[j / COLUMNS];
-#pragma unroll 4
-        for (int q = 0; q < depth; ++q, b_row += 2) {
-          UNROLLED for (int i = 0; i < ROWS; ++i) {
-            sums[i][0] += a_packed[i][q] * b_row[0];
-            sums[i][1] += a_packed[i][q] * b_row[1];
-          }
-        }
-
-        if (row + ROWS <= bottom && j + COLUMNS <= width) {
-          UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < 2; ++v) {
-            global double* to = &C(row + i, left + j);
-            store_vector(beta == 0 ? alpha * sums[i][v] : alpha * sums[i][v] + beta * load_vector(v, to), v, to);
-          }
-        } else {
-          double block[ROWS][COLUMNS];
-          UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < 2; ++v) store_vector(sums[i][v], v, block[i]);
-          for (int i = 0; i < min(ROWS, bottom - row); ++i) {
-            for (int e = 0; e < min(COLUMNS, width - j); ++e) STORE_C(row + i, left + j + e, block[i][e]);
-          }
-        }
+        multiply(rows, (local const Vector*)panels[j / COLUMNS], depth, alpha, beta, &C(row, left + j), ldc,
+                 bottom - row, width - j);
       }
     }
   }

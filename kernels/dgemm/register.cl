@@ -37,8 +37,8 @@ INLINE int2 place_of(int i, int side, bool k_along_rows) {
   return k_along_rows ? (int2)(row, column) : (int2)(column, row);
 }
 
-INLINE void fetch(double2* held, global const double* corner, long ld, int side, bool k_along_rows, int side_left,
-                  int k_left) {
+INLINE void fetch(double2* held, global const double* corner, long ld, int side, bool k_along_rows,
+                  int side_left, int k_left) {
     if (side_left >= side && k_left >= DEPTH) {
     UNROLLED for (int i = 0; i < PAIRS(side); ++i) {
       const int2 at = place_of(i, side, k_along_rows);

@@ -54,8 +54,8 @@ typedef uint Offset;
 #endif
 
 // Starts part `part` of STEPS of this work-item's copies for one slab. Past the matrix's edge they write 0.
-INLINE void fetch(local double* slab, global const double* corner, long ld, int rows, int columns, int rows_left,
-                  int columns_left, int part) {
+INLINE void fetch(local double* slab, global const double* corner, long ld, int rows, int columns,
+                  int rows_left, int columns_left, int part) {
   const int width = ALIGNED ? 2 : 1;
   const int row_step = ITEMS * width / columns;
   const int row = (uint)get_local_id(0) * width / columns;
@@ -80,7 +80,8 @@ typedef struct {
   double b[WARP_X / 8][MMA_K / 4];
 } Fragments;
 
-INLINE void read_fragments(Fragments* into, local const double* a, uint a_first, local const double* b, uint b_first, int step) {
+INLINE void read_fragments(Fragments* into, local const double* a, uint a_first, local const double* b,
+                           uint b_first, int step) {
   UNROLLED for (int j = 0; j < WARP_X / 8; ++j) UNROLLED for (int e = 0; e < MMA_K / 4; ++e) {
     into->b[j][e] = b[moved(b_first, B_INDEX(step * MMA_K + 4 * e, 8 * j))];
   }

@@ -61,7 +61,9 @@ INLINE void factor_alone(global double* a, int n, long ld, int first, global int
       global double* own = a + row * ld;
       const double multiplier = own[p] /= pivot_row[p];
       int c = p + 1;
-      for (; c + 4 <= end; c += 4) vstore4(vload4(0, own + c) - multiplier * vload4(0, pivot_row + c), 0, own + c);
+      for (; c + 4 <= end; c += 4) {
+        vstore4(vload4(0, own + c) - multiplier * vload4(0, pivot_row + c), 0, own + c);
+      }
       for (; c < end; ++c) own[c] -= multiplier * pivot_row[c];
     }
   }

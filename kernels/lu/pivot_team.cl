@@ -136,6 +136,7 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
   UNROLLED for (int step = 0; step < TILE_TEAM * TILE_STRIP; step += ITEMS) {
     const int row = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
     const bool in_lower = first + c < places[row];
-    if (top + row < n && c < width) a[places[row] * ld + first + c] = block[row][c] * (in_lower ? inverses[c] : 1);
+    if (top + row >= n || c >= width) continue;
+    a[places[row] * ld + first + c] = in_lower ? block[row][c] * inverses[c] : block[row][c];
   }
 }

@@ -3,10 +3,10 @@
 #include "common/stream.cl"
 
 #ifndef TILE_X
-#define TILE_X 512
+#define TILE_X 128
 #endif
 #ifndef TILE_Y
-#define TILE_Y 32
+#define TILE_Y 128
 #endif
 
 #if REAL_BYTES == 4

@@ -27,8 +27,9 @@ typedef union {
 } Pack;
 
 // Shares the indexes below `count` among the work-items, in a loop that the compiler can unroll.
-#define FOR_EACH(i, count) \
-  _Pragma("unroll") for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) if ((count) % ITEMS == 0 || i < (count))
+#define FOR_EACH(i, count)                                                                             \
+  _Pragma("unroll") for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) \
+    if ((count) % ITEMS == 0 || i < (count))
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,
