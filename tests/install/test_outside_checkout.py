@@ -129,7 +129,7 @@ def test_a_source_archive_builds(cache, tmp_path):
     # The same settings let ccache reuse the objects of the build under test.
     names = ("CMAKE_CXX_COMPILER", "CMAKE_CXX_FLAGS", "CMAKE_BUILD_TYPE", "CMAKE_COMPILE_WARNING_AS_ERROR")
     settings = [f"-D{name}={cache[name]}" for name in names if name in cache]
-    built = build(copy_source(tmp_path / "clbench"), *settings)
+    built = build(copy_source(tmp_path / "clbench"), "-G", cache["CMAKE_GENERATOR"], *settings)
     assert support.run(built / "clbench", "--version").stdout.endswith("(unknown)\n")
     assert_runs(built / "clbench", "Transpose/tiled/float", tmp_path)
 
