@@ -3,11 +3,12 @@
 // kernel that uses them.
 
 #ifndef MMA_K
-#define MMA_K 16
+#define MMA_K 16  // the depth of one product: 4, 8 or 16
 #endif
 
 #ifndef EMULATE_PTX
 
+// Declares `mma_scratch` in a kernel. Only the emulation has a use for it.
 #define MMA_SCRATCH(items) local double* const mma_scratch = 0
 
 // The tensor cores multiply a 16×MMA_K matrix A by an MMA_K×8 matrix B and add the product to a 16×8 matrix

@@ -101,7 +101,7 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   const uint id = get_local_id(0);
   const int warp_top = id / 32 / (TILE_X / WARP_X) * WARP_Y;
   const int warp_left = id / 32 % (TILE_X / WARP_X) * WARP_X;
-  const int g = id % 32 / 4;
+  const int g = id % 32 / 4;  // a lane's place in the matrices of `mma`
   const int t = id % 4;
 
 #define FETCH(stage, p, part)                                                                     \

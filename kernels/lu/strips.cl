@@ -10,7 +10,7 @@
 #define EACH (TILE_STRIP / SIDE)
 
 // Work-item (X, Y) keeps every SIDE-th element of a block in registers. They are laid out in small patches, as
-// in dgemm/register.cl, because the traffic to local memory is what limits these kernels.
+// in dgemm/register.cl, to ask local memory for few distinct addresses.
 typedef double Share[EACH][EACH];
 #define ID ((uint)get_local_id(0))
 #define X ((int)(ID / 32 % (SIDE / 8) * 8 + ID / 4 % 4 * 2 + ID % 2))

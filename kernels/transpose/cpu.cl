@@ -1,12 +1,14 @@
-// A CPU has few threads, wide registers and no local memory. So one work-item takes a whole tile, and
-// turns it round in blocks of one cache line by one cache line that it holds in vector registers.
+// A CPU has few threads and wide registers, and its memory likes long runs. So one work-item takes a whole
+// tile. It turns that round in blocks of one cache line by one cache line, in vector registers, and gathers
+// them in the cache. From there it streams whole rows to memory.
 #include "common/stream.cl"
 
+#define ROOMY (DEVICE_LOCAL_BYTES >= 524288)
 #ifndef TILE_X
-#define TILE_X 128
+#define TILE_X (ROOMY ? 2048 / REAL_BYTES : 32)
 #endif
 #ifndef TILE_Y
-#define TILE_Y 128
+#define TILE_Y (ROOMY ? 128 : 32)
 #endif
 
 #if REAL_BYTES == 4
@@ -21,51 +23,58 @@ typedef double8 Line;
 #define store_line vstore8
 #endif
 
+// The spare line puts the rows in different sets of the cache.
+#define PITCH (TILE_Y + LINE)
+
+static inline void turn_block(global const REAL* from, ulong cols, local REAL* to) {
+  Line block[LINE];
+  Line dealt[LINE];
+#pragma unroll
+  for (int i = 0; i < LINE; ++i) block[i] = load_line(0, from + i * cols);
+  // Dealing the even elements to the top half and the odd ones to the bottom rotates the bits of every
+  // element's index by one. After log₂(LINE) deals, its row and its column have changed places.
+#pragma unroll
+  for (int width = 1; width < LINE; width *= 2) {
+#pragma unroll
+    for (int i = 0; i < LINE / 2; ++i) {
+      dealt[i] = (Line)(block[2 * i].even, block[2 * i + 1].even);
+      dealt[i + LINE / 2] = (Line)(block[2 * i].odd, block[2 * i + 1].odd);
+    }
+#pragma unroll
+    for (int i = 0; i < LINE; ++i) block[i] = dealt[i];
+  }
+#pragma unroll
+  for (int i = 0; i < LINE; ++i) store_line(block[i], 0, to + i * PITCH);
+}
+
 __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,
                       ulong in_offset, ulong out_offset) {
-  in += in_offset;
-  out += out_offset;
+  local REAL turned[TILE_X * PITCH] __attribute__((aligned(64)));
   const ulong first_col = get_group_id(0) * TILE_X;
   const ulong first_row = get_group_id(1) * TILE_Y;
-  const ulong last_col = min(first_col + TILE_X, cols);
-  const ulong last_row = min(first_row + TILE_Y, rows);
-  const bool whole_lines = (rows | out_offset | TILE_Y) % LINE == 0;
+  const int width = min((ulong)TILE_X, cols - first_col);
+  const int height = min((ulong)TILE_Y, rows - first_row);
+  in += in_offset + first_row * cols + first_col;
 
-  for (ulong col = first_col; col < last_col; col += LINE) {
-    for (ulong row = first_row; row < last_row; row += LINE) {
-      if (row + LINE > last_row || col + LINE > last_col) {
-        for (ulong c = col; c < min(col + LINE, last_col); ++c) {
-          for (ulong r = row; r < min(row + LINE, last_row); ++r) out[c * rows + r] = in[r * cols + c];
-        }
+  for (int y = 0; y < height; y += LINE) {
+    for (int x = 0; x < width; x += LINE) {
+      if (y + LINE <= height && x + LINE <= width) {
+        turn_block(in + y * cols + x, cols, turned + x * PITCH + y);
         continue;
       }
-
-      Line block[LINE];
-      Line dealt[LINE];
-#pragma unroll
-      for (int i = 0; i < LINE; ++i) block[i] = load_line(0, in + (row + i) * cols + col);
-      // Dealing the even elements to the top half and the odd ones to the bottom rotates the bits of every
-      // element's index by one. After log₂(LINE) deals, its row and its column have changed places.
-#pragma unroll
-      for (int width = 1; width < LINE; width *= 2) {
-#pragma unroll
-        for (int i = 0; i < LINE / 2; ++i) {
-          dealt[i] = (Line)(block[2 * i].even, block[2 * i + 1].even);
-          dealt[i + LINE / 2] = (Line)(block[2 * i].odd, block[2 * i + 1].odd);
-        }
-#pragma unroll
-        for (int i = 0; i < LINE; ++i) block[i] = dealt[i];
-      }
-
-      global REAL* to = out + col * rows + row;
-      if (whole_lines) {
-#pragma unroll
-        for (int i = 0; i < LINE; ++i) STREAM_STORE(block[i], (global Line*)(to + i * rows));
-      } else {
-#pragma unroll
-        for (int i = 0; i < LINE; ++i) store_line(block[i], 0, to + i * rows);
+      for (int r = y; r < min(y + LINE, height); ++r) {
+        for (int c = x; c < min(x + LINE, width); ++c) turned[c * PITCH + r] = in[r * cols + c];
       }
     }
+  }
+
+  for (int x = 0; x < width; ++x) {
+    const ulong start = out_offset + (first_col + x) * rows + first_row;
+    local const REAL* row = turned + x * PITCH;
+    int y = 0;
+    for (; y < height && (start + y) % LINE != 0; ++y) out[start + y] = row[y];
+    for (; y + LINE <= height; y += LINE) STREAM_STORE(load_line(0, row + y), (global Line*)(out + start + y));
+    for (; y < height; ++y) out[start + y] = row[y];
   }
 }

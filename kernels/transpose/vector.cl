@@ -44,7 +44,7 @@ kernel void transpose(global const REAL* restrict in, global REAL* restrict out,
   const int height = min((long)TILE_Y + 1, (long)rows - first_row);  // one more means that a tile follows
   const int width = min((long)TILE_X, (long)cols - first_col);
   const bool slides = (rows | out_offset) % SECTOR != 0;
-  const int top = slides && first_row > 0 ? -SECTOR : 0;
+  const int top = slides && first_row > 0 ? -SECTOR : 0;  // the halo is rows -SECTOR to -1
   in += in_offset + first_row * cols + first_col;
 
   if (top == 0 && height >= TILE_Y && width == TILE_X && (cols | in_offset) % WIDTH == 0) {
