@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--size", metavar="N,MxNxK", help="shapes instead of the default ones")
     add("--label", default="", metavar="TEXT", help="a name for this run")
     add("--iterations", type=_count, metavar="N", help="a fixed number of timed runs")
-    add("--benchmark_min_time", type=_seconds, default=0.3, metavar="SECONDS", help="per row")
+    add("--benchmark_min_time", type=_seconds, metavar="SECONDS", help="device time for a row (0.1)")
     add("--benchmark_filter", default="", metavar="REGEX", help="rows to run; -REGEX: to leave out")
     add("--benchmark_out", type=Path, metavar="FILE", help="where to write the JSON result")
     return parser

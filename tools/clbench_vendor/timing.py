@@ -8,9 +8,11 @@ import numpy as np
 from clbench_vendor.backend import Backend
 from clbench_vendor.problems import Case
 
-_MIN_RUNS, _MAX_RUNS = 5, 1000
+# clbench's own limits. A GPU lowers its clock under a lasting load, so a fair comparison runs equally long.
+_SECONDS, _MIN_RUNS, _MAX_RUNS = 0.1, 5, 200
 _MIN_DELAY_NS, _MAX_DELAY_NS = 200_000, 20_000_000
 _WALL_RUNS = 3
+_MOST_ASKED_FOR = 10_000
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class Timing:
     wall_ns: float
 
 
-def measure(backend: Backend, case: Case, seconds: float, runs: int | None) -> Timing:
-    """Times `runs` runs, or as many as fit in `seconds`, then verifies the last one's output."""
+def measure(backend: Backend, case: Case, seconds: float | None, runs: int | None) -> Timing:
+    """Times `runs` runs, or enough for `seconds` of device time, then verifies the last one's output."""
     problem = case.prepare()
     job = problem.job
 
@@ -42,9 +44,9 @@ def measure(backend: Backend, case: Case, seconds: float, runs: int | None) -> T
     delay_ns = min(max(2 * enqueue_ns, _MIN_DELAY_NS), _MAX_DELAY_NS)
 
     samples: list[float] = []
-    deadline = time.monotonic() + seconds
-    fewest, most = (runs, runs) if runs else (_MIN_RUNS, _MAX_RUNS)
-    while len(samples) < fewest or (len(samples) < most and time.monotonic() < deadline):
+    wanted_ns = 1e9 * (_SECONDS if seconds is None else seconds)
+    fewest, most = (runs, runs) if runs else (_MIN_RUNS, _MAX_RUNS if seconds is None else _MOST_ASKED_FOR)
+    while len(samples) < fewest or (len(samples) < most and sum(samples) < wanted_ns):
         job.restore()
         samples.append(backend.time_ns(job.run, delay_ns))
     problem.verify()
