@@ -2,11 +2,6 @@
 # One node's part of clbench.sbatch. Its GPUs take turns, because they share the bus and the host's memory.
 set -euo pipefail
 
-# `record` keeps a lock in the cache folder. In a shared home folder, nodes would wait for each other.
-XDG_CACHE_HOME=$(mktemp -d)
-export XDG_CACHE_HOME
-trap 'rm -rf "$XDG_CACHE_HOME"' EXIT
-
 record() {
   tools/track record --executable="$CLBENCH" --output="$CLBENCH_RESULTS" "$@"
 }

@@ -24,7 +24,8 @@ def transpose(device: Device) -> tuple[str, str]:
     grid = [["Shape", *variants, "copy"]]
     for case in by_case(device.family("Transpose")):
         parts = any_of(case).parts
-        copy = copies.get(parts.volume * parts.element_bytes)
+        size = parts.volume * parts.element_bytes
+        copy = next((row for length, row in copies.items() if abs(length - size) <= size / 1000), None)
         grid.append(
             [parts.shape, *(rate(case.get(v), share(case.get(v), copy)) for v in variants), rate(copy)]
         )

@@ -33,6 +33,8 @@ class Page:
         return self.driver.find_element(By.CSS_SELECTOR, selector)
 
     def texts(self, selector):
+        # Parts of a page are drawn only in the frame after they come near the screen.
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
         return self.run(
             "return [...document.querySelectorAll(arguments[0])].map(n => n.textContent)", selector
         )
