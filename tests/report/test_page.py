@@ -85,6 +85,15 @@ def test_the_table_filters_sorts_and_pages(page, report):
     assert page.texts(f"{table} td.note") == ["skipped: no fp64 tensor cores"]
 
 
+def test_devices_that_do_different_work_are_compared_by_rate(page, tmp_path):
+    write(tmp_path / "in" / "a.json", [row("Peak/fp64", 8000, 40)], device="Large", clbench_format="1")
+    write(tmp_path / "in" / "b.json", [row("Peak/fp64", 1000, 10)], device="Small", clbench_format="1")
+    page.open(build(tmp_path, tmp_path / "in"))
+    page.choose("[aria-label=Baseline]", "Small")
+    page.reveal(section("All rows"))
+    assert "▲ 4.00×" in " ".join(page.texts(f"{section('All rows')} td"))
+
+
 def test_a_phone_in_the_dark(page, report):
     page.open(report, width=360, dark=True)
     font = "chart.layout.font.color"

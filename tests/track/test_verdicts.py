@@ -76,7 +76,7 @@ def test_a_second_run_never_hides_what_one_would_show(base_runs, new_runs):
     ("time", "interleaved", "verdict"),
     [(20, False, "inconclusive"), (20, True, "slower"), (200, False, "slower")],
 )
-def test_a_shift_in_launch_overhead_between_sessions_is_allowed_for(time, interleaved, verdict):
+def test_a_shift_in_launch_overhead_between_recordings_is_allowed_for(time, interleaved, verdict):
     base, new = side({"a/manual_time": time}), side({"a/manual_time": time * 1.015})
     assert compare(base, new, threshold=0.01, interleaved=interleaved).judgements[0].verdict == verdict
 

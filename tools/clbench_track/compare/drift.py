@@ -18,7 +18,7 @@ _MOST_LAUNCH_DRIFT = 0.02
 _PER_NOISE = 1.0
 
 # Launch overhead also wanders over minutes, which processes that ran back to back cannot show.
-_SESSION_SHIFT_NS = 500
+_RECORDING_SHIFT_NS = 500
 
 # A machine on which many rows are noisy is shared, and there even the rows that look steady move.
 _QUIET_NOISE = 0.02
@@ -41,11 +41,11 @@ def survey(pairs: Sequence[tuple[Evidence, Evidence]]) -> Machine:
     return Machine(max(float(np.quantile(side, 0.75)) for side in sides), float(np.median(drifts)))
 
 
-def session_shift(base: Evidence, new: Evidence) -> float:
+def recording_shift(base: Evidence, new: Evidence) -> float:
     """The least half-width of an interval between sides that were measured at different times."""
     if not base.device_timed:
         return 0.0
-    return min(_SESSION_SHIFT_NS / math.exp(max(base.mean, new.mean)), _MOST_LAUNCH_DRIFT)
+    return min(_RECORDING_SHIFT_NS / math.exp(max(base.mean, new.mean)), _MOST_LAUNCH_DRIFT)
 
 
 def assumed_drift(side: Evidence, machine: Machine) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clbench_track.compare.differences import differences_for_row
-from clbench_track.compare.drift import session_shift, survey
+from clbench_track.compare.drift import recording_shift, survey
 from clbench_track.compare.evidence import Evidence, gather
 from clbench_track.compare.intervals import MOST_RUNS, Interval, estimate, runs_to_settle
 from clbench_track.compare.policy import Policy
@@ -43,7 +43,7 @@ def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         elif name in evidence:
             interval = estimate(*evidence[name], machine, risk)
             if not policy.interleaved:
-                interval = interval.no_narrower_than(session_shift(*evidence[name]))
+                interval = interval.no_narrower_than(recording_shift(*evidence[name]))
             judgement = _with_interval(judgement, *evidence[name], interval, risk)
         else:
             judgement = _without_ratio(judgement)

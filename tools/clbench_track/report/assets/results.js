@@ -44,9 +44,11 @@ const rowHover = (row) =>
     row.peak && `${formatPercent(row.peak)} of peak`,
   );
 
+/** Rates come before times, because some benchmarks size their work to fill the device. */
 function speedOverBaseline(row) {
   const other = settings.baseline.rowOf.get(row.of);
-  return row.time && other?.time && other !== row ? other.time / row.time : null;
+  if (!row.time || !other?.time || other === row) return null;
+  return row.rate && other.rate && row.unit === other.unit ? row.rate / other.rate : other.time / row.time;
 }
 
 /** What bars and lines show for `rows`: the percent of peak where asked for, else the rate, else the time. */
