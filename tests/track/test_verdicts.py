@@ -81,6 +81,20 @@ def test_a_shift_in_launch_overhead_between_recordings_is_allowed_for(time, inte
     assert compare(base, new, threshold=0.01, interleaved=interleaved).judgements[0].verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("name", "scale", "verdict"),
+    [
+        ("LU/blocked/n:8", 1.1, "slower"),
+        ("LU/blocked_e2e/n:8", 1.1, "inconclusive"),
+        ("Pipeline/queues/pageable/n:8", 1.1, "inconclusive"),
+        ("Pipeline/queues/pageable/n:8", 2, "slower"),
+    ],
+)
+def test_one_run_of_a_transfer_may_be_steady_and_still_drift(name, scale, verdict):
+    base, new = ([run_of([entry(name, time, noise_percent=1)])] for time in (1000, 1000 * scale))
+    assert verdicts(compare(base, new)) == {name: verdict}
+
+
 def test_an_inconclusive_row_says_what_to_run_and_that_settles_it():
     def runs(scale, count):
         times = [scale * (95, 105)[i % 2] for i in range(count)]

@@ -16,6 +16,7 @@ _BLIND_DRIFT = 0.05  # for a single sample with no noise figure
 _LAUNCH_DRIFT_NS = 100  # launch overhead shifts by a fixed time, which only short kernels feel
 _MOST_LAUNCH_DRIFT = 0.02
 _PER_NOISE = 1.0
+_TRANSFER_DRIFT = 0.1  # each process gets other pages of the host's memory, and shares its bus
 
 # Launch overhead also wanders over minutes, which processes that ran back to back cannot show.
 _RECORDING_SHIFT_NS = 500
@@ -52,4 +53,5 @@ def assumed_drift(side: Evidence, machine: Machine) -> float:
     own = _BLIND_DRIFT if side.noise is None else math.hypot(_QUIET_DRIFT, _PER_NOISE * side.noise)
     launch = min(_LAUNCH_DRIFT_NS / math.exp(side.mean), _MOST_LAUNCH_DRIFT) if side.device_timed else 0.0
     shared = _PER_MACHINE_NOISE * max(machine.noise - _QUIET_NOISE, 0.0)
-    return max(math.hypot(own, launch, shared), machine.drift)
+    transfer = _TRANSFER_DRIFT if side.transfers else 0.0
+    return max(math.hypot(own, launch, shared, transfer), machine.drift)

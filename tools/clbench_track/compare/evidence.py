@@ -1,6 +1,7 @@
 """One side's measurements of one benchmark, reduced to what the statistics need."""
 
 import math
+import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from dataclasses import dataclass
 from clbench_track.model import Row
 
 _QUARTILES_PER_SIGMA = 1.349
+_TRANSFERS = re.compile(r"^Pipeline/|_e2e/|/(upload|download)/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,7 @@ class Evidence:
     median_error: float  # how well one process's repetitions pin down its median
     noise: float | None  # the scatter within a process, if the files give any
     device_timed: bool
+    transfers: bool  # the time includes moving data between the host and the device
 
 
 def gather(rows: Sequence[Row]) -> Evidence | None:
@@ -38,6 +41,7 @@ def gather(rows: Sequence[Row]) -> Evidence | None:
         median_error=statistics.median(errors),
         noise=statistics.median(noises) if noises else None,
         device_timed="/manual_time" in timed[0].name,
+        transfers=bool(_TRANSFERS.search(timed[0].name)),
     )
 
 
