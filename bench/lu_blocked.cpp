@@ -32,7 +32,7 @@ class Planner {
       return;
     }
     method_.pivots = setup.output<cl_int>("pivots", n);
-    // -DTEAM_ANYWHERE lets a CPU check the team's kernel.
+    // -DTEAM_ANYWHERE lets Oclgrind check the team's kernel. PoCL 3.1 cannot run it.
     const bool team =
         setup.device().nvidia_sm >= 80 || setup.build_options().find("-DTEAM_ANYWHERE") != std::string::npos;
     const char* file = team ? "lu/pivot_team.cl" : "lu/pivot.cl";

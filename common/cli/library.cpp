@@ -5,7 +5,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "measure/selection.hpp"
+#include "support/text.hpp"
 
 namespace clbench::library {
 namespace {

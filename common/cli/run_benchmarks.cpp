@@ -104,7 +104,8 @@ class Runner final : public library::Client {
           work.bytes == 0 || schedule.cold || work.bytes > static_cast<double>(session_.flush.bytes());
       compare_with_ceiling(result, work, ceiling->second, binds);
     }
-    Json fields = {{"kernels", fmt::format("{}", fmt::join(instance_->kernel_files(), " "))}};
+    const auto files = instance_->kernel_files();
+    Json fields = {{"kernels", fmt::format("{}", fmt::join(files, " "))}};
     if (!result.warnings.empty()) fields["warning"] = fmt::format("{}", fmt::join(result.warnings, "; "));
     if (!instance_->label().empty()) fields["label"] = instance_->label();
     return {result.median_ns, result.counters, true, fields};

@@ -54,13 +54,18 @@ const Queue& Instance::queue(const std::string& name, bool in_order) {
 Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines) {
   const Program& program = session_.programs.get(file, defines);
   programs_.insert(&program);
-  files_.insert(program.files.begin(), program.files.end());
   try {
     return {cl::Kernel(program.handle, name.c_str()), device(), program.tiles};
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
     throw std::runtime_error(fmt::format("{} has no kernel named {}: {}", file, name, describe(error)));
   }
+}
+
+std::set<std::string> Instance::kernel_files() const {
+  std::set<std::string> files;
+  for (const Program* program : programs_) files.insert(program->files.begin(), program->files.end());
+  return files;
 }
 
 std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
@@ -73,7 +78,8 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   if (made.place == Place::device) device_bytes_ += bytes;
   if (made.place != Place::device || device().is_cpu()) host_bytes_ += bytes;
   require_room("this case", device_bytes_ + session_.flush.bytes(), "the device's memory", device().memory);
-  require_room("this case", host_bytes_, "the host's memory", host_memory());
+  static const size_t host_limit = host_memory();
+  require_room("this case", host_bytes_, "the host's memory", host_limit);
   return arrays_.emplace_back(array);
 }
 

@@ -30,7 +30,7 @@ class Instance final : public Setup {
 
   [[nodiscard]] Work work() const { return fixture_->work(); }
   [[nodiscard]] const std::string& label() const { return label_; }
-  [[nodiscard]] const std::set<std::string>& kernel_files() const { return files_; }
+  [[nodiscard]] std::set<std::string> kernel_files() const;
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.
   [[nodiscard]] int64_t setup_ns() const { return setup_ns_; }
 
@@ -52,7 +52,6 @@ class Instance final : public Setup {
   size_t host_bytes_ = 0;
   bool has_run_ = false;
   std::set<const Program*> programs_;
-  std::set<std::string> files_;
   std::string label_;
   int64_t setup_ns_ = 0;
   std::unique_ptr<Fixture> fixture_;

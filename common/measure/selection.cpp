@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "measure/registry.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {

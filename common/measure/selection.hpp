@@ -8,9 +8,6 @@
 
 namespace clbench {
 
-/// What Google Benchmark adds to every name.
-constexpr const char* kNameSuffix = "/manual_time";
-
 std::vector<Case> all_cases(const Plan::Request& request);
 
 /// The cases whose names match. A filter that matches nothing in the default selection is tried on the

@@ -26,7 +26,7 @@ std::string columns(const std::string& time, const std::string& rate, const std:
 
 std::string short_name(const Json& row) {
   std::string name = row.value("name", "");
-  constexpr std::string_view kSuffix = "/manual_time";
+  constexpr std::string_view kSuffix = kNameSuffix;
   if (const size_t at = name.rfind(kSuffix); at != std::string::npos) name.erase(at, kSuffix.size());
   return name;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
 
 #include <fmt/format.h>
@@ -16,13 +17,11 @@ void note(std::string_view message) {
   std::fputs(fmt::format("{}clbench: {}\n", erase_progress, message).c_str(), stderr);
 }
 
-uint64_t hash(std::string_view data) {
+std::string hash_text(std::string_view data) {
   uint64_t value = 0xCBF29CE484222325ULL;
   for (const char byte : data) value = (value ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
-  return value;
+  return fmt::format("{:016x}", value);
 }
-
-std::string hash_text(std::string_view data) { return fmt::format("{:016x}", hash(data)); }
 
 std::string trim(std::string_view text) {
   constexpr std::string_view kBlank(" \t\r\n\0", 5);

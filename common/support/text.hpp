@@ -1,12 +1,14 @@
 // Small pieces of text that several parts of the harness need.
 #pragma once
 
-#include <cstdint>
 #include <exception>
 #include <string>
 #include <string_view>
 
 namespace clbench {
+
+/// What Google Benchmark adds to every name.
+constexpr const char* kNameSuffix = "/manual_time";
 
 /// The message of any exception, with the name of an OpenCL error.
 std::string describe(const std::exception& error);
@@ -15,7 +17,6 @@ std::string describe(const std::exception& error);
 void note(std::string_view message);
 
 /// FNV-1a: the same on every machine and in every release.
-uint64_t hash(std::string_view data);
 std::string hash_text(std::string_view data);
 
 std::string trim(std::string_view text);
