@@ -1,5 +1,5 @@
 // Nothing but multiply-adds, in enough independent chains to hide their latency.
-// The host defines REAL, VECTOR (REAL or a vector of it), CHAINS and USE_FMA.
+// The host defines REAL, VECTOR (REAL or a vector of it), PEAK_CHAINS and USE_FMA.
 
 #if USE_FMA
 #define MULTIPLY_ADD(a, b, c) fma(a, b, c)
@@ -10,20 +10,20 @@
 // `steps` is a multiple of 16.
 kernel void multiply_add(global const VECTOR* in, global VECTOR* out, REAL factor, REAL term, uint steps) {
   const VECTOR start = in[get_global_id(0)];
-  VECTOR x[CHAINS];
+  VECTOR x[PEAK_CHAINS];
 #pragma unroll
-  for (int c = 0; c < CHAINS; ++c) x[c] = start + (REAL)c;
+  for (int c = 0; c < PEAK_CHAINS; ++c) x[c] = start + (REAL)c;
 
   for (uint step = 0; step < steps; step += 16) {
 #pragma unroll
     for (int repeat = 0; repeat < 16; ++repeat) {
 #pragma unroll
-      for (int c = 0; c < CHAINS; ++c) x[c] = MULTIPLY_ADD(x[c], (VECTOR)factor, (VECTOR)term);
+      for (int c = 0; c < PEAK_CHAINS; ++c) x[c] = MULTIPLY_ADD(x[c], (VECTOR)factor, (VECTOR)term);
     }
   }
 
   VECTOR sum = 0;
 #pragma unroll
-  for (int c = 0; c < CHAINS; ++c) sum += x[c];
+  for (int c = 0; c < PEAK_CHAINS; ++c) sum += x[c];
   out[get_global_id(0)] = sum;
 }
