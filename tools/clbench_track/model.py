@@ -1,5 +1,6 @@
 """What a result file says, whatever its format or age."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -7,24 +8,17 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-# Context keys that change what a time means, and how a sentence names each.
-SETTINGS = {
-    "driver": "driver",
-    "platform": "platform",
-    "cache": "cache mode",
-    "flush_size": "flush size",
-    "build_options": "build options",
-    "clblast_params": "CLBlast parameters",
-    "source": "source",
+FORMAT = 1  # the newest `clbench_format` that these tools understand
+
+# Counters that are rates, the preferred one first: the unit to show, the factor to it, and the work counted.
+RATES = {
+    "GFLOPS": ("GFLOPS", 1.0, "flops"),
+    "GB/s": ("GB/s", 1.0, "bytes"),
+    "bytes_per_second": ("GB/s", 1e-9, "bytes"),
+    "items_per_second": ("M items/s", 1e-6, "items"),
 }
 
-# Counters that are rates, the preferred one first: the unit to show, and the factor to it.
-_RATES = {
-    "GFLOPS": ("GFLOPS", 1.0),
-    "GB/s": ("GB/s", 1.0),
-    "bytes_per_second": ("GB/s", 1e-9),
-    "items_per_second": ("M items/s", 1e-6),
-}
+Axes = Mapping[str, str | float]
 
 
 class Status(StrEnum):
@@ -33,9 +27,37 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+class Role(StrEnum):
+    KERNEL = "kernel"  # the suite's own code
+    LIBRARY = "library"  # another's code, called by the suite
+    VENDOR = "vendor"  # a reference figure from outside the suite
+    CEILING = "ceiling"  # measures the machine
+
+
 class Rate(NamedTuple):
     value: float
     unit: str
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """One distinct command of a run. The fields after `time_ns` belong to kernels."""
+
+    name: str
+    count: int = 1
+    time_ns: float | None = None  # of one such command
+    global_size: tuple[int, ...] = ()
+    local_size: tuple[int, ...] = ()
+    options: str = ""
+    code: str = ""
+    local_bytes: int | None = None
+    private_bytes: int | None = None
+    registers: int | None = None
+    spill_bytes: int | None = None
+
+    @property
+    def total_ns(self) -> float:
+        return self.count * (self.time_ns or 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,18 +70,51 @@ class Row:
     samples_ns: tuple[float, ...] = ()  # every repetition; empty if the file has only aggregates
     repetitions: int = 1
     spread: float | None = None  # relative standard deviation of the repetitions, if there are several
-    counters: Mapping[str, float] = field(default_factory=dict)  # the finite ones, as medians
+    counters: Mapping[str, float] = field(default_factory=dict)  # its other finite numbers, as medians
     message: str = ""  # why it failed or was skipped
     label: str = ""
     warning: str = ""
-    kernels: tuple[str, ...] | None = None  # the kernel files that it used, if the file says
+    iterations: float | None = None  # the timed runs of one repetition
+    quantiles_ns: tuple[float, ...] = ()  # of those runs: the least, the quartiles and the most
+
+    # What it is. `upgrade` supplies these where the file does not.
+    family: str = ""
+    variant: str = ""
+    axes: Axes = field(default_factory=dict)
+    role: Role = Role.KERNEL
+    algorithm: str = ""  # set where a family's variants solve its problem in ways that do not compare
+    ceiling: str = ""  # what peak_percent is of
+    defines_ceiling: str = ""
+    host_dependent: bool = False  # the bus, the host's memory or its launch rate sets the time
+    transfers: bool = False  # of those, the first two
+    verified: bool | None = None
+    cache: str = ""
+
+    # What one run does.
+    flops: float | None = None
+    bytes: float | None = None
+    items: float | None = None
+    work_inferred: bool = False  # the three come from rate × time, so they are no better than that rate
+    headline: str = ""  # the key of RATES that holds its main rate
+    kernels: tuple[str, ...] = ()  # the kernel files that it used
+    commands: tuple[Command, ...] = ()
+    work_id: str = ""
 
     @property
     def rate(self) -> Rate | None:
-        for counter, (unit, factor) in _RATES.items():
-            if self.counters.get(counter, 0) > 0:
-                return Rate(self.counters[counter] * factor, unit)
-        return None
+        if self.counters.get(self.headline, 0) <= 0:
+            return None
+        unit, factor, _ = RATES[self.headline]
+        return Rate(self.counters[self.headline] * factor, unit)
+
+    @property
+    def work(self) -> float | None:
+        """The flops, bytes or items of one run: whichever its main rate counts."""
+        return getattr(self, RATES[self.headline][2]) if self.headline else None
+
+    @property
+    def is_ceiling(self) -> bool:
+        return self.role is Role.CEILING
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +127,13 @@ class Run:
 
     @property
     def device(self) -> str:
-        """The device model; empty for results that name none."""
-        return self.context.get("device", "")
+        """The device's name for people; empty for results that name none."""
+        return self.context.get("board") or self.context.get("device", "")
+
+    @property
+    def model(self) -> str:
+        """What two results must share to be gated against each other."""
+        return self.context.get("model") or self.device
 
     @property
     def label(self) -> str:
@@ -103,10 +163,6 @@ class Run:
         """Whether it holds a vendor library's reference figures instead of this project's."""
         return self.context.get("source") == "vendor"
 
-    @property
-    def settings(self) -> dict[str, str]:
-        return {key: self.context.get(key, "") for key in SETTINGS}
-
     def prefixed(self, prefix: str) -> dict[str, str]:
         """The context under `kernel.`, `version.` or `ceiling.`, with the prefix taken off."""
         return {k.removeprefix(prefix): v for k, v in self.context.items() if k.startswith(prefix)}
@@ -115,6 +171,16 @@ class Run:
 def short_name(name: str) -> str:
     """A benchmark's name without the suffix that every clbench row has."""
     return name.removesuffix("/manual_time")
+
+
+def numbered_name(name: str, number: int) -> str:
+    """Tells apart the benchmarks of one file that share a name. The first keeps it."""
+    return name if number == 1 else f"{name} #{number}"
+
+
+def listed_name(name: str) -> str:
+    """Undoes `numbered_name`: the name that the program lists, and that its filter matches."""
+    return re.sub(r" #[0-9]+\Z", "", name)
 
 
 def short_commit(commit: str) -> str:

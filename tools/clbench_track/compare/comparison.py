@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clbench_track.compare.differences import differences
 from clbench_track.compare.judge import judge
 from clbench_track.compare.notes import caveats, how_to_settle
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool, make_pools, pair_pools
 from clbench_track.compare.verdicts import Comparison, Section, Side
 from clbench_track.errors import TrackError
+from clbench_track.experiment import differences
 from clbench_track.model import Run, short_commit
 
 
@@ -24,8 +24,10 @@ def compare_runs(
         section = compare_pools(old, young, policy)
         sections.append(replace(section, notes=(*section.notes, *how_to_settle(young, section.judgements))))
 
-    compared = {pool.device for pair in pairs for pool in pair}
-    gone, come = (sorted({pool.device for pool in pools} - compared) for pools in (base_pools, new_pools))
+    compared = {pool.model for pair in pairs for pool in pair}
+    gone, come = (
+        sorted({p.device for p in pools if p.model not in compared}) for pools in (base_pools, new_pools)
+    )
     notes = [
         f"Only {side} has results for {device or 'an unnamed device'}."
         for side, devices in (("BASE", gone), ("NEW", come))
@@ -42,7 +44,7 @@ def compare_pools(base: Pool, new: Pool, policy: Policy) -> Section:
         tuple(judgements),
         differences(base.runs[0], new.runs[0]),
         tuple(caveats(base, new, judgements)),
-        devices_differ=base.device != new.device,
+        devices_differ=base.model != new.model,
     )
 
 

@@ -1,7 +1,6 @@
 """One side's measurements of one benchmark, reduced to what the statistics need."""
 
 import math
-import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,6 @@ from dataclasses import dataclass
 from clbench_track.model import Row
 
 _QUARTILES_PER_SIGMA = 1.349
-_TRANSFERS = re.compile(r"^Pipeline/|_e2e/|/(upload|download)/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +39,7 @@ def gather(rows: Sequence[Row]) -> Evidence | None:
         median_error=statistics.median(errors),
         noise=statistics.median(noises) if noises else None,
         device_timed="/manual_time" in timed[0].name,
-        transfers=bool(_TRANSFERS.search(timed[0].name)),
+        transfers=timed[0].transfers,
     )
 
 

@@ -5,13 +5,13 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clbench_track.compare.differences import differences_for_row
 from clbench_track.compare.drift import recording_shift, survey
 from clbench_track.compare.evidence import Evidence, gather
 from clbench_track.compare.intervals import MOST_RUNS, Interval, estimate, runs_to_settle
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool
-from clbench_track.compare.verdicts import Judgement, Verdict, as_change, is_ceiling
+from clbench_track.compare.verdicts import Judgement, Verdict, as_change
+from clbench_track.experiment import differences_for_row
 from clbench_track.model import Rate, Row, Status
 
 _RANK = {verdict: rank for rank, verdict in enumerate(Verdict)}
@@ -20,7 +20,7 @@ _ROUNDING = 1e-9  # keeps a change of exactly the threshold on one side of it, i
 
 def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
     """Worst first."""
-    same_device = base.device == new.device
+    same_device = base.model == new.model
     work_ratios = {
         name: 1.0 if same_device else _work_ratio(base.rows[name], new.rows[name])
         for name in base.rows.keys() & new.rows.keys()
@@ -58,11 +58,8 @@ def judge(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
 
 
 def _work_ratio(base: Sequence[Row], new: Sequence[Row]) -> float:
-    """How many times as much work NEW does. Shuffle and Peak size theirs to fill the device."""
-    old, young = (
-        next((r.rate.value * r.time_ns for r in rows if r.rate and r.time_ns and "wall_ns" in r.counters), 0)
-        for rows in (base, new)  # only clbench's rates are sure to be work over this time
-    )
+    """How many times as much work NEW does. Some benchmarks size theirs to fill the device."""
+    old, young = (next((row.work for row in rows if row.work), 0) for rows in (base, new))
     return young / old if old and young and not math.isclose(young, old, rel_tol=0.02) else 1.0
 
 
@@ -99,6 +96,7 @@ def _describe(name: str, base: Sequence[Row], new: Sequence[Row], threshold: flo
         base_times_ns=base_times,
         new_times_ns=new_times,
         warnings=tuple(warnings)[:4],
+        is_ceiling=any(row.is_ceiling for row in (*base, *new)),
     )
 
 
@@ -172,7 +170,7 @@ def _advice(runs: int | None, base: Evidence, new: Evidence) -> str:
 
 
 def _exemption(row: Judgement, policy: Policy, same_device: bool) -> str:
-    if is_ceiling(row.name):
+    if row.is_ceiling:
         return "measures the machine"
     if policy.ignores(row.name):
         return "ignored by the configuration"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from clbench_track.compare.intervals import MOST_RUNS
 from clbench_track.compare.pools import Pool
-from clbench_track.compare.verdicts import Judgement, Verdict, is_ceiling
+from clbench_track.compare.verdicts import Judgement, Verdict
 from clbench_track.filters import exact_filter
 from clbench_track.model import short_commit, short_name
 from clbench_track.units import count, format_change
@@ -15,7 +15,7 @@ _MOST_ROWS_NAMED = 3
 
 
 def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
-    if base.device != new.device:
+    if base.model != new.model:
         yield (
             f"Warning: the devices differ ({base.device or 'unnamed'} and {new.device or 'unnamed'})."
             " Times are shown side by side, and do not fail the gate."
@@ -67,7 +67,7 @@ def _machine_drift(judgements: Sequence[Judgement]) -> Iterator[str]:
     moved = [
         f"{short_name(row.name)} {format_change(row.change)}"
         for row in judgements
-        if is_ceiling(row.name) and row.change and row.verdict in (Verdict.SLOWER, Verdict.FASTER)
+        if row.is_ceiling and row.change and row.verdict in (Verdict.SLOWER, Verdict.FASTER)
     ]
     if moved:
         yield f"Warning: the machine has drifted ({_some(moved)}), which may explain other changes."

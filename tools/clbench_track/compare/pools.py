@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from clbench_track.compare.differences import differences
 from clbench_track.errors import TrackError
+from clbench_track.experiment import Aspect, differences, identity
 from clbench_track.model import Row, Run
 
 
@@ -20,6 +20,10 @@ class Pool:
     @property
     def device(self) -> str:
         return self.runs[0].device
+
+    @property
+    def model(self) -> str:
+        return self.runs[0].model
 
     @cached_property
     def rows(self) -> dict[str, list[Row]]:
@@ -35,7 +39,7 @@ def make_pools(runs: Sequence[Run], origin: str) -> list[Pool]:
     """Vendor figures count only where there is nothing else, and a copy of a run counts once."""
     groups: dict[Hashable, list[Run]] = defaultdict(list)
     for run in [run for run in runs if not run.is_vendor] or runs:
-        group = groups[run.device, _settings(run), _kernels(run)]
+        group = groups[identity(run, Aspect.POOL)]
         run_id = run.context.get("run_id")
         if not (run_id and any(other.context == run.context and other.rows == run.rows for other in group)):
             group.append(run)
@@ -44,12 +48,12 @@ def make_pools(runs: Sequence[Run], origin: str) -> list[Pool]:
 
 def pair_pools(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
     """Pairs by device model. With no model in common, a side's only pool meets each of the other's."""
-    shared = sorted({pool.device for pool in base} & {pool.device for pool in new})
+    shared = sorted({pool.model for pool in base} & {pool.model for pool in new})
     if shared:
-        return [pair for device in shared for pair in _pair_on_device(_on(device, base), _on(device, new))]
+        return [pair for model in shared for pair in _pair_on_device(_on(model, base), _on(model, new))]
     for side in (base, new):
         for pool in side:
-            _require_one(_on(pool.device, side))
+            _require_one(_on(pool.model, side))
     if len(base) > 1 and len(new) > 1:
         raise TrackError(
             f"nothing in common: BASE has {_devices(base)}, and NEW has {_devices(new)}."
@@ -60,9 +64,10 @@ def pair_pools(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
 
 def _pair_on_device(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
     """Several pools a side, such as a cold and a warm one, pair up if their settings match one to one."""
-    by_settings = [{_settings(pool.runs[0]): pool for pool in side} for side in (base, new)]
-    if by_settings[0].keys() == by_settings[1].keys() and len(by_settings[0]) == len(base) == len(new):
-        return [(pool, by_settings[1][settings]) for settings, pool in by_settings[0].items()]
+    for aspects in (Aspect.EXPERIMENT | Aspect.DRIVER, Aspect.EXPERIMENT):
+        old, young = ({identity(pool.runs[0], aspects): pool for pool in side} for side in (base, new))
+        if old.keys() == young.keys() and len(old) == len(base) == len(new):
+            return [(pool, young[key]) for key, pool in old.items()]
     return [(_require_one(base), _require_one(new))]
 
 
@@ -77,17 +82,9 @@ def _require_one(pools: list[Pool]) -> Pool:
     return pools[0]
 
 
-def _on(device: str, pools: list[Pool]) -> list[Pool]:
-    return [pool for pool in pools if pool.device == device]
+def _on(model: str, pools: list[Pool]) -> list[Pool]:
+    return [pool for pool in pools if pool.model == model]
 
 
 def _devices(pools: list[Pool]) -> str:
     return ", ".join(pool.device or "an unnamed device" for pool in pools)
-
-
-def _settings(run: Run) -> Hashable:
-    return tuple(run.settings.values())
-
-
-def _kernels(run: Run) -> Hashable:
-    return frozenset(run.prefixed("kernel.").items())

@@ -46,6 +46,7 @@ class Judgement:
     runs_needed: int | None = None  # processes a side that would probably settle an inconclusive row
     differences: tuple[str, ...] = ()  # what differs between the sides and bears on this row
     warnings: tuple[str, ...] = ()  # the harness's doubts about either side
+    is_ceiling: bool = False  # it measures the machine
     exemption: str = ""  # why this row cannot fail the gate; empty if it can
 
     @property
@@ -134,10 +135,6 @@ def _geomean_change(judgements: Iterable[Judgement]) -> float | None:
         math.log(j.new_ns / j.work_ratio) - math.log(j.base_ns) for j in judgements if j.base_ns and j.new_ns
     ]
     return as_change(math.fsum(logs) / len(logs)) if logs else None
-
-
-def is_ceiling(name: str) -> bool:
-    return name.startswith("Peak/")
 
 
 def as_change(log_ratio: float) -> float:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
+from clbench_track.experiment import Aspect, identity, what_tells_apart
 from clbench_track.git import try_git
 from clbench_track.model import Run
 
-# Runs that differ in these measure different things. A new driver is instead an event within a series.
-_SERIES_KEYS = ("label", "cache", "build_options")
 _NO_DATE = datetime.min.replace(tzinfo=UTC)
 
 
@@ -51,13 +50,15 @@ def build_series(runs: Iterable[Run], repositories: Sequence[Path] = ()) -> list
     commits = {_hash(run.commit) for run in own}
     ranks = max((_ranks(commits, folder) for folder in repositories), key=len, default={})
 
-    groups: dict[str, dict[tuple[str, ...], list[Run]]] = defaultdict(lambda: defaultdict(list))
+    models: dict[str, dict[object, list[Run]]] = defaultdict(lambda: defaultdict(list))
     for run in own:
-        groups[run.device][tuple(run.context.get(key, "") for key in _SERIES_KEYS)].append(run)
+        models[run.model][identity(run, Aspect.SERIES)].append(run)
     return [
-        Series(device, _variant(values, list(variants)), _in_order(_points(members), ranks))
-        for device, variants in sorted(groups.items())
-        for values, members in variants.items()
+        Series(runs[-1].device, variant, _in_order(_points(runs), ranks))
+        for _, groups in sorted(models.items())
+        for runs, variant in zip(
+            groups.values(), what_tells_apart([g[0] for g in groups.values()], Aspect.SERIES), strict=True
+        )
     ]
 
 
@@ -70,16 +71,10 @@ def _hash(commit: str) -> str:
     return commit.removesuffix("-dirty")
 
 
-def _variant(values: tuple[str, ...], every: list[tuple[str, ...]]) -> str:
-    varying = [i for i in range(len(values)) if len({other[i] for other in every}) > 1]
-    return ", ".join(f"{_SERIES_KEYS[i]}: {values[i]}" for i in varying if values[i])
-
-
 def _points(runs: list[Run]) -> list[Point]:
     groups: dict[object, list[Run]] = defaultdict(list)
     for run in runs:
-        code = run.commit, run.context.get("build_id"), frozenset(run.prefixed("kernel.").items())
-        groups[(code, *run.settings.values()) if run.commit else run].append(run)
+        groups[identity(run, Aspect.POINT) if run.commit else run].append(run)
     return [Point(tuple(members)) for members in groups.values()]
 
 

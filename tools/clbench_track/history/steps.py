@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clbench_track.compare.differences import differences_for_row
+from clbench_track.experiment import differences_for_row
 from clbench_track.history.changepoints import find_levels
 from clbench_track.history.series import Point, Series
 

@@ -27,3 +27,13 @@ class NotResultsError(FormatError):
 
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
+
+
+def finite(value: Any) -> float | None:
+    """The bound also keeps out integers too large for a float, and leaves room to multiply."""
+    return float(value) if type(value) in (float, int) and -1e100 < value < 1e100 else None
+
+
+def text_of(entry: Entry, key: str) -> str:
+    value = entry.get(key)
+    return value if isinstance(value, str) else ""

@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from clbench_track.errors import TrackError
-from clbench_track.model import Run
+from clbench_track.model import FORMAT, Run
 from clbench_track.read.csv_format import find_csv, parse_csv
 from clbench_track.read.decode import read_text
 from clbench_track.read.document import Document, FormatError, NotResultsError
 from clbench_track.read.json_format import find_json, parse_json
 from clbench_track.read.rows import fold_rows
+from clbench_track.upgrade import upgrade_context
 
 _SUFFIXES = (".json", ".json.gz", ".csv", ".csv.gz")
 
@@ -34,8 +35,7 @@ def read_runs(path: Path, clock: str = "real_time") -> list[Run]:
 
 
 def read_file(path: Path, clock: str = "real_time") -> Run:
-    with _blaming(path):
-        return to_run(path, _parse(path), clock)
+    return to_run(path, read_document(path), clock)
 
 
 def read_document(path: Path) -> Document:
@@ -45,10 +45,17 @@ def read_document(path: Path) -> Document:
 
 
 def to_run(path: Path, document: Document, clock: str = "real_time") -> Run:
-    context = {
+    stated = {
         k: v if isinstance(v, str) else json.dumps(v) for k, v in document.context.items() if v is not None
     }
-    return Run(path, context, fold_rows(document, clock))
+    if (version := stated.get("clbench_format", str(FORMAT))) != str(FORMAT):
+        raise TrackError(
+            f"{path}: clbench_format is {version!r:.40}, and this clbench-track reads format {FORMAT};"
+            " install a newer one"
+        )
+    context = upgrade_context(stated)
+    with _blaming(path):
+        return Run(path, context, fold_rows(document, context, clock))
 
 
 def _parse(path: Path) -> Document:

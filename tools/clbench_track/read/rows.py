@@ -2,14 +2,16 @@
 
 import re
 import statistics
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from clbench_track.model import Row, Status
-from clbench_track.read.document import Document, Entry, FormatError
+from clbench_track.model import Row, Status, numbered_name
+from clbench_track.read.document import Document, Entry, FormatError, finite, text_of
+from clbench_track.read.facts import FACTS, measured_facts, stated_facts
 from clbench_track.units import NANOSECONDS
+from clbench_track.upgrade import upgrade_row
 
 _NOT_COUNTERS = frozenset(
     {"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads"}
@@ -19,6 +21,8 @@ _UNITS = NANOSECONDS | {"µs": 1e3, "μs": 1e3}
 _CENTRES = ("median", "mean")
 _REPEATS = re.compile(r"/repeats:(\d{1,9})")
 
+_Part = tuple[Entry, str | None]  # an entry and, unless it is a repetition, its statistic
+
 
 @dataclass
 class _Benchmark:
@@ -26,17 +30,44 @@ class _Benchmark:
     aggregates: dict[str, Entry] = field(default_factory=dict)
 
 
-def fold_rows(document: Document, clock: str) -> dict[str, Row]:
+def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dict[str, Row]:
     """`clock` is the key that holds the time: real_time or cpu_time."""
-    benchmarks: dict[str, _Benchmark] = defaultdict(_Benchmark)
+    by_name: dict[str, list[_Part]] = defaultdict(list)
     for index, (entry, name, aggregate) in enumerate(_classify(document)):
         if aggregate in (None, "stddev", *_CENTRES) and (fault := _fault(entry, clock)):
             raise FormatError(f"{entry['name']}: {fault}", document.line_of(index))
+        if aggregate not in ("BigO", "RMS"):
+            by_name[name].append((entry, aggregate))
+    return {
+        numbered_name(name, number): _fold(name, number, benchmark, context, clock)
+        for name, parts in by_name.items()
+        for number, benchmark in enumerate(_namesakes(parts), 1)
+    }
+
+
+def _namesakes(parts: list[_Part]) -> list[_Benchmark]:
+    """The benchmarks that have one name, in the order of the program. A benchmark fills each slot once."""
+    slots = [aggregate or finite(entry.get("repetition_index")) for entry, aggregate in parts]
+    filled = [slot for slot in slots if slot is not None]
+    several = (
+        len(set(filled)) < len(filled) or len({finite(e.get("repetitions")) for e, _ in parts} - {None}) > 1
+    )
+    benchmarks: dict[tuple[float, ...], _Benchmark] = defaultdict(_Benchmark)
+    seen = Counter[object]()
+    for (entry, aggregate), slot in zip(parts, slots, strict=True):
+        place: tuple[float, ...] = ()
+        if several and "family_index" in entry:  # holds even where the repetitions were shuffled
+            place = tuple(
+                finite(entry.get(key)) or 0 for key in ("family_index", "per_family_instance_index")
+            )
+        elif several:  # a repetition with no index comes just before its benchmark's mean
+            place = (seen["mean" if slot is None else slot],)
+            seen[slot] += 1
         if aggregate is None:
-            benchmarks[name].repetitions.append(entry)
-        elif aggregate not in ("BigO", "RMS"):
-            benchmarks[name].aggregates[aggregate] = entry
-    return {name: _fold(name, benchmark, clock) for name, benchmark in benchmarks.items()}
+            benchmarks[place].repetitions.append(entry)
+        else:
+            benchmarks[place].aggregates[aggregate] = entry
+    return [benchmarks[place] for place in sorted(benchmarks)]
 
 
 def _classify(document: Document) -> Iterator[tuple[Entry, str, str | None]]:
@@ -52,8 +83,8 @@ def _classify(document: Document) -> Iterator[tuple[Entry, str, str | None]]:
     for entry in document.entries:
         name = entry["name"]
         stem, _, suffix = name.rpartition("_")
-        if aggregate := _text(entry, "aggregate_name"):
-            yield entry, _text(entry, "run_name") or name.removesuffix(f"_{aggregate}"), aggregate
+        if aggregate := text_of(entry, "aggregate_name"):
+            yield entry, text_of(entry, "run_name") or name.removesuffix(f"_{aggregate}"), aggregate
         elif entry.get("run_type") == "iteration":
             yield entry, name, None
         # CSV, and JSON before 2019, mark an aggregate only by a suffix, which a benchmark may also have.
@@ -79,38 +110,53 @@ def _fault(entry: Entry, clock: str) -> str | None:
     return None
 
 
-def _fold(name: str, benchmark: _Benchmark, clock: str) -> Row:
+def _fold(name: str, number: int, benchmark: _Benchmark, context: Mapping[str, str], clock: str) -> Row:
     entries = (
         benchmark.repetitions or [benchmark.aggregates[k] for k in _CENTRES if k in benchmark.aggregates][:1]
     )
-    if not entries:
-        return Row(name)
-    kernels = entries[0].get("kernels")
-    texts: dict[str, Any] = {
-        "label": _text(entries[0], "label"),
-        "warning": "; ".join(sorted({_text(entry, "warning") for entry in entries} - {""})),
-        "kernels": tuple(kernels.split()) if isinstance(kernels, str) else None,
-    }
+    first = entries[0] if entries else {}
+    stated = stated_facts(first)
+    facts = upgrade_row(name, stated | measured_facts(entries), first, context)
+    # In another's suite, `bytes` is a counter like any other.
+    counters = _counters(entries, _NOT_COUNTERS | FACTS if "role" in stated else _NOT_COUNTERS)
+    return Row(
+        numbered_name(name, number),
+        label=text_of(first, "label"),
+        warning="; ".join(sorted({text_of(entry, "warning") for entry in entries} - {""})),
+        **facts,
+        **_outcome(name, entries, benchmark, counters, clock),
+    )
+
+
+def _outcome(
+    name: str, entries: list[Entry], benchmark: _Benchmark, counters: dict[str, float], clock: str
+) -> dict[str, Any]:
     if failures := [entry for entry in entries if entry.get("error_occurred")]:
-        message = _text(failures[0], "error_message") or "no message"
+        message = text_of(failures[0], "error_message") or "no message"
         if len(failures) < len(entries):
             message += f" ({len(failures)} of {len(entries)} repetitions)"
-        return Row(name, Status.FAILED, message=message, **texts)
+        return {"status": Status.FAILED, "message": message}
     ran = [entry for entry in entries if not entry.get("skipped")]
-    if not ran:
-        return Row(name, Status.SKIPPED, message=_text(entries[0], "skip_message"), **texts)
+    if entries and not ran:
+        return {"status": Status.SKIPPED, "message": text_of(entries[0], "skip_message")}
 
     times = tuple(time for entry in ran if (time := _time_ns(entry, clock)) is not None)
     if not times:
-        return Row(name, **texts)
+        return {}
     centre = statistics.median(times)
     if benchmark.repetitions:
         samples, repetitions, deviation = times, len(times), _deviation(times)
     else:
         stddev = benchmark.aggregates.get("stddev", {})
         samples, repetitions, deviation = (), _repetitions(name, ran[0]), _time_ns(stddev, clock)
-    spread = deviation / centre if deviation is not None and centre else None
-    return Row(name, Status.OK, centre, samples, repetitions, spread, _counters(ran), **texts)
+    return {
+        "time_ns": centre,
+        "samples_ns": samples,
+        "repetitions": repetitions,
+        "spread": deviation / centre if deviation is not None and centre else None,
+        "counters": counters,
+        "iterations": finite(ran[0].get("iterations")) if benchmark.repetitions else None,
+    }
 
 
 def _deviation(times: tuple[float, ...]) -> float | None:
@@ -129,33 +175,24 @@ def _repetitions(name: str, aggregate: Entry) -> int:
     stated = aggregate.get("repetitions") or (in_name and int(in_name[1]))
     if not stated and "aggregate_name" in aggregate:
         stated = aggregate.get("iterations")
-    return max(2, int(_finite(stated) or 0))
+    return max(2, int(finite(stated) or 0))
 
 
 def _time_ns(entry: Entry, clock: str) -> float | None:
-    time = _finite(entry.get(clock))
+    time = finite(entry.get(clock))
     if time is None or time < 0:
         return None
-    return _finite(time * _UNITS.get(_unit(entry), 1.0))
+    return finite(time * _UNITS.get(_unit(entry), 1.0))
 
 
 def _unit(entry: Entry) -> str:
     return str(entry.get("time_unit", "ns")).strip().lower()
 
 
-def _counters(entries: list[Entry]) -> dict[str, float]:
+def _counters(entries: list[Entry], other_keys: frozenset[str]) -> dict[str, float]:
+    ran = [entry for entry in entries if not entry.get("skipped")]
     counters = {}
-    for key in sorted(set().union(*entries) - _NOT_COUNTERS):
-        if numbers := [number for entry in entries if (number := _finite(entry.get(key))) is not None]:
+    for key in sorted(set().union(*ran) - other_keys):
+        if numbers := [number for entry in ran if (number := finite(entry.get(key))) is not None]:
             counters[key] = statistics.median(numbers)
     return counters
-
-
-def _finite(value: Any) -> float | None:
-    """The bound also keeps out integers too large for a float, and leaves room to multiply."""
-    return float(value) if type(value) in (float, int) and -1e100 < value < 1e100 else None
-
-
-def _text(entry: Entry, key: str) -> str:
-    value = entry.get(key)
-    return value if isinstance(value, str) else ""

@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
-from clbench_track.model import SETTINGS
+from clbench_track.experiment import Aspect, Identity, identity
 from clbench_track.output import write_atomically
-from clbench_track.read import read_document
+from clbench_track.read import read_document, to_run
 from clbench_track.read.document import Document
 
-_IDENTITY_KEYS = {"device", "device_id", "commit", "build_id", "label", "verified", *SETTINGS}
 _LONGEST_SLUG = 64
 
 
@@ -34,14 +33,14 @@ def require_writable(folder: Path) -> None:
 
 def folder_for(root: Path, context: Mapping[str, Any]) -> Path:
     """root/<device>/<commit>, with the label, and with a hash where something else already has that name."""
-    identity = _identity(context)
-    digest = hashlib.sha256(identity.encode()).hexdigest()[:6]
+    own = _identity(context)
+    digest = hashlib.sha256(json.dumps(own).encode()).hexdigest()[:6]
     device = root / (slug(context.get("device", "")) or "unnamed-device")
     name = "-".join(
         filter(None, (slug(context.get("commit", ""), 80) or "unknown", slug(context.get("label", ""))))
     )
     suffixes = ("" if n == 0 else f"-{digest}" if n == 1 else f"-{digest}-{n}" for n in count())
-    return next(folder for suffix in suffixes if _accepts(folder := device / f"{name}{suffix}", identity))
+    return next(folder for suffix in suffixes if _accepts(folder := device / f"{name}{suffix}", own))
 
 
 def save(document: Document, folder: Path) -> Path:
@@ -59,20 +58,15 @@ def slug(text: object, length: int = _LONGEST_SLUG) -> str:
     return re.sub(r"[^a-z0-9]+", "-", plain.lower())[:length].strip("-")
 
 
-def _identity(context: Mapping[str, Any]) -> str:
-    kept = {
-        k: v
-        for k, v in context.items()
-        if v and (k in _IDENTITY_KEYS or k.startswith(("kernel.", "version.")))
-    }
-    return json.dumps(kept, sort_keys=True)
+def _identity(context: Mapping[str, Any]) -> Identity:
+    return identity(to_run(Path("the result"), Document(dict(context), [], lambda _: 1)), Aspect.FOLDER)
 
 
-def _accepts(folder: Path, identity: str) -> bool:
+def _accepts(folder: Path, own: Identity) -> bool:
     if not folder.is_dir():
         return not folder.exists()
     try:
         files = (file for file in folder.rglob("*") if file.name.endswith((".json", ".json.gz")))
-        return all(_identity(read_document(file).context) == identity for file in files)
+        return all(_identity(read_document(file).context) == own for file in files)
     except TrackError:
         return False

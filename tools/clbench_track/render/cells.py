@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clbench_track.compare.verdicts import Judgement, Section, Side, Verdict, is_ceiling
+from clbench_track.compare.verdicts import Judgement, Section, Side, Verdict
 from clbench_track.model import Rate, short_name
 from clbench_track.units import count, format_change, format_number, format_rate, format_time
 
@@ -43,7 +43,7 @@ def remarks(row: Judgement, section: Section) -> list[str]:
         found.append(row.reason)
     if not section.devices_differ:
         if row.exemption and row.verdict in (*_CHANGED, Verdict.FAILED):
-            drifted = is_ceiling(row.name) and row.verdict in _CHANGED
+            drifted = row.is_ceiling and row.verdict in _CHANGED
             found.append(f"not gated: {'the machine has drifted' if drifted else row.exemption}")
         if row.differences and row.verdict in (*_CHANGED, Verdict.FAILED, Verdict.INCONCLUSIVE):
             found.append(f"differs in {'; '.join(row.differences)}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
+from clbench_track.experiment import Aspect, identity
 from clbench_track.history.series import Series
 from clbench_track.model import Run
 from clbench_track.report.measurements import Measurement, pool
@@ -64,7 +65,7 @@ def _devices_of(series: Series) -> Iterable[Device]:
     for point in series.points:
         for run in point.runs:
             anonymous = not (run.device or run.commit or run.label)
-            code = point if run.commit else (*run.settings.values(), *run.prefixed("kernel.").items())
+            code = point if run.commit else identity(run, Aspect.POOL)
             cards[run if anonymous else run.context.get("device_id")][code].append(run)
     for groups in cards.values():
         yield _device(list(groups.values())[::-1])

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
+from clbench_track.experiment import Aspect, identity
 from clbench_track.model import Rate, Row, Run, Status
 from clbench_track.report.names import Name, parse_name
 
@@ -41,8 +42,7 @@ class Measurement:
 def pool(runs: Sequence[Run]) -> dict[str, Measurement]:
     """The medians over runs of the same code. A failure in any of them is the result."""
     first = runs[0]
-    options = (first.context.get(key) for key in ("cache", "build_options", "clblast_params"))
-    code = (first.commit, frozenset(first.prefixed("kernel.").items()), *options)
+    code = identity(first, Aspect.CODE)
     names = dict.fromkeys(name for run in runs for name in run.rows)
     return {name: _pool([run.rows[name] for run in runs if name in run.rows], first, code) for name in names}
 
@@ -72,7 +72,7 @@ def _pool(rows: list[Row], run: Run, code: Hashable) -> Measurement:
         note="; ".join(dict.fromkeys(row.warning for row in timed if row.warning)),
         label=timed[0].label,
         time_ns=median(times),
-        rate=Row(rows[0].name, counters=counters).rate,
+        rate=Row(rows[0].name, counters=counters, headline=timed[0].headline).rate,
         counters=counters,
         noise_percent=counters.get("noise_percent", median(spreads) if spreads else None),
         spread_percent=100 * (max(times) - min(times)) / median(times) if len(times) > 1 else None,

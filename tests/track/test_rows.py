@@ -1,0 +1,134 @@
+"""A row says what it is; where its file does not, the upgrade says it."""
+
+import pytest
+from track_samples import entry, failed, run_of, write
+
+from clbench_track.model import Command, Rate, Role, listed_name
+
+KERNEL = {"name": "blur", "count": 2, "global": [64, 8], "local": [8, 8], "code": "ab", "registers": 30}
+STATED = {
+    "family": "Blur",
+    "variant": "fast",
+    "axes": {"edge": "wrap", "side": 64},
+    "role": "library",
+    "flops": 900,
+    "bytes": 400,
+    "headline": "GB/s",
+    "verified": False,
+    "work_id": "77",
+}
+
+
+def only_row(entries, **context):
+    (row,) = run_of(entries, **context).rows.values()
+    return row
+
+
+def test_stated_keys_are_read_and_the_name_is_not():
+    rates = {"GFLOPS": 9, "GB/s": 4, "spills": 3}
+    row = only_row(
+        [
+            entry(
+                "Peak/upload/x",
+                **STATED,
+                **rates,
+                commands=[KERNEL | {"time_ns": t}],
+                quantiles_ns=[1, 2, t, 8, 9],
+            )
+            for t in (3, 7, 4)
+        ]
+    )
+    assert (row.family, row.variant, row.axes, row.role) == ("Blur", "fast", STATED["axes"], Role.LIBRARY)
+    assert (row.rate, row.work, row.verified, row.work_id) == (Rate(4, "GB/s"), 400, False, "77")
+    assert (row.host_dependent, row.transfers, row.counters) == (False, False, rates)
+    assert row.commands == (Command("blur", 2, 4, (64, 8), (8, 8), code="ab", registers=30),)
+    assert row.quantiles_ns == (1, 2, 4, 8, 9)
+
+
+@pytest.mark.parametrize("junk", [None, "x", -1, 1e300, [["x"]], [{"count": "x", "global": 1}], {"a": []}])
+def test_keys_of_the_wrong_type_do_not_stop_a_file_from_reading(junk):
+    keys = [*STATED.keys() - {"role"}, "commands", "quantiles_ns", "host_dependent", "kernels"]
+    assert only_row([entry("a/b/n:4", role="kernel", **dict.fromkeys(keys, junk))]).time_ns == 100_000
+
+
+@pytest.mark.parametrize(("upload_ns", "transfers"), [(0, False), (500, True)])
+def test_many_launches_are_told_from_transfers(upload_ns, transfers):
+    commands = [KERNEL | {"count": 200, "time_ns": 5}, {"name": "upload", "count": 1, "time_ns": upload_ns}]
+    assert (
+        only_row([entry("a", role="kernel", host_dependent=True, commands=commands)]).transfers is transfers
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (
+            "Dgemm/clblast/row/NT/m:2/n:3/k:4",
+            {"axes": {"layout": "row", "trans": "NT", "m": 2, "n": 3, "k": 4}, "role": "library"}
+            | {"flops": 48, "bytes": 208, "ceiling": "fp64"},
+        ),
+        ("Transpose/tiled/double/rows:2/cols:3", {"variant": "tiled", "bytes": 96, "host_dependent": False}),
+        ("LU/vector4/n:300", {"flops": 18e6, "host_dependent": True, "transfers": False}),
+        ("Pipeline/queues/pinned/n:10", {"bytes": 200, "transfers": True, "ceiling": "upload_pinned"}),
+        ("Peak/upload/pinned/bytes:8", {"role": "ceiling", "defines_ceiling": "upload_pinned", "bytes": 8}),
+        ("BM_sort/8/real_time", {"family": "BM_sort", "variant": "", "axes": {"arg0": 8}, "role": "kernel"}),
+    ],
+)
+@pytest.mark.parametrize("make", [entry, failed])
+def test_a_row_without_the_keys_is_upgraded(name, expected, make):
+    row = only_row([make(f"{name}/manual_time")])
+    assert {key: getattr(row, key) for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "work"),
+    [
+        ({"GB/s": 2.5, "wall_ns": 1}, 250_000),
+        ({"items_per_second": 4096 / 50e-6, "cpu_time": 50}, 4096),
+        ({"items_per_second": 4096 / 7 / 100e-6}, None),  # counted once, and not for each iteration
+        ({"GFLOPS": 2.5}, None),
+    ],
+)
+def test_work_is_inferred_only_from_a_rate_that_can_be_trusted(keys, work):
+    row = only_row([entry("a") | keys])
+    assert (row.work, row.work_inferred) == (work, work is not None)
+
+
+def test_in_another_suite_bytes_is_a_counter():
+    row = only_row([entry("a", bytes=12, verified=1)])
+    assert (row.counters, row.bytes, row.verified) == ({"bytes": 12, "verified": 1}, None, None)
+
+
+def test_a_newer_format_is_refused_by_name(track):
+    write("results/new.json", [entry("a")], clbench_format="2")
+    for command in (("compare", "results", "results"), ("history", "results"), ("report", "results")):
+        outcome = track(*command)
+        assert outcome.status == 2 and "results/new.json: clbench_format is '2'" in outcome.err
+
+
+def aggregates(time):
+    return [{"name": f"a_{statistic}", "real_time": time} for statistic in ("mean", "stddev")]
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [entry("a", t, "ns", family_index=f, repetition_index=0) for f, t in ((1, 900), (0, 1))],
+        [
+            entry("a", t, "ns", family_index=f, repetition_index=r)
+            for r in (0, 1)
+            for f, t in ((0, 1), (4, 900))
+        ],
+        [
+            entry("a", t, "ns", per_family_instance_index=t, family_index=0, repetition_index=0)
+            for t in (1, 900)
+        ],
+        [entry("a", t, "ns", repetition_index=r) for t in (1, 900) for r in (0, 1)],
+        [e for t in (1, 900) for e in [{"name": "a", "real_time": t}] * 2 + aggregates(t)],
+        [*aggregates(1), *aggregates(900)],
+    ],
+)
+def test_benchmarks_that_share_a_name_stay_apart(entries):
+    rows = run_of(entries).rows
+    assert {name: row.time_ns for name, row in rows.items()} == {"a": 1, "a #2": 900}
+    assert set(map(listed_name, rows)) == {"a"}

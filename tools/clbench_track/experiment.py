@@ -1,0 +1,216 @@
+"""When two runs are the same experiment, and what differs where they are not.
+
+Each key of a run's context belongs to one aspect. Every command groups runs by a set of aspects
+that is named here, and by nothing else.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from enum import Flag, auto
+from functools import lru_cache
+
+from clbench_track.model import Role, Row, Run
+from clbench_track.upgrade import LIBRARY_FLAGS, TITLES, model_of
+
+Identity = tuple[tuple[str, str], ...]
+
+
+class Aspect(Flag):
+    MODEL = auto()
+    SETTINGS = auto()  # what the user chose that changes what a time means
+    DRIVER = auto()
+    KERNELS = auto()
+    COMMIT = auto()
+    LABEL = auto()
+    CARD = auto()
+    PROCESSOR = auto()  # for a suite that names no device, all that is known of what it ran on
+    BUILD = auto()  # libraries, their build type, and the state of the machine
+    TIMING = auto()  # how long it measured, which changes the noise more than the time
+    CHECKING = auto()
+    OTHER = auto()  # a suite's own keys. Any of them may change with each run, so none keeps runs apart
+
+    EXPERIMENT = MODEL | SETTINGS
+    POOL = EXPERIMENT | DRIVER | KERNELS  # processes that are samples of one time
+    POINT = POOL | COMMIT  # and that take one place in a history
+    SERIES = EXPERIMENT | LABEL | PROCESSOR  # points between which a change of time is news
+    CODE = SETTINGS | KERNELS | COMMIT  # what two cards must have run for their times to be compared
+    FOLDER = POINT | SERIES | CARD | BUILD | TIMING | CHECKING  # runs that `record` files together
+    CAUSES = SETTINGS | DRIVER | KERNELS | PROCESSOR | BUILD | TIMING | OTHER  # what may explain a change
+
+
+# Each key's aspect, and how a sentence names it. One that ends in a dot stands for all that start so.
+_KEYS = {
+    "model": (Aspect.MODEL, "model"),
+    "kernel.": (Aspect.KERNELS, "{}"),
+    "driver": (Aspect.DRIVER, "driver"),
+    "platform": (Aspect.DRIVER, "platform"),
+    "label": (Aspect.LABEL, "label"),
+    "cache": (Aspect.SETTINGS, "cache mode"),
+    "flush_size": (Aspect.SETTINGS, "flush size"),
+    "build_options": (Aspect.SETTINGS, "build options"),
+    "params": (Aspect.SETTINGS, "tunables"),
+    "source": (Aspect.SETTINGS, "source"),
+    "commit": (Aspect.COMMIT, "commit"),
+    "build_id": (Aspect.COMMIT, "executable"),
+    "device_id": (Aspect.CARD, "card"),
+    "num_cpus": (Aspect.PROCESSOR, "CPU count"),
+    "caches": (Aspect.PROCESSOR, "CPU caches"),
+    "device": (Aspect.BUILD, "device name"),
+    "version.": (Aspect.BUILD, "{} version"),
+    "library_version": (Aspect.BUILD, "library_version"),
+    "library_build_type": (Aspect.BUILD, "library_build_type"),
+    "cpu_scaling_enabled": (Aspect.BUILD, "cpu_scaling_enabled"),
+    "timing.": (Aspect.TIMING, "timing: {}"),
+    "verified": (Aspect.CHECKING, "verification"),
+}
+# Keys that say when and where a run was made, or what it found.
+_INCIDENTAL = re.compile(
+    r"ceiling.*|clbench_format|json_schema_version|family_flags|board|device_type|lock_step"
+    r"|host_name|executable|load_avg|mhz_per_cpu"
+    r"|(.*[ _.-])?(date|time|timestamp|id|uuid|pid|commit|sha|hash|branch|git)([ _.-].*)?",
+    re.IGNORECASE,
+)
+# Older files lack many of these keys, so absence there means unknown, and not none.
+_WHERE_BOTH_SAY = Aspect.BUILD | Aspect.TIMING | Aspect.PROCESSOR | Aspect.OTHER
+_MOST_NAMED = 4
+
+
+def identity(run: Run, aspects: Aspect) -> Identity:
+    """Equal for two runs just where they agree in all of `aspects`."""
+    return tuple(sorted((key, run.context[key]) for key in _keys(run, aspects) if run.context[key]))
+
+
+def with_models(runs: Sequence[Run], models: Mapping[str, str], keys: Sequence[str] = ()) -> list[Run]:
+    """Applies a configuration: the model of each device name, and the context keys that name a device."""
+    known = {model_of(name): model_of(model) for name, model in models.items()}
+
+    def configured(run: Run) -> Run:
+        context = dict(run.context)
+        if device := ", ".join(filter(None, map(context.get, keys))):
+            context |= {"device": device, "board": "", "model": model_of(device)}
+        names = (model_of(context.get(key, "")) for key in ("model", "board", "device"))
+        context |= next(({"model": known[name]} for name in names if name in known), {})
+        return replace(run, context=context)
+
+    return list(map(configured, runs))
+
+
+def what_tells_apart(runs: Sequence[Run], aspects: Aspect) -> list[str]:
+    """For each run, its values of the keys on which `runs` disagree: `cache: warm`."""
+    values = [dict(identity(run, aspects)) for run in runs]
+    varying = {key for own in values for key in own if any(other.get(key) != own[key] for other in values)}
+    return [
+        ", ".join(
+            f"{key}: {_shown(key, own[key])}" for key in _keys(run, aspects) if key in varying & own.keys()
+        )
+        for run, own in zip(runs, values, strict=True)
+    ]
+
+
+def differences(base: Run, new: Run, aspects: Aspect = Aspect.CAUSES) -> tuple[str, ...]:
+    """Phrases such as `driver (5 → 6)`."""
+    return _phrases(_changes(base, new, aspects))
+
+
+def differences_for_row(
+    name: str, base: Sequence[Run], new: Sequence[Run], aspects: Aspect = Aspect.POOL & Aspect.CAUSES
+) -> tuple[str, ...]:
+    """Leaves out the kernels, tunables and flags that belong to other benchmarks."""
+    old, young = (next((r.rows[name] for r in runs if name in r.rows), Row(name)) for runs in (base, new))
+    files = {*old.kernels, *young.kernels}
+    same_work = bool(old.work_id) and old.work_id == young.work_id
+    changes = {}
+    for key, (aspect, title, before, after) in _changes(base[0], new[0], aspects).items():
+        if key == "params":
+            before, after = (_tunables_of(files, text) for text in (before, after))
+        foreign_kernel = aspect is Aspect.KERNELS and title not in files
+        foreign_flag = key in _flags(new[0]) and (
+            same_work or (key in LIBRARY_FLAGS and young.role is not Role.LIBRARY)
+        )
+        if not foreign_kernel and not foreign_flag:
+            changes[key] = aspect, title, before, after
+    return (*_phrases(changes), *_change("label", old.label, young.label))
+
+
+def _flags(run: Run) -> list[str]:
+    return run.context.get("family_flags", "").split()
+
+
+@lru_cache(maxsize=4096)
+def _kind(key: str) -> tuple[int, Aspect, str]:
+    """A key's place in a sentence, its aspect and its title."""
+    for place, (known, (aspect, title)) in enumerate(_KEYS.items()):
+        if key == known or (known.endswith(".") and key.startswith(known)):
+            return place, aspect, title.format(key.removeprefix(known))
+    return len(_KEYS), Aspect(0) if _INCIDENTAL.fullmatch(key) else Aspect.OTHER, key
+
+
+def _keys(run: Run, aspects: Aspect) -> dict[str, tuple[Aspect, str]]:
+    if run.device:
+        aspects &= ~Aspect.PROCESSOR
+    kinds = {key: _kind(key)[1:] for key in sorted(run.context, key=_kind_order)}
+    kinds |= {key: (Aspect.SETTINGS, TITLES.get(key, key)) for key in _flags(run) if key in kinds}
+    return {key: kind for key, kind in kinds.items() if kind[0] & aspects}
+
+
+def _kind_order(key: str) -> tuple[int, str]:
+    return _kind(key)[0], key
+
+
+_Changes = Mapping[str, tuple[Aspect, str, str, str]]  # by key: its aspect, its title and the two values
+
+
+@lru_cache(maxsize=16)  # every row of a comparison asks about the same two runs
+def _changes(base: Run, new: Run, aspects: Aspect) -> _Changes:
+    if base.model != new.model:  # of course two devices differ in name, and in all that describes them
+        aspects &= ~Aspect.OTHER
+    kinds = _keys(base, aspects) | _keys(new, aspects)
+    return {
+        key: (aspect, title, before, after)
+        for key, (aspect, title) in sorted(kinds.items(), key=lambda item: _kind_order(item[0]))
+        if (before := base.context.get(key, "")) != (after := new.context.get(key, ""))
+        and not (aspect & _WHERE_BOTH_SAY and (key in base.context) != (key in new.context))
+        and not (key == "device" and base.model != new.model)
+    }
+
+
+def _phrases(changes: _Changes) -> tuple[str, ...]:
+    files: list[str] = []
+    known: list[str] = []
+    other: list[str] = []
+    for key, (aspect, title, before, after) in changes.items():
+        if aspect is Aspect.KERNELS:
+            files.append(title)
+        else:
+            (other if aspect is Aspect.OTHER else known).extend(
+                _change(title, _shown(key, before), _shown(key, after))
+            )
+    kernels = [f"kernel source ({', '.join(_some(files, 'more'))})"] if files else []
+    return (*kernels, *known, *_some(other, "more keys of the context"))
+
+
+def _some(items: list[str], rest: str) -> list[str]:
+    shown = _MOST_NAMED - 1
+    return [*items[:shown], f"{len(items) - shown} {rest}"] if len(items) > _MOST_NAMED else items
+
+
+def _tunables_of(files: Collection[str], params: str) -> str:
+    return " ".join(word for word in params.split() if word.partition(":")[0] in files)
+
+
+def _shown(key: str, value: str) -> str:
+    if key == "caches":  # a list of objects
+        return "/".join(f"{int(size) >> 10}K" for size in re.findall(r'"size": ([0-9]{1,18})', value))
+    return value
+
+
+def _change(what: str, old: str, new: str) -> list[str]:
+    if old == new:
+        return []
+    # In a long list of options or parameters, only the words that changed are of interest.
+    old_words, new_words = old.split(), new.split()
+    if max(len(old_words), len(new_words)) > 5 and set(old_words) != set(new_words):
+        shared = set(old_words) & set(new_words)
+        old, new = (" ".join(w for w in words if w not in shared) for words in (old_words, new_words))
+    return [f"{what} ({old or 'none'} → {new or 'none'})"]
