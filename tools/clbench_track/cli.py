@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from clbench_track import __version__
 from clbench_track.errors import Exit, TrackError
 from clbench_track.output import tell
+from clbench_track.runner.process import signals_interrupt
 
 PROGRAM = "clbench-track"
 
@@ -59,8 +60,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        args = parse_arguments(arguments)
-        return int(args.run(args))
+        with signals_interrupt():
+            args = parse_arguments(arguments)
+            return int(args.run(args))
     except TrackError as error:
         tell(f"{PROGRAM}: {error}")
     except OSError as error:

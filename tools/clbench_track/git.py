@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from clbench_track.errors import TrackError
@@ -14,20 +15,20 @@ def environment() -> dict[str, str]:
     return {key: value for key, value in os.environ.items() if key not in _LOCATION_VARIABLES}
 
 
-def git(folder: Path, *arguments: str, stdin: str = "") -> str:
-    """What git prints, without the last line end."""
+def git(folder: Path, *arguments: str, stdin: str = "", variables: Mapping[str, str] = {}) -> str:
+    """What git prints, without the last line end. A failure is an error in git's own words."""
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
             input=os.fsencode(stdin),
             capture_output=True,
-            env=environment(),
+            env={**environment(), "LANGUAGE": "en", **variables},  # we quote and search its messages
             check=False,
         )
     except OSError as error:
         raise TrackError(f"cannot run git: {error.strerror}") from None
     if done.returncode:
-        raise TrackError(f"git {arguments[0]}: {os.fsdecode(done.stderr).strip()}")
+        raise TrackError(f"git: {os.fsdecode(done.stderr).strip().removeprefix('fatal: ')}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 
@@ -39,6 +40,22 @@ def try_git(folder: Path, *arguments: str, stdin: str = "") -> str | None:
         return None
 
 
+def records(folder: Path, *arguments: str) -> list[str]:
+    """What a command that was given -z prints."""
+    return git(folder, *arguments).split("\0")[:-1]
+
+
+def repository_of(folder: Path) -> Path | None:
+    """The top of the working tree, or None if there is none. One that git refuses to open is an error."""
+    try:
+        return Path(git(folder, "rev-parse", "--show-toplevel"))
+    except TrackError as error:
+        if "not a git repository (or any" in str(error):
+            return None
+        raise
+
+
 def has_edits(repository: Path) -> bool:
-    """Whether a tracked file differs from HEAD."""
-    return bool(try_git(repository, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no"))
+    """Whether a tracked file differs from HEAD, even in a submodule that `git status` is told to ignore."""
+    status = "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=untracked"
+    return bool(try_git(repository, "--no-optional-locks", *status))

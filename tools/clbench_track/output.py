@@ -1,8 +1,11 @@
 """Writing results and messages without losing earlier files or the exit status."""
 
+import fcntl
 import os
 import secrets
+import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -10,9 +13,14 @@ from clbench_track.errors import TrackError
 from clbench_track.escape import printable
 
 
+def is_stdout(path: Path | None) -> bool:
+    """No path, `-`, or any name of the file that standard output is, such as /dev/stdout."""
+    return path is None or str(path) == "-" or _is_open_as(path, 1)
+
+
 def write_output(text: str, path: Path | None = None) -> None:
     """Writes to `path` atomically, or to standard output where there is none."""
-    if path is not None and str(path) != "-":
+    if path is not None and not is_stdout(path):
         write_atomically(path, text)
         return
     if sys.stdout is None:
@@ -31,6 +39,12 @@ def write_atomically(path: Path, text: str) -> None:
     """Replaces `path` with `text`, or leaves it as it was."""
     data = text.encode("utf-8", errors="replace")
     try:
+        # Behind /dev/stderr or /dev/fd/3 lies a log that others write to as well, before us and after.
+        for descriptor in (int(entry.name) for entry in Path("/dev/fd").glob("*")):
+            if _is_open_as(path, descriptor):
+                with os.fdopen(descriptor, "wb", closefd=False) as stream:
+                    stream.write(data)
+                return
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe cannot be replaced
             return
@@ -39,6 +53,8 @@ def write_atomically(path: Path, text: str) -> None:
         draft = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
             draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -54,6 +70,13 @@ def tell(message: str) -> None:
         print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr, flush=True)
     except OSError:
         _discard(sys.stderr)
+
+
+def _is_open_as(path: Path, descriptor: int) -> bool:
+    with suppress(OSError):
+        writable = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE != os.O_RDONLY
+        return writable and os.path.samestat(path.stat(), os.fstat(descriptor))
+    return False
 
 
 def _discard(stream: TextIO) -> None:

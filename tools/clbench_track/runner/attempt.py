@@ -1,6 +1,7 @@
 """One process of a benchmark executable, watched through the result file that it keeps rewriting."""
 
 import re
+import socket
 import tempfile
 import time
 from collections.abc import Callable
@@ -11,8 +12,9 @@ from typing import Any
 from clbench_track.errors import Exit, TrackError
 from clbench_track.read import read_document
 from clbench_track.read.document import Entry
-from clbench_track.runner.process import Ending, supervise
+from clbench_track.runner.process import Ending, start
 from clbench_track.runner.suite import Suite
+from clbench_track.runner.turns import Turns, relay
 
 _RUN_NAME = re.compile(rb'"run_name": ?"(.*?)",')
 
@@ -31,13 +33,19 @@ class Attempt:
 
 def attempt(
     suite: Suite, name_filter: str | None, deadline: float, on_progress: Callable[[int], None]
-) -> Attempt:
-    with tempfile.TemporaryDirectory(prefix="clbench-track-") as folder:
+) -> Turns[Attempt]:
+    ours, theirs = socket.socketpair()
+    with ours, theirs, tempfile.TemporaryDirectory(prefix="clbench-track-") as folder:
         results = Path(folder) / "results.json"
-        command = suite.command(name_filter, f"--benchmark_out={results}", "--benchmark_out_format=json")
-        ending = supervise(
-            command, _Watcher(results, suite.stall_limit, deadline, on_progress), merge_output=True
-        )
+        watcher = _Watcher(results, suite.stall_limit, deadline, on_progress)
+        inherit = [theirs.fileno()] if suite.takes_turns else []
+        flags = [f"--benchmark_out={results}", "--benchmark_out_format=json"]
+        command = suite.command(name_filter, *flags, *(f"--turns={number}" for number in inherit))
+        with start(command, merge_output=True, inherit=inherit, scratch=[folder]) as child:
+            theirs.close()
+            # Something that the process started may outlive it, and hold the socket open.
+            yield from relay(ours, lambda: child.process.poll() is None and watcher(), watcher.wake)
+            ending = child.finish(watcher)
         if ending.status == Exit.BAD_INPUT:
             raise TrackError(f"{suite.executable} {ending.describe()}:\n{ending.last_words(4)}".rstrip(":\n"))
         try:
@@ -71,3 +79,8 @@ class _Watcher:
             self._written, self._last_progress = written, now
             self._on_progress(len(set(_RUN_NAME.findall(self._results.read_bytes()))))
         return now - self._last_progress < self._stall_limit
+
+    def wake(self) -> None:
+        """The process has slept until its turn, which is no sign of a hang."""
+        self._last_progress = time.monotonic()
+        self()

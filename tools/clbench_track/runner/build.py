@@ -7,7 +7,7 @@ from clbench_track import git
 from clbench_track.config import Config
 from clbench_track.errors import TrackError
 from clbench_track.output import tell
-from clbench_track.runner.process import supervise
+from clbench_track.runner.process import start
 
 _LOG_LINES = 25
 
@@ -22,9 +22,9 @@ def build(config: Config, folder: Path, title: str) -> Path:
         tell(f"Building {title}")
         # These let ccache share its objects between checkouts in different folders.
         environment = {"CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1"} | git.environment()
-        ending = supervise(
-            ["sh", "-c", config.build], folder=folder, environment=environment, merge_output=True
-        )
+        command = ["sh", "-c", config.build]
+        with start(command, folder=folder, environment=environment, merge_output=True) as child:
+            ending = child.finish(lambda: True)
         if ending.status != 0:
             log = ending.last_words(_LOG_LINES)
             raise BuildError(f"{title} does not build: `{config.build}` {ending.describe()}\n{log}".strip())

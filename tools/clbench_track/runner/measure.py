@@ -13,6 +13,7 @@ from clbench_track.read.document import Document, Entry
 from clbench_track.runner.attempt import Attempt, attempt
 from clbench_track.runner.scrub import scrub
 from clbench_track.runner.suite import Suite
+from clbench_track.runner.turns import without_turns
 
 _LONGEST_FILTER = 16_000  # characters; C++ regex libraries give up on much more
 _SHUFFLE = "--benchmark_enable_random_interleaving"
@@ -43,7 +44,7 @@ class Measurer:
         while remaining:
             batch = remaining[:1] if one_by_one else _batch(remaining, self.names)
             name_filter = suite.name_filter if batch == self.names else exact_filter(batch)
-            result = attempt(suite, name_filter, deadline, report)
+            result = without_turns(attempt(suite, name_filter, deadline, report))
             context = result.context | context  # later processes only add keys, such as ceilings
             _append(entries, result.entries)
             finished = {_name(entry) for entry in result.entries}

@@ -8,12 +8,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from clbench_track.errors import TrackError
 
-_POLL_SECONDS = 0.2
+POLL_SECONDS = 0.2
+_FAREWELL_SECONDS = 2  # for a process that is asked to stop to write down what it has
 _REAP_SECONDS = 10  # a process stuck inside a driver may outlast even SIGKILL
 _TAIL_BYTES = 1 << 16
+
+# Its input ends when we do, even by SIGKILL. It then kills the group that it was told of, and clears up.
+_GUARD = 'read -r group && { read -r _; kill -s KILL -- "-$group"; }; rm -rf -- "$@"'
 
 
 @dataclass(frozen=True)
@@ -36,50 +41,88 @@ class Ending:
         return "\n".join([line for line in said if line.strip()][-lines:])
 
 
-def supervise(
+@dataclass(frozen=True)
+class Child:
+    """A running process, which leads a group of its own."""
+
+    process: subprocess.Popen[bytes]
+    stdout: IO[bytes]
+    stderr: IO[bytes]
+
+    def finish(self, keep_waiting: Callable[[], bool]) -> Ending:
+        """Waits until it ends or `keep_waiting` says no. Only the end of standard error is kept."""
+        status = None
+        while status is None:
+            with suppress(subprocess.TimeoutExpired):
+                status = self.process.wait(POLL_SECONDS)
+            if status is None and not keep_waiting():
+                self.send(signal.SIGTERM, _FAREWELL_SECONDS)
+                self.send(signal.SIGKILL, _REAP_SECONDS)  # a wrapper script may have gone without its child
+                break
+        self.stdout.seek(0)
+        self.stderr.seek(max(self.stderr.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+        return Ending(status, *(file.read().decode(errors="replace") for file in (self.stdout, self.stderr)))
+
+    def send(self, number: signal.Signals, patience: float) -> None:
+        """Signals the whole group, and waits that many seconds at most for the process to end."""
+        with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
+            os.killpg(self.process.pid, number)
+            self.process.wait(patience)
+
+
+@contextmanager
+def start(
     command: Sequence[str],
-    keep_waiting: Callable[[], bool] = lambda: True,
     *,
     folder: Path | None = None,
     environment: Mapping[str, str] | None = None,
     merge_output: bool = False,
-) -> Ending:
-    """Runs `command` until it ends or `keep_waiting` says no. Only the end of standard error is kept."""
-    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr, _signals_interrupt():
+    inherit: Sequence[int] = (),
+    scratch: Sequence[str] = (),
+) -> Iterator[Child]:
+    """The process ends with this block, or with us. If we are killed, the `scratch` folders go too."""
+    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr, _guard(scratch) as guard:
         try:
-            child = subprocess.Popen(
+            process = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=stderr if merge_output else stdout,
                 stderr=stderr,
                 cwd=folder,
                 env=environment,
+                pass_fds=inherit,
                 start_new_session=True,  # so that one signal reaches its children too
             )
         except OSError as error:
             raise TrackError(f"cannot run {command[0]}: {error.strerror}") from None
+        child = Child(process, stdout, stderr)
         try:
-            status = _wait(child, keep_waiting)
+            guard.write(b"%d\n" % process.pid)
+            yield child
         finally:
-            with suppress(ProcessLookupError, PermissionError, subprocess.TimeoutExpired):
-                if child.returncode is None:
-                    os.killpg(child.pid, signal.SIGKILL)
-                    child.wait(_REAP_SECONDS)
-        stdout.seek(0)
-        stderr.seek(max(stderr.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-        return Ending(status, stdout.read().decode(errors="replace"), stderr.read().decode(errors="replace"))
-
-
-def _wait(child: subprocess.Popen[bytes], keep_waiting: Callable[[], bool]) -> int | None:
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            return child.wait(_POLL_SECONDS)
-        if not keep_waiting():
-            return None
+            if process.returncode is None:
+                child.send(signal.SIGKILL, _REAP_SECONDS)
 
 
 @contextmanager
-def _signals_interrupt() -> Iterator[None]:
+def _guard(scratch: Sequence[str]) -> Iterator[IO[bytes]]:
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _GUARD, "clbench-track-guard", *scratch],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        bufsize=0,
+        start_new_session=True,  # a cancelled CI job kills our whole group
+    ) as guard:
+        assert guard.stdin
+        try:
+            yield guard.stdin
+        finally:
+            guard.kill()
+
+
+@contextmanager
+def signals_interrupt() -> Iterator[None]:
     """A cancelled CI job or a closed terminal then cleans up as Ctrl-C does. `nohup` is respected."""
     numbers = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) is signal.SIG_DFL]
     for number in numbers:

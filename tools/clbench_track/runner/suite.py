@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
-from clbench_track.runner.process import supervise
+from clbench_track.runner.process import start
 
 Device = dict[str, Any]
 
@@ -20,6 +20,7 @@ class Suite:
     device: str | None
     name_filter: str | None
     stall_limit: float  # seconds with no benchmark finished, after which the process counts as hung
+    takes_turns: bool = False  # whether its processes run under --turns
 
     def command(self, name_filter: str | None, *more: str) -> list[str]:
         """Adds none of clbench's own flags unasked, so that any Google Benchmark program runs."""
@@ -63,7 +64,8 @@ class Suite:
 
     def _ask(self, command: Sequence[str]) -> str:
         deadline = time.monotonic() + self.stall_limit
-        ending = supervise(command, lambda: time.monotonic() < deadline)
+        with start(command) as child:
+            ending = child.finish(lambda: time.monotonic() < deadline)
         if ending.status is None:
             raise TrackError(
                 f"{self.executable} gave no answer in {self.stall_limit:g} s; has the driver hung?"
