@@ -3,14 +3,15 @@
 import math
 import re
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
 
 FILE_NAME = "clbench-track.toml"
-_KEYS = ("build", "executable", "threshold", "thresholds", "ignore")
+_KEYS = ("build", "executable", "threshold", "thresholds", "ignore", "devices", "device_keys")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Config:
     threshold: float | None = None
     thresholds: tuple[tuple[re.Pattern[str], float], ...] = ()
     ignore: tuple[re.Pattern[str], ...] = ()
+    devices: Mapping[str, str] = field(default_factory=dict)  # the model of each name
+    device_keys: tuple[str, ...] = ()  # the context keys that name the device
 
     @property
     def folder(self) -> Path:
@@ -86,4 +89,24 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         threshold=parse_percent(table["threshold"]) if "threshold" in table else None,
         thresholds=tuple((parse_pattern(key), parse_percent(value)) for key, value in thresholds.items()),
         ignore=tuple(map(parse_pattern, get("ignore", list, "a list of patterns"))),
+        devices=_models(get("devices", dict, 'a table of "model" = ["other name", …]')),
+        device_keys=_names("device_keys", table.get("device_keys", [])),
     )
+
+
+def _models(table: dict[str, Any]) -> dict[str, str]:
+    """Lines that share a name describe one model, which takes the first name given."""
+    models: dict[str, str] = {}
+    for model, others in table.items():
+        names = (model, *_names(f"devices.{model!r}", others))
+        joined = [known for known in dict.fromkeys(models.values()) if known in map(models.get, names)]
+        members = [*(name for name in models if models[name] in joined), *names]
+        models |= dict.fromkeys(members, joined[0] if joined else model)
+    return models
+
+
+def _names(key: str, value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    if not all(isinstance(name, str) for name in names):
+        raise ValueError(f"{key} must be a name, or a list of names")
+    return tuple(names)
