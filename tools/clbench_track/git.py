@@ -28,7 +28,8 @@ def git(folder: Path, *arguments: str, stdin: str = "", variables: Mapping[str, 
     except OSError as error:
         raise TrackError(f"cannot run git: {error.strerror}") from None
     if done.returncode:
-        raise TrackError(f"git: {os.fsdecode(done.stderr).strip().removeprefix('fatal: ')}")
+        said = os.fsdecode(done.stderr).strip().removeprefix("fatal: ").expandtabs(4)
+        raise TrackError(f"git: {said}")
     return os.fsdecode(done.stdout).removesuffix("\n")
 
 

@@ -1,46 +1,22 @@
-"""Turns BASE or NEW into an executable. Recent builds are kept, so that a bisection builds BASE once."""
+"""Turns a revision into an executable. Recent builds are kept, so that a bisection builds BASE once."""
 
 import hashlib
 import os
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
-from clbench_track.ab.checkout import WORKING_TREE, Source, check_out, find_source
-from clbench_track.config import FILE_NAME, Config
+from clbench_track.ab.checkout import Gaps, check_out
+from clbench_track.ab.revisions import Revision
+from clbench_track.config import Config
 from clbench_track.errors import TrackError
-from clbench_track.git import try_git
 from clbench_track.model import short_commit
 from clbench_track.output import tell
-from clbench_track.runner.build import build, is_executable
+from clbench_track.runner.build import BuildError, build, is_executable
 from clbench_track.runner.state import cache_folder
+from clbench_track.units import count
 
 _KEPT_BUILDS = 4
 _BUILD_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_BUILD_TYPE")
-
-
-@dataclass(frozen=True)
-class Revision:
-    title: str
-    source: Source
-    subfolder: str  # where the project lies within the repository
-
-
-def resolve(text: str, config: Config) -> Revision | Path:
-    """A name that is both a revision and an executable is taken as the revision; `./name` is the file."""
-    for folder in (config.folder, Path.cwd()):
-        if top := try_git(folder, "rev-parse", "--show-toplevel"):
-            break
-    if top and (source := find_source(Path(top), text)):
-        _require_project(config)
-        subfolder = try_git(config.folder, "rev-parse", "--show-prefix") or ""
-        return Revision("the working tree" if text == WORKING_TREE else text, source, subfolder)
-    if is_executable(Path(text)):
-        return Path(text)
-    if os.path.lexists(text) and text != WORKING_TREE:
-        raise TrackError(f"{text} is neither a git revision nor an executable; for result files, use compare")
-    where = f"in {top} (a shallow clone may lack it)" if top else "(this folder is in no git repository)"
-    raise TrackError(f"{text} is neither an executable nor a revision {where}")
 
 
 def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path:
@@ -50,7 +26,8 @@ def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path
     recipe = [side.source.fingerprint(), side.subfolder, config.build, config.executable]
     key = hashlib.sha256(repr(recipe + [os.environ.get(name, "") for name in _BUILD_VARIABLES]).encode())
     entry = cache_folder() / "builds" / key.hexdigest()[:16]
-    project, finished = entry / "tree" / side.subfolder, entry / "finished"
+    tree, finished = entry / "tree", entry / "finished"
+    project = tree / side.subfolder
     commit = short_commit(side.source.commit)
     title = side.title if commit.startswith(side.title[:10]) else f"{side.title} ({commit})"
 
@@ -62,18 +39,36 @@ def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path
     entry.mkdir(parents=True)
     for stale in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime_ns)[_KEPT_BUILDS:]:
         shutil.rmtree(stale, ignore_errors=True)
-    check_out(side.source, entry / "tree")
+    try:
+        gaps = check_out(side.source, tree)
+    except TrackError as error:
+        raise TrackError(f"cannot check out {title}: {error}") from None
+    if gaps.pointers:
+        tell(
+            f"Warning: {title} lacks the content of {count(len(gaps.pointers), 'Git LFS file')}, such as"
+            f" {gaps.pointers[0].relative_to(tree)}. To get it, run `git lfs install` and"
+            f" `git lfs fetch origin {commit}`."
+        )
     project.mkdir(parents=True, exist_ok=True)  # a revision from before the project then fails in its build
-    executable = build(config, project, title)
-    finished.touch()
+    executable = _build(config, project, title, gaps)
+    if not gaps.pointers:  # else the next build may have more to go on
+        finished.touch()
     return executable
 
 
-def _require_project(config: Config) -> None:
-    if not config.executable:
-        where = config.path or f"a {FILE_NAME} at the top of the project"
-        raise TrackError(f"to build a revision, set `build` and `executable` in {where}")
-    if Path(config.executable).is_absolute():
-        raise TrackError(
-            f"{config.path}: executable must be a relative path, or both sides would run one file"
-        )
+def _build(config: Config, project: Path, title: str, gaps: Gaps) -> Path:
+    """Submodules that the user has not cloned are fetched only if the build cannot do without them."""
+    try:
+        return build(config, project, title)
+    except BuildError as failure:
+        if not gaps.submodules:
+            raise BuildError(
+                f"{failure}\n(Built in {project}, without the files that git ignores.)"
+            ) from None
+        try:
+            for submodule in gaps.submodules:
+                tell(f"That failed. Fetching the submodule {submodule.path}, which you have not cloned")
+                submodule.fetch()
+        except TrackError as error:
+            raise BuildError(f"{failure}\nThe cause may be that {error}") from None
+    return build(config, project, title)

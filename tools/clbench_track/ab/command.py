@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from clbench_track import options
-from clbench_track.ab.builds import Revision, executable_for, resolve
-from clbench_track.ab.checkout import WORKING_TREE
+from clbench_track.ab.builds import executable_for
+from clbench_track.ab.revisions import WORKING_TREE, Revision, resolve_sides
 from clbench_track.ab.rounds import Contender, run_rounds
 from clbench_track.compare.command import add_gate_arguments
 from clbench_track.compare.policy import Policy
@@ -35,9 +35,7 @@ class UntestableError(TrackError):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("base", metavar="BASE", help="a git revision or an executable")
-    parser.add_argument(
-        "new", metavar="NEW", nargs="?", default=WORKING_TREE, help="the same, or . for the working tree (.)"
-    )
+    parser.add_argument("new", metavar="NEW", nargs="?", help="the same, or . for the working tree (.)")
     parser.add_argument(
         "--budget", metavar="TIME", type=options.duration, default=600.0, help="time to measure for (10m)"
     )
@@ -68,8 +66,8 @@ def run(args: argparse.Namespace) -> int:
 def _compare(args: argparse.Namespace) -> Comparison:
     config = find_config(args.config)
     suite = make_suite(Path(), args)
-    base, new = resolve(args.base, config), resolve(args.new, config)
-    if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.repository):
+    base, new = resolve_sides(args.base, args.new, config)
+    if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.folder):
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
     _check_outputs(args.keep, args.output)
 
