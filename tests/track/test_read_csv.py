@@ -37,10 +37,11 @@ def read(tmp_path):
         TABLE.rstrip().replace("\n", "\r\n"),
         TABLE.replace(",", ";").replace(".", ","),
         TABLE.replace(",", "\t"),
+        TABLE.replace(",", "\t").replace('"n"', "a,b,c,d,e,f,g,h,i,j,k,l"),
         TABLE.replace(HEADER, HEADER.upper()),
         f"Running ./bench\n{TABLE}\n,,,\nDone\n",
     ],
-    ids=["plain", "crlf", "spreadsheet", "tabs", "capitals", "logs"],
+    ids=["plain", "crlf", "spreadsheet", "tabs", "commas-in-a-name", "capitals", "logs"],
 )
 def test_csv_reads_like_json(read, text):
     rows = read(text).rows

@@ -11,7 +11,7 @@ from pathlib import Path
 
 _SYSTEM_PYTHON = "/usr/bin/python3"
 _RELAUNCHED = "CLBENCH_TRACK_RELAUNCHED"
-_LIBRARIES = ("numpy", "scipy", "rich")
+_LIBRARIES = ("numpy", "scipy", "rich", "charset_normalizer")
 _PAGE_LIBRARIES = ("jinja2", "plotly")
 
 

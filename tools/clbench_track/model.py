@@ -98,6 +98,7 @@ class Row:
     headline: str = ""  # the key of RATES that holds its main rate
     kernels: tuple[str, ...] = ()  # the kernel files that it used
     commands: tuple[Command, ...] = ()
+    launches: int = 1  # how many commands that is
     work_id: str = ""
 
     @property

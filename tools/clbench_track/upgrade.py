@@ -84,6 +84,7 @@ def upgrade_row(name: str, stated: Facts, entry: Mapping[str, Any], context: Map
         if "family" in stated:
             facts["variant"] = ""
         facts["transfers"] = stated.get("host_dependent", False) and _moves_data(stated["commands"])
+        facts["launches"] = sum(command.count for command in stated["commands"]) or 1
     else:
         facts |= _kind(name, facts, context)
         facts |= _known_work(facts) or _inferred_work(name, facts, entry)
@@ -124,8 +125,12 @@ def _kind(name: str, parts: Facts, context: Mapping[str, str]) -> Facts:
     family, variant, axes = parts["family"], parts["variant"], parts["axes"]
     transfers = bool(_TRANSFERS.search(name))
     # The unblocked factorisations launch two kernels for each column.
-    launches = name.startswith("Peak/launch") or bool(re.match(r"LU/(scalar|vector)", name))
-    facts: Facts = {"transfers": transfers, "host_dependent": transfers or launches}
+    launches = 2 * axes.get("n", 1) if re.match(r"LU/(scalar|vector)", name) else 1
+    facts: Facts = {
+        "transfers": transfers,
+        "launches": launches,
+        "host_dependent": transfers or launches >= 100 or name.startswith("Peak/launch"),
+    }
     if context.get("source") == "vendor":
         facts["role"] = Role.VENDOR
     elif name.startswith("Peak/"):

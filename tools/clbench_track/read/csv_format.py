@@ -6,7 +6,10 @@ import re
 
 from clbench_track.read.document import Document, Entry, FormatError, line_at
 
-_HEADER = re.compile(r'^(?=.*\breal_time\b)(?:.*?[,;\t|])?? *"?name"? *(?:[,;\t|]|$)', re.MULTILINE | re.I)
+# A line with a `name` column, up to the end of its `real_time` column.
+_HEADER = re.compile(
+    r'^(?=(?:.*?[,;\t|])?? *"?name"? *(?:[,;\t|]|$)).*?\breal_time\b"? *.?', re.MULTILINE | re.I
+)
 _CONTEXT = re.compile(r"^([\w./-]+): ?(.*)$", re.MULTILINE)
 _DATE = re.compile(r"^\d{4}-\d\d-\d\d[T ][\d:+Z-]+", re.MULTILINE)
 _TEXT_COLUMNS = {"name", "time_unit", "label", "error_occurred", "error_message"}
@@ -20,21 +23,24 @@ _STANDARD_COLUMNS = _TEXT_COLUMNS | {
 _SEARCH_LENGTH = 1 << 20
 
 
-def find_csv(text: str) -> int | None:
-    """Where the header starts, past the context and any log lines."""
-    header = _HEADER.search(text, 0, _SEARCH_LENGTH)
-    return header.start() if header else None
+def find_csv(text: str) -> re.Match[str] | None:
+    """The start of the header, past the context and any log lines."""
+    return _HEADER.search(text, 0, _SEARCH_LENGTH)
 
 
-def parse_csv(text: str, start: int) -> Document:
+def parse_csv(text: str, found: re.Match[str]) -> Document:
+    start = found.start()
     context = dict(_CONTEXT.findall(text, 0, start))
     if date := _DATE.search(text, 0, start):
         context["date"] = date[0]
 
     table = text[start:]
-    delimiter = max(",;\t|", key=table.partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
     lines_before = line_at(text, start) - 1
+    try:  # only the first columns are shown to it, since a counter's name may hold any delimiter
+        delimiter = csv.Sniffer().sniff(found[0], ",;\t|").delimiter
+    except csv.Error as error:
+        raise FormatError(f"invalid CSV: {error}", lines_before + 1) from None
+    reader = csv.reader(io.StringIO(table), delimiter=delimiter, skipinitialspace=True, strict=True)
     whole_lines = table.count("\n")  # a last line with no end may be a row that was cut short
     entries, lines = [], []
     try:

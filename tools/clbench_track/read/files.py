@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,11 @@ from clbench_track.read.rows import fold_rows
 from clbench_track.upgrade import upgrade_context
 
 _SUFFIXES = (".json", ".json.gz", ".csv", ".csv.gz")
+# What a checkout holds in place of a large file that was not fetched.
+_POINTERS = {
+    r"version https://git-lfs\.": "this is a Git LFS pointer, and not the file; run `git lfs pull`",
+    r"\S*/annex/objects/": "this is a git-annex pointer, and not the file; run `git annex get`",
+}
 
 
 def read_runs(path: Path, clock: str = "real_time") -> list[Run]:
@@ -62,8 +68,11 @@ def _parse(path: Path) -> Document:
     text = read_text(path)
     if (start := find_json(text)) is not None:
         return parse_json(text, start)
-    if (start := find_csv(text)) is not None:
-        return parse_csv(text, start)
+    if header := find_csv(text):
+        return parse_csv(text, header)
+    for start, advice in _POINTERS.items():
+        if re.match(start, text):
+            raise FormatError(advice)
     if not text.strip():
         raise FormatError("the file is empty", 1)
     other_table = path.name.lower().removesuffix(".gz").endswith(".csv") and "\n" in text and "," in text
