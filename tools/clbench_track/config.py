@@ -9,9 +9,27 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
+from clbench_track.renames import Renames
 
 FILE_NAME = "clbench-track.toml"
-_KEYS = ("build", "executable", "threshold", "thresholds", "ignore", "devices", "device_keys")
+_KEYS = (
+    "build",
+    "executable",
+    "threshold",
+    "thresholds",
+    "ignore",
+    "devices",
+    "device_keys",
+    "renames",
+    "counters",
+)
+
+
+@dataclass(frozen=True)
+class CounterGate:
+    name: str
+    higher_is_better: bool
+    threshold: float | None = None  # None for that of the benchmark's time
 
 
 @dataclass(frozen=True)
@@ -26,6 +44,8 @@ class Config:
     ignore: tuple[re.Pattern[str], ...] = ()
     devices: Mapping[str, str] = field(default_factory=dict)  # the model of each name
     device_keys: tuple[str, ...] = ()  # the context keys that name the device
+    renames: Renames = field(default_factory=Renames)
+    counters: tuple[CounterGate, ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -91,7 +111,27 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         ignore=tuple(map(parse_pattern, get("ignore", list, "a list of patterns"))),
         devices=_models(get("devices", dict, 'a table of "model" = ["other name", …]')),
         device_keys=_names("device_keys", table.get("device_keys", [])),
+        renames=_renames(get("renames", dict, 'a table of "old name" = "new name"')),
+        counters=tuple(_counter(*item) for item in get("counters", dict, "a table of counters").items()),
     )
+
+
+def _renames(table: dict[str, Any]) -> Renames:
+    for old, new in table.items():
+        if not isinstance(new, str) or not old.strip("/") or not new.strip("/"):
+            raise ValueError(f'renames.{old!r} must read "old name" = "new name", with both in quotes')
+    return Renames({old.rstrip("/"): new.rstrip("/") for old, new in table.items()})
+
+
+def _counter(name: str, rule: object) -> CounterGate:
+    keys = {"better", "threshold"}
+    if not isinstance(rule, dict) or rule.keys() - keys or rule.get("better") not in ("lower", "higher"):
+        raise ValueError(
+            f'counters.{name!r} must be like {{ better = "lower", threshold = 10 }};'
+            ' better is "lower" or "higher", and the threshold is optional'
+        )
+    threshold = parse_percent(rule["threshold"]) if "threshold" in rule else None
+    return CounterGate(name, rule["better"] == "higher", threshold)
 
 
 def _models(table: dict[str, Any]) -> dict[str, str]:
