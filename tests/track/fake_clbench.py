@@ -1,13 +1,15 @@
 """Stands in for clbench, with times and faults that a test chooses.
 
 Usage: fake_clbench.py PLAN.json [clbench's flags]. The plan maps "benchmarks" to microseconds, to a list of
-them to cycle through, or to a fault; it may also give "context" and "devices".
+them to cycle through, or to a fault; it may also give "context", "devices" and a "banner" to print. With
+"facts", more keys for each benchmark's row, it also has --describe, --no-ceilings and --turns.
 """
 
 import json
 import os
 import re
 import signal
+import socket
 import sys
 import time
 from pathlib import Path
@@ -15,6 +17,7 @@ from pathlib import Path
 plan = json.loads(Path(sys.argv[1]).read_text())
 flags = dict(argument.partition("=")[::2] for argument in sys.argv[2:])
 devices = plan.get("devices", [{"index": "0:0", "name": "Fake GPU", "type": "gpu", "device_id": "card1"}])
+facts = plan.get("facts", {})
 
 
 def refuse(message):
@@ -31,8 +34,28 @@ def log_call(names):
     return earlier
 
 
+def take_turn(request):
+    """Sleeps until its turn, and logs what it was told."""
+    if "--turns" not in flags:
+        return "stop"
+    print(request, file=turns, flush=True)
+    reply = turns.readline().strip()
+    with Path(plan["log"] + ".turns").open("a") as log:
+        print(Path(sys.argv[1]).stem, request, reply, file=log)
+    return reply
+
+
 def result(name, behaviour):
-    row = {
+    take_turn(f"case {name}")
+    if behaviour == "skip":
+        return {"name": name, "skipped": True, "skip_message": "no fp16"}
+    runs = 0
+    while take_turn("more 0" if runs < plan.get("runs", 2) else "enough 0") == "go":
+        runs += 1
+        time.sleep(plan.get("seconds_a_run", 0))
+        if isinstance(behaviour, str):
+            break  # faults come in the middle of a row
+    row = facts.get(name, {}) | {
         "name": name,
         "run_name": name,
         "family_index": len(rows),
@@ -52,6 +75,11 @@ def result(name, behaviour):
     return row | {"real_time": microseconds, "GB/s": 1000 / microseconds, "noise_percent": 0.1}
 
 
+if "banner" in plan:
+    print(plan["banner"].format(os.getpid()))
+if "facts" in plan and "--help" in flags:
+    print("--describe --no-ceilings --turns=FD")
+    sys.exit(0)
 if "--list-devices" in flags:
     print(json.dumps(devices))
     sys.exit(0)
@@ -67,24 +95,40 @@ if "--benchmark_list_tests" in flags:
     print(*names, sep="\n")
     sys.exit(0)
 
-earlier_runs = log_call(names)
 context = {
     "clbench_format": "1",
     "host_name": "builder-17",
     "executable": sys.argv[0],
     "device": matching[0]["name"],
     "device_id": matching[0]["device_id"],
+    "device_type": matching[0]["type"],
     "label": flags.get("--label", ""),
     "build_options": flags.get("--build-options", ""),
     "run_id": f"{os.getpid()}-{time.time_ns()}",
     "commit": "unknown",
 } | plan.get("context", {})
+if "--describe" in flags:
+    if plan.get("dies_describing"):
+        os.kill(os.getpid(), signal.SIGKILL)
+    skips = {name: {"skipped": True} for name in names if plan["benchmarks"][name] == "skip"}
+    cases = [{"name": name} | facts.get(name, {}) | skips.get(name, {}) for name in names]
+    print(json.dumps({"context": context, "cases": cases}))
+    sys.exit(0)
+if "--turns" in flags:
+    try:
+        turns = socket.socket(fileno=int(flags["--turns"])).makefile("rw")
+    except OSError:
+        refuse("--turns needs a socket")
+
+earlier_runs = log_call(names)
 out, rows = Path(flags["--benchmark_out"]), []
 for name in reversed(names) if "--benchmark_enable_random_interleaving" in flags else names:
     behaviour = plan["benchmarks"][name]
     if isinstance(behaviour, list):
         behaviour = behaviour[earlier_runs % len(behaviour)]
     rows.append(result(name, behaviour))
+    if len(rows) > plan.get("stale_after", len(rows)) and name != names[-1]:
+        continue
     out.with_suffix(".part").write_text(json.dumps({"context": context, "benchmarks": rows}))
     out.with_suffix(".part").replace(out)
     if behaviour == "fault":

@@ -1,8 +1,8 @@
 """Measures a list of benchmarks once, carrying on in a new process after each crash or hang."""
 
 import math
+import signal
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Any
@@ -13,30 +13,35 @@ from clbench_track.read.document import Document, Entry
 from clbench_track.runner.attempt import Attempt, attempt
 from clbench_track.runner.scrub import scrub
 from clbench_track.runner.suite import Suite
-from clbench_track.runner.turns import without_turns
+from clbench_track.runner.turns import Turns, without_turns
 
 _LONGEST_FILTER = 16_000  # characters; C++ regex libraries give up on much more
-_SHUFFLE = "--benchmark_enable_random_interleaving"
+_MOST_ROWS_KEPT_CURRENT = 50  # clbench rewrites a longer file only from time to time
 
 
 class Measurer:
     """Never retries a benchmark that has failed, so that a hang costs its time limit only once."""
 
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, names: Sequence[str] = ()) -> None:
+        """`names` saves asking for them, where the caller knows what the suite selects."""
         self.suite = suite
-        self.names = suite.list_names()
+        self.names = list(names) or suite.list_names()
         self._failed: dict[str, str] = {}
         self._last_context: dict[str, Any] = {}
 
-    def measure(
-        self, names: Sequence[str], on_progress: Callable[[int], None], deadline: float = math.inf
-    ) -> Document:
+    def measure(self, names: Sequence[str], on_progress: Callable[[int], None]) -> Document:
         """A result with a row for each of `names`, and with no host name or local path in it."""
+        return without_turns(self.measurement(self.suite, names, on_progress, math.inf))
+
+    def measurement(
+        self, suite: Suite, names: Sequence[str], on_progress: Callable[[int], None], deadline: float
+    ) -> Turns[Document]:
+        """The same, for a variant of the suite, which may take turns. Nothing runs until it is driven."""
         entries: list[Entry] = []
         for name in filter(self._failed.__contains__, names):
             _append(entries, [_failure(name, f"{self._failed[name]} (in an earlier run)")])
         remaining = [name for name in names if name not in self._failed]
-        suite, context, one_by_one = self.suite, dict[str, Any](), False
+        context, one_by_one = dict[str, Any](), False
 
         def report(finished: int) -> None:
             on_progress(len(names) - len(remaining) + finished)
@@ -44,17 +49,23 @@ class Measurer:
         while remaining:
             batch = remaining[:1] if one_by_one else _batch(remaining, self.names)
             name_filter = suite.name_filter if batch == self.names else exact_filter(batch)
-            result = without_turns(attempt(suite, name_filter, deadline, report))
+            result = yield from attempt(suite, name_filter, deadline, report)
             context = result.context | context  # later processes only add keys, such as ceilings
             _append(entries, result.entries)
             finished = {_name(entry) for entry in result.entries}
             unfinished = [name for name in batch if name not in finished]
+            if unfinished and result.ending.status == 0 and "clbench_format" not in result.context:
+                finished.update(unfinished)  # all went well, so those lines of its listing were no names
             # The first unfinished benchmark is the culprit only if they ran in order and the file is whole.
-            if unfinished and len(batch) > 1 and any(flag.startswith(_SHUFFLE) for flag in suite.flags):
-                suite = replace(suite, flags=tuple(f for f in suite.flags if not f.startswith(_SHUFFLE)))
+            elif unfinished and len(batch) > 1 and suite != suite.in_order():
+                suite = suite.in_order()
             elif unfinished and len(batch) > 1 and result.garbled:
                 one_by_one = True
-            elif unfinished and not _stopped_after_its_own_report(result, batch):
+            elif (
+                unfinished
+                and not _stopped_after_its_own_report(result, batch)
+                and not _may_lag(result, batch)
+            ):
                 _append(entries, [_failure(unfinished[0], _cause(result, suite))])
                 finished.add(unfinished[0])
             elif not unfinished and result.ending.status not in (0, 1):
@@ -76,6 +87,13 @@ def _stopped_after_its_own_report(result: Attempt, batch: list[str]) -> bool:
     """After a fault that it can catch, clbench writes the failed row and exits without running the rest."""
     last = result.entries[-1] if result.entries else {}
     return result.ending.status == 1 and bool(last.get("error_occurred")) and _name(last) in batch
+
+
+def _may_lag(result: Attempt, batch: list[str]) -> bool:
+    """Whether more may have finished than the file says. If so, the next process will show the culprit."""
+    no_last_word = result.ending.status in (-signal.SIGKILL, 128 + signal.SIGKILL)
+    long = len(result.entries) >= _MOST_ROWS_KEPT_CURRENT
+    return no_last_word and long and any(_name(entry) in batch for entry in result.entries)
 
 
 def _cause(result: Attempt, suite: Suite) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 from clbench_track.read.document import Document
 
 _DROPPED = ("host_name", "executable")
-_VERBATIM = ("name", "run_name", "kernels", "device", "platform", "driver")
+_VERBATIM = ("name", "run_name", "family", "variant", "axes", "kernels", "device", "platform", "driver")
 _MESSAGES = ("error_message", "skip_message", "warning")
 # An absolute path starts a word, or follows an option such as -I.
 _PATH_START = r"(?:(?<![\w.)\]>/])|(?<=-[IL]))"
@@ -35,15 +35,16 @@ def scrub(document: Document, flags: Iterable[str]) -> Document:
 
     def clean(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {k: clean(v, k) for k, v in value.items() if k not in _DROPPED and _is_finite(v)}
+            return {k: v if k in _VERBATIM else clean(v, k) for k, v in value.items() if _is_finite(v)}
         if isinstance(value, list):
             return [clean(item) for item in value if _is_finite(item)]
-        if not isinstance(value, str) or key in _VERBATIM:
+        if not isinstance(value, str):
             return value
         value = paths.sub(shorten, value)
         return host.sub("host", value) if hosts and key in _MESSAGES else value
 
-    return replace(document, context=clean(document.context), entries=clean(document.entries))
+    context = {key: value for key, value in document.context.items() if key not in _DROPPED}
+    return replace(document, context=clean(context), entries=clean(document.entries))
 
 
 def _known_folders(flags: Iterable[str]) -> Iterator[str]:

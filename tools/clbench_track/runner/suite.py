@@ -1,16 +1,19 @@
 """A benchmark executable with its flags, and what it says about itself."""
 
 import json
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from clbench_track.errors import TrackError
-from clbench_track.runner.process import start
+from clbench_track.runner.process import Ending, run_together
 
 Device = dict[str, Any]
+
+_SHUFFLE = "--benchmark_enable_random_interleaving"
+_NO_NAME = "^$"
+_NO_MATCH = "Failed to match any benchmarks"  # Google Benchmark says this, and exits 0
 
 
 @dataclass(frozen=True)
@@ -28,16 +31,26 @@ class Suite:
         given = [f"{flag}={value}" for flag, value in chosen.items() if value is not None]
         return [str(self.executable.absolute()), *self.flags, *given, *more]
 
+    def in_order(self) -> Self:
+        """Without any flag that shuffles the benchmarks."""
+        return replace(self, flags=tuple(flag for flag in self.flags if not flag.startswith(_SHUFFLE)))
+
     def list_names(self) -> list[str]:
         """The selected benchmarks, in the order in which they run."""
-        listing = self._ask(self.command(self.name_filter, "--benchmark_list_tests"))
-        if names := list(dict.fromkeys(filter(str.strip, listing.splitlines()))):
-            return names
-        matching = f" that match {self.name_filter}" if self.name_filter else ""
-        raise TrackError(f"{self.executable} has no benchmarks{matching}")
+        commands = [self.command(chosen, "--benchmark_list_tests") for chosen in (self.name_filter, _NO_NAME)]
+        listing, empty_listing = run_together(commands, self.stall_limit)
+        lines = list(dict.fromkeys(filter(str.strip, self._answer(listing).splitlines())))
+        if not lines or _NO_MATCH in listing.stderr:
+            matching = f" that match {self.name_filter}" if self.name_filter else ""
+            raise TrackError(f"{self.executable} has no benchmarks{matching}")
+        # What it prints with nothing to list, such as its device or the time, is no name. If that is
+        # everything, it has ignored the filter.
+        banner = set(map(_without_numbers, empty_listing.stdout.splitlines()))
+        return [line for line in lines if _without_numbers(line) not in banner] or lines
 
     def list_devices(self) -> list[Device]:
-        listing = self._ask([str(self.executable.absolute()), "--list-devices", "--benchmark_format=json"])
+        command = [str(self.executable.absolute()), "--list-devices", "--benchmark_format=json"]
+        listing = self._answer(*run_together([command], self.stall_limit))
         try:
             devices = json.loads(listing)
         except ValueError:
@@ -62,10 +75,7 @@ class Suite:
         keys = {"name": "device", "device_id": "device_id", "platform": "platform", "driver": "driver"}
         return {ours: device[theirs] for theirs, ours in keys.items() if theirs in device}
 
-    def _ask(self, command: Sequence[str]) -> str:
-        deadline = time.monotonic() + self.stall_limit
-        with start(command) as child:
-            ending = child.finish(lambda: time.monotonic() < deadline)
+    def _answer(self, ending: Ending) -> str:
         if ending.status is None:
             raise TrackError(
                 f"{self.executable} gave no answer in {self.stall_limit:g} s; has the driver hung?"
@@ -73,3 +83,7 @@ class Suite:
         if ending.status != 0:
             raise TrackError(f"{self.executable} {ending.describe()}:\n{ending.last_words(8)}".rstrip(":\n"))
         return ending.stdout
+
+
+def _without_numbers(line: str) -> str:
+    return re.sub(r"[0-9]+", "0", line)
