@@ -1,16 +1,19 @@
 """From two sets of runs to a `Comparison`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 
 from clbench_track.compare.judge import judge
-from clbench_track.compare.notes import caveats, how_to_settle
+from clbench_track.compare.notes import caveats, how_to_settle, is_unverified
+from clbench_track.compare.outcome import Comparison
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool, make_pools, pair_pools
-from clbench_track.compare.verdicts import Comparison, Section, Side
+from clbench_track.compare.verdicts import Judgement, Section, Side
 from clbench_track.errors import TrackError
 from clbench_track.experiment import differences
 from clbench_track.model import Run, short_commit
+from clbench_track.renames import likely_renames
 
 
 def compare_runs(
@@ -33,23 +36,35 @@ def compare_runs(
         for side, devices in (("BASE", gone), ("NEW", come))
         for device in devices
     ]
-    return Comparison(tuple(sections), tuple(notes), policy.strict, device_missing=bool(gone))
+    return Comparison(tuple(sections), policy, tuple(notes), device_missing=bool(gone))
 
 
-def compare_pools(base: Pool, new: Pool, policy: Policy) -> Section:
-    judgements = judge(base, new, policy)
+def compare_pools(
+    base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement] = MappingProxyType({})
+) -> Section:
+    """`settled` holds verdicts that stand: from an earlier look at fewer runs, or reached without any."""
+    renamed = policy.config.renames.between(base.rows, new.rows)
+    base = base.renamed(renamed)
+    former = {young: old for old, young in renamed.items()}
+    judgements = [
+        replace(row, base_name=former[row.name]) if row.name in former else row
+        for row in judge(base, new, policy, settled)
+    ]
     return Section(
         _side(base),
         _side(new),
         tuple(judgements),
         differences(base.runs[0], new.runs[0]),
-        tuple(caveats(base, new, judgements)),
+        tuple(caveats(base, new, judgements, policy)),
         devices_differ=base.model != new.model,
     )
 
 
 def _require_common_rows(pairs: Sequence[tuple[Pool, Pool]], policy: Policy) -> None:
     common = [name for base, new in pairs for name in base.rows if name in new.rows]
+    common += [
+        name for base, new in pairs for name in policy.config.renames.between(base.rows, new.rows).values()
+    ]
     if any(map(policy.includes, common)):
         return
     if common:
@@ -60,10 +75,13 @@ def _require_common_rows(pairs: Sequence[tuple[Pool, Pool]], policy: Policy) -> 
         f"{pool.origin} has " + (f"names such as {next(iter(pool.rows))}" if pool.rows else "no benchmarks")
         for pool in pairs[0]
     )
-    raise TrackError(f"nothing in common: {', and '.join(holdings)}")
+    likely = likely_renames(pairs[0][0].rows, pairs[0][1].rows)
+    hints = (f". If {old} is now {young}, say so in [renames]" for old, young in likely.items())
+    raise TrackError(f"nothing in common: {', and '.join(holdings)}{next(hints, '')}")
 
 
 def _side(pool: Pool) -> Side:
     labels, commits = {run.label for run in pool.runs}, {run.commit for run in pool.runs}
     label, commit = (values.pop() if len(values) == 1 else "" for values in (labels, commits))
-    return Side(label or pool.origin, pool.device, short_commit(commit), len(pool.runs))
+    timed = sum(any(row.time_ns is not None for row in run.rows.values()) for run in pool.runs)
+    return Side(label or pool.origin, pool.device, short_commit(commit), timed, not is_unverified(pool))

@@ -1,57 +1,77 @@
-"""How far a time moves from one process to the next, where there are too few processes to measure it.
+"""How far a time is known to move between processes, recordings and hosts, before any of it is measured.
 
-These are standard deviations of one process's log time. docs/gate.md gives the rates that they achieve.
+All values are in log time. docs/gate.md lists them, with the rates that they achieve.
 """
-
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from clbench_track.compare.evidence import Evidence
+from clbench_track.compare.evidence import Array, Evidence, variances
 
-_QUIET_DRIFT = 0.008  # even on an idle GPU
-_BLIND_DRIFT = 0.05  # for a single sample with no noise figure
-_LAUNCH_DRIFT_NS = 100  # launch overhead shifts by a fixed time, which only short kernels feel
+# The usual standard deviation between processes, by cause.
+_CLOCK_DRIFT = 0.0025  # even an idle GPU runs some processes a clock step slower
+_PER_NOISE = 0.3
+_PER_HOST_NOISE = 3.0  # each process gets other pages of the host's memory, and another place on its cores
+_LAUNCH_DRIFT_NS = 60  # for each command, so only short ones feel it
 _MOST_LAUNCH_DRIFT = 0.02
-_PER_NOISE = 1.0
-_TRANSFER_DRIFT = 0.1  # each process gets other pages of the host's memory, and shares its bus
 
-# Launch overhead also wanders over minutes, which processes that ran back to back cannot show.
-_RECORDING_SHIFT_NS = 500
-
+# A generous one, for when there are too few processes to check it.
+_QUIET_DRIFT = 0.008
+_BLIND_DRIFT = 0.05  # for a single sample with no noise figure
+_ASSUMED_LAUNCH_DRIFT_NS = 100
+_TRANSFER_DRIFT = 0.1
 # A machine on which many rows are noisy is shared, and there even the rows that look steady move.
 _QUIET_NOISE = 0.02
 _PER_MACHINE_NOISE = 2.0
 
+# Launch overhead also wanders over minutes, which processes that ran back to back cannot show.
+_RECORDING_SHIFT_NS = 500
 
-@dataclass(frozen=True)
-class Machine:
-    """What all the rows together say about the machine."""
-
-    noise: float  # within a process: the upper quartile over the rows
-    drift: float  # between processes: the median over the rows; 0 where unmeasured
-
-
-def survey(pairs: Sequence[tuple[Evidence, Evidence]]) -> Machine:
-    sides = [[pair[i].noise or 0.0 for pair in pairs] for i in (0, 1)]
-    drifts = [math.sqrt(max(base.variance, new.variance)) for base, new in pairs]
-    if not pairs:
-        return Machine(0.0, 0.0)
-    return Machine(max(float(np.quantile(side, 0.75)) for side in sides), float(np.median(drifts)))
+# The most that two cards of one model, in two hosts, are taken to differ.
+_CARD_SHIFT = 0.02
+_MOST_THROTTLE_SHIFT = 0.03
+_HOST_LAUNCH_SHIFT_NS = 1000
+_MOST_HOST_LAUNCH_SHIFT = 0.12
+_HOST_TRANSFER_SHIFT = 0.25
 
 
-def recording_shift(base: Evidence, new: Evidence) -> float:
+def usual_drifts(evidence: Evidence) -> Array:
+    """One column for each cause. Their squares add up."""
+    noise = evidence.typical_noise
+    causes = (
+        np.full_like(noise, _CLOCK_DRIFT),
+        _PER_NOISE * noise,
+        _PER_HOST_NOISE * np.minimum(noise, _QUIET_NOISE) * evidence.host_dependent,
+        _launch_share(evidence, _LAUNCH_DRIFT_NS),
+    )
+    return np.column_stack(causes)
+
+
+def assumed_drifts(evidence: Evidence) -> Array:
+    """A column for BASE and one for NEW."""
+    own = np.nan_to_num(np.hypot(_QUIET_DRIFT, evidence.noise), nan=_BLIND_DRIFT)
+    machine_noise = np.quantile(np.nan_to_num(evidence.noise), 0.75, axis=0).max()
+    shared = _PER_MACHINE_NOISE * max(machine_noise - _QUIET_NOISE, 0.0)
+    launch = _launch_share(evidence, _ASSUMED_LAUNCH_DRIFT_NS)
+    rest = shared**2 + launch**2 + (_TRANSFER_DRIFT * evidence.transfers) ** 2
+    machine_variance = np.median(np.maximum(variances(evidence.base), variances(evidence.new)))
+    result: Array = np.sqrt(np.maximum(own**2 + rest[:, None], machine_variance))
+    return result
+
+
+def recording_shift(evidence: Evidence) -> Array:
     """The least half-width of an interval between sides that were measured at different times."""
-    if not base.device_timed:
-        return 0.0
-    return min(_RECORDING_SHIFT_NS / math.exp(max(base.mean, new.mean)), _MOST_LAUNCH_DRIFT)
+    return _launch_share(evidence, _RECORDING_SHIFT_NS)
 
 
-def assumed_drift(side: Evidence, machine: Machine) -> float:
-    own = _BLIND_DRIFT if side.noise is None else math.hypot(_QUIET_DRIFT, _PER_NOISE * side.noise)
-    launch = min(_LAUNCH_DRIFT_NS / math.exp(side.mean), _MOST_LAUNCH_DRIFT) if side.device_timed else 0.0
-    shared = _PER_MACHINE_NOISE * max(machine.noise - _QUIET_NOISE, 0.0)
-    transfer = _TRANSFER_DRIFT if side.transfers else 0.0
-    return max(math.hypot(own, launch, shared, transfer), machine.drift)
+def host_shift(evidence: Evidence) -> Array:
+    """What to add to the half-width between sides that ran on different cards or hosts."""
+    # A row that throttles is noisy, and each card throttles in its own way.
+    card = _CARD_SHIFT + np.minimum(evidence.typical_noise, _MOST_THROTTLE_SHIFT)
+    launch = _launch_share(evidence, _HOST_LAUNCH_SHIFT_NS, _MOST_HOST_LAUNCH_SHIFT)
+    # A row can depend on the host and show no reason for it, so that is taken to be the worst one.
+    transfers = evidence.transfers | (evidence.host_dependent & (evidence.launch_rate == 0))
+    return np.where(transfers, _HOST_TRANSFER_SHIFT, card + launch * evidence.host_dependent)
+
+
+def _launch_share(evidence: Evidence, each_ns: float, most: float = _MOST_LAUNCH_DRIFT) -> Array:
+    return np.minimum(each_ns * evidence.launch_rate, most)

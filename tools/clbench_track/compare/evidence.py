@@ -1,50 +1,109 @@
-"""One side's measurements of one benchmark, reduced to what the statistics need."""
+"""The measurements of many benchmarks, reduced to the arrays that the statistics need.
+
+The process is the unit of evidence: each gives one number for a benchmark, the logarithm of its median time.
+"""
 
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from clbench_track.model import Row
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 _QUARTILES_PER_SIGMA = 1.349
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class Sample:
+    """One benchmark's rows that have a time above zero, one for each process."""
+
+    base: Sequence[Row]
+    new: Sequence[Row]
+    work_ratio: float = 1.0  # NEW's times are divided by this
+    paired: bool = False  # base[i] and new[i] ran in lock-step
+
+
+@dataclass(frozen=True)
 class Evidence:
-    """The process is the unit: each gives one number, the logarithm of its median time."""
+    """The first axis of every array is the benchmark."""
 
-    processes: int
-    mean: float
-    variance: float  # between processes; 0 for a single one
-    median_error: float  # how well one process's repetitions pin down its median
-    noise: float | None  # the scatter within a process, if the files give any
-    device_timed: bool
-    transfers: bool  # the time includes moving data between the host and the device
+    base: Array  # one column for each process, padded with NaN
+    new: Array
+    noise: Array  # within a process, for BASE and for NEW; NaN where the files give none
+    launch_rate: Array  # commands for each nanosecond; 0 where the host's clock timed it
+    host_dependent: Mask
+    transfers: Mask
+    paired: Mask
+
+    def __getitem__(self, rows: Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def typical_noise(self) -> Array:
+        result: Array = np.nan_to_num(self.noise).mean(axis=1)
+        return result
 
 
-def gather(rows: Sequence[Row]) -> Evidence | None:
-    """None unless some process has a time above zero."""
-    timed = [row for row in rows if row.time_ns]
-    logs = [math.log(row.time_ns) for row in rows if row.time_ns]
-    if not logs:
-        return None
-    mean = math.fsum(logs) / len(logs)
-    errors = [(row.spread or 0) / math.sqrt(row.repetitions) for row in timed]
-    noises = [noise for row in timed if (noise := _noise(row)) is not None]
+def gather(samples: Sequence[Sample]) -> Evidence:
+    base = padded([_logs(sample.base) for sample in samples])
+    new = padded([_logs(sample.new) for sample in samples])
+    both = [(sample.base[0], sample.new[0]) for sample in samples]
+    launches = np.array([max(row.launches * ("/manual_time" in row.name) for row in rows) for rows in both])
     return Evidence(
-        processes=len(logs),
-        mean=mean,
-        variance=math.fsum((log - mean) ** 2 for log in logs) / max(len(logs) - 1, 1),
-        median_error=statistics.median(errors),
-        noise=statistics.median(noises) if noises else None,
-        device_timed="/manual_time" in timed[0].name,
-        transfers=timed[0].transfers,
+        base,
+        new - np.log([[sample.work_ratio] for sample in samples]),
+        noise=np.array([(_noise(sample.base), _noise(sample.new)) for sample in samples]),
+        launch_rate=launches / np.exp(np.maximum(medians(base), medians(new))),
+        host_dependent=np.array([any(row.host_dependent for row in rows) for rows in both]),
+        transfers=np.array([any(row.transfers for row in rows) for rows in both]),
+        paired=np.array([sample.paired for sample in samples]),
     )
 
 
-def _noise(row: Row) -> float | None:
-    figures = [] if row.spread is None else [row.spread]
-    if "noise_percent" in row.counters:
-        figures.append(abs(row.counters["noise_percent"]) / 100 / _QUARTILES_PER_SIGMA)
-    return math.log1p(max(figures)) if figures else None
+def padded(lists: Sequence[Sequence[float]]) -> Array:
+    width = max(map(len, lists))
+    return np.array([[*values, *[math.nan] * (width - len(values))] for values in lists])
+
+
+def counts(values: Array) -> Array:
+    result: Array = np.isfinite(values).sum(axis=1, dtype=float)
+    return result
+
+
+def means(values: Array) -> Array:
+    result: Array = np.nansum(values, axis=1) / counts(values)
+    return result
+
+
+def medians(values: Array) -> Array:
+    """As numpy's nanmedian along a row, which takes ten times as long."""
+    ordered, last, rows = np.sort(values, axis=1), counts(values).astype(int) - 1, np.arange(len(values))
+    result: Array = (ordered[rows, last // 2] + ordered[rows, (last + 1) // 2]) / 2
+    return result
+
+
+def variances(values: Array) -> Array:
+    """Zero for a single value."""
+    squares = np.nansum((values - means(values)[:, None]) ** 2, axis=1)
+    result: Array = squares / np.maximum(counts(values) - 1, 1)
+    return result
+
+
+def _logs(rows: Sequence[Row]) -> list[float]:
+    return [math.log(row.time_ns) for row in rows if row.time_ns]
+
+
+def _noise(rows: Sequence[Row]) -> float:
+    noises = [
+        max(row.spread or 0, abs(row.counters.get("noise_percent", 0)) / 100 / _QUARTILES_PER_SIGMA)
+        for row in rows
+        if row.spread is not None or "noise_percent" in row.counters
+    ]
+    return math.log1p(statistics.median(noises)) if noises else math.nan

@@ -1,19 +1,21 @@
-"""The interval around a change, and what more runs would do to it. All values are log ratios."""
+"""The interval around each change, and what more runs would do to it. All values are log ratios."""
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from scipy.special import ndtri, stdtrit
+import numpy as np
+from scipy.special import ndtri, stdtr, stdtrit
 
-from clbench_track.compare.drift import Machine, assumed_drift
-from clbench_track.compare.evidence import Evidence
+from clbench_track.compare import drift, scatter
+from clbench_track.compare.evidence import Array, Evidence, Mask, counts, means, medians, variances
 
-ENOUGH_PROCESSES = 4  # from here up, a row's interval rests on its own measurements alone
+FIRST_LOOK = 3  # the fewest processes a side that are worth judging when more can be had
 USUAL_RUNS = 6
 MOST_RUNS = 100
 
-_LEAST_DRIFT = 2e-4  # a coarse timer can give every process the very same median
+_ENOUGH_PROCESSES = 4  # from here up, a row's scatter is measured and not assumed
+_LEAST_DRIFT = 5e-4  # a coarse timer can give every process the very same median
 _POWER_MARGIN = 0.84  # standard errors past the boundary at which a change is caught four times in five
 
 
@@ -22,67 +24,136 @@ class Interval:
     centre: float
     half_width: float
     error: float  # the standard error of the centre
-    drift: float | None  # the measured standard deviation between processes; None where it was assumed
+    risk: float  # the chance that it misses the true change
     floor: float = 0.0  # the half-width that no number of runs would get below
+    drift: float | None = None  # the standard deviation of one process; None where it was assumed
+    borrowed: float = 0.0  # degrees of freedom from the other rows
+    tamed: tuple[float, float] = (0.0, 0.0)  # how far taming wild processes moved BASE's mean and NEW's
 
-    def no_narrower_than(self, floor: float) -> "Interval":
-        return replace(self, half_width=max(self.half_width, floor), floor=floor)
+    def detectable(self, limit: float) -> float:
+        return max(self.half_width, limit) + _POWER_MARGIN * self.error
 
-    def detectable(self, threshold: float) -> float:
-        return max(self.half_width, threshold) + _POWER_MARGIN * self.error
+    def runs_to_settle(self, limit: float) -> int | None:
+        """Processes a side at which it would get a verdict if its change held; None if over MOST_RUNS."""
+        sigma, size = self.drift, abs(self.centre)
+        room = (size if size > limit else limit - size) - self.floor
+        if sigma is None:
+            return USUAL_RUNS if room > 0 else None
 
+        def settles(runs: int) -> bool:
+            quantile = -float(stdtrit(2 * runs - 2 + self.borrowed, self.risk / 2))
+            return (quantile + _POWER_MARGIN) * sigma * math.sqrt(2 / runs) < room
 
-def estimate(base: Evidence, new: Evidence, machine: Machine, risk: float) -> Interval:
-    """An interval that misses the true change with probability `risk`."""
-    if min(base.processes, new.processes) >= ENOUGH_PROCESSES:
-        return _measured(base, new, risk)
-    assumed = _assumed(base, new, machine, risk)
-    if base.processes == new.processes == 1:
-        return assumed
-    # With two or three processes Student's t is so wide that a second run would tell less than the first.
-    return min(_measured(base, new, risk), assumed, key=lambda interval: interval.half_width)
-
-
-def runs_to_settle(interval: Interval, threshold: float, risk: float) -> int | None:
-    """Processes a side at which the row would get a verdict if its change held; None if over MOST_RUNS."""
-    if interval.drift is None:
-        return USUAL_RUNS
-    drift, size = interval.drift, abs(interval.centre)
-    room = size if size > threshold else threshold - size
-
-    def settles(runs: int) -> bool:
-        return (_student(2 * runs - 2, risk) + _POWER_MARGIN) * drift * math.sqrt(2 / runs) < room
-
-    runs = bisect_left(range(MOST_RUNS + 1), True, lo=ENOUGH_PROCESSES, key=settles)
-    return runs if runs <= MOST_RUNS and room > interval.floor else None
+        runs = bisect_left(range(MOST_RUNS + 1), True, lo=_ENOUGH_PROCESSES, key=settles)
+        return runs if runs <= MOST_RUNS else None
 
 
-def _measured(base: Evidence, new: Evidence, risk: float) -> Interval:
-    """Welch's interval, except that a side with fewer processes is never believed to be the steadier one."""
-    few, many = sorted((base, new), key=lambda side: side.processes)
-    variance_few, variance_many = (max(s.variance, s.median_error**2, _LEAST_DRIFT**2) for s in (few, many))
-    if few.processes < many.processes:
-        variance_few = max(variance_few, variance_many)
-    share_few, share_many = variance_few / few.processes, variance_many / many.processes
-    if variance_few == variance_many:
-        freedom = float(few.processes + many.processes - 2)
-    elif few.processes == 1:
-        freedom = many.processes - 1
-    else:
-        freedom = (share_few + share_many) ** 2 / (
-            share_few**2 / (few.processes - 1) + share_many**2 / (many.processes - 1)
+def estimate(
+    evidence: Evidence, limits: Array, gated: Mask, risk: float, *, interleaved: bool, hosts_differ: bool
+) -> list[Interval]:
+    """Intervals such that, with nothing changed, the chance that any gated row both excludes zero and lies
+    past its limit is about `risk`."""
+    base_size, new_size = counts(evidence.base), counts(evidence.new)
+    repeated = base_size + new_size > 2
+    tamed = np.zeros((len(limits), 2))
+    sigma, freedom, borrowed = np.full_like(limits, np.inf), np.ones_like(limits), np.zeros_like(limits)
+    for rows in (repeated & evidence.paired, repeated & ~evidence.paired):
+        if rows.any():
+            tamed[rows], sigma[rows], freedom[rows], borrowed[rows] = _measure(evidence[rows])
+    centre = means(evidence.new) + tamed[:, 1] - means(evidence.base) - tamed[:, 0]
+    error = sigma * np.sqrt(1 / base_size + 1 / new_size)
+    own_risk = _share_risk(2 * stdtr(freedom + borrowed, -limits / error)[gated], risk)
+    half_width = -stdtrit(freedom + borrowed, own_risk / 2) * error
+
+    # With few processes Student's t can be so wide that a second run would tell less than the first.
+    quantile = -float(ndtri(risk / max(int(gated.sum()), 1) / 2))
+    drifts = drift.assumed_drifts(evidence)
+    seen = np.sqrt(np.maximum(variances(evidence.base), variances(evidence.new)))
+    assumed_error = np.hypot(*np.maximum(drifts.T, seen))
+    assumed = (np.minimum(base_size, new_size) < _ENOUGH_PROCESSES) & (quantile * assumed_error < half_width)
+    error = np.where(assumed, assumed_error, error)
+    half_width = np.where(assumed, quantile * assumed_error, half_width)
+
+    # Nor may further processes hide what the two closest ones would show if they were alone.
+    shown = _gap(evidence) - quantile * np.hypot(*drifts.T)
+    half_width = np.where(shown > 0, np.minimum(half_width, np.abs(centre) - shown), half_width)
+
+    shift = drift.recording_shift(evidence) * (not interleaved)
+    allowance = drift.host_shift(evidence) * hosts_differ
+    half_width = np.maximum(half_width, shift) + allowance
+    return [
+        Interval(
+            float(centre[i]),
+            float(half_width[i]),
+            float(error[i]),
+            own_risk,
+            float(shift[i] + allowance[i]),
+            None if assumed[i] else float(sigma[i]),
+            float(borrowed[i]),
+            (float(tamed[i, 0]), float(tamed[i, 1])),
         )
-    error = math.sqrt(share_few + share_many)
-    drift = math.sqrt((variance_few + variance_many) / 2)
-    return Interval(new.mean - base.mean, _student(freedom, risk) * error, error, drift)
+        for i in range(len(limits))
+    ]
 
 
-def _assumed(base: Evidence, new: Evidence, machine: Machine, risk: float) -> Interval:
-    """As for one process a side, with at least the drift that either side shows."""
-    seen = math.sqrt(max(base.variance, new.variance))
-    error = math.hypot(*(max(assumed_drift(side, machine), seen) for side in (base, new)))
-    return Interval(new.mean - base.mean, -float(ndtri(risk / 2)) * error, error, None)
+def _measure(evidence: Evidence) -> tuple[Array, Array, Array, float]:
+    """For rows that are all paired or all not: how far taming moves each side's mean, the standard
+    deviation of one process, its own degrees of freedom, and those borrowed."""
+    causes = drift.usual_drifts(evidence)
+    if paired := bool(evidence.paired[0]):
+        rounds = int(counts(evidence.base).max())
+        # Scaled so that its variance is that of one process. What both sides share has cancelled,
+        # so the usual drift is no lower bound.
+        groups = [(evidence.new[:, :rounds] - evidence.base[:, :rounds]) / math.sqrt(2)]
+        rivals, least = [np.zeros(len(causes))], causes[:, 0] ** 2
+    else:
+        groups = [evidence.base, evidence.new]
+        rivals, least = [medians(evidence.new), medians(evidence.base)], (causes**2).sum(axis=1)
+    freedom = np.sum([counts(group) - 1 for group in groups], axis=0)
+
+    rough = scatter.robust_variance(groups)
+    scale = np.sqrt(np.maximum(rough, scatter.trend(rough, freedom, causes, least)))
+    tame = [scatter.tame(group, rival, scale) for group, rival in zip(groups, rivals, strict=True)]
+    moved = [means(after - before) for before, after in zip(groups, tame, strict=True)]
+    if paired:
+        variance, moved = variances(tame[0]), [np.zeros_like(scale), moved[0] * math.sqrt(2)]
+    else:
+        variance, freedom = _pool(*tame)
+
+    expected = scatter.trend(variance, freedom, causes, least)
+    weight = scatter.trend_weight(variance, freedom, expected)
+    variance = scatter.moderate(variance, freedom, expected, weight)
+    return np.column_stack(moved), np.maximum(np.sqrt(variance), _LEAST_DRIFT), freedom, weight
 
 
-def _student(freedom: float, risk: float) -> float:
-    return -float(stdtrit(freedom, risk / 2))
+def _pool(base: Array, new: Array) -> tuple[Array, Array]:
+    """Student's variance and degrees of freedom; Welch's where the smaller side is the noisier."""
+    sizes, own = np.array([counts(base), counts(new)]), np.array([variances(base), variances(new)])
+    freedom = sizes.sum(axis=0) - 2
+    pooled = ((sizes - 1) * own).sum(axis=0) / freedom
+    shares = np.maximum(own, _LEAST_DRIFT**2) / sizes
+    welch = shares.sum(axis=0) / (1 / sizes).sum(axis=0)
+    welch_freedom = shares.sum(axis=0) ** 2 / (shares**2 / np.maximum(sizes - 1, 1)).sum(axis=0)
+    uneven = (sizes[0] - sizes[1]) * (own[0] - own[1]) < 0
+    return np.where(uneven, welch, pooled), np.where(uneven, welch_freedom, freedom)
+
+
+def _share_risk(chances: Array, risk: float) -> float:
+    """The risk for each interval, given each row's chance of lying past its threshold by accident.
+
+    This is Bonferroni's correction, except that a row uses up no more than that chance: one too steady to
+    reach its threshold cannot raise an alarm, and leaves its share to the others.
+    """
+    chances = np.sort(chances)
+    spent = np.cumsum(chances) - chances
+    shares = (risk - spent) / np.arange(len(chances), 0, -1)
+    return min(float(shares.max()), risk) if len(chances) else risk
+
+
+def _gap(evidence: Evidence) -> Array:
+    """Between the two sides' closest processes; negative where the sides overlap."""
+    base, new = evidence.base, evidence.new
+    result: Array = np.maximum(
+        np.nanmin(new, axis=1) - np.nanmax(base, axis=1), np.nanmin(base, axis=1) - np.nanmax(new, axis=1)
+    )
+    return result

@@ -4,17 +4,19 @@ import shlex
 import statistics
 from collections.abc import Iterator, Sequence
 
+from clbench_track.compare.counters import notable_changes
 from clbench_track.compare.intervals import MOST_RUNS
-from clbench_track.compare.pools import Pool
+from clbench_track.compare.policy import FailOn, Policy
+from clbench_track.compare.pools import Pool, hosts_differ
 from clbench_track.compare.verdicts import Judgement, Verdict
 from clbench_track.filters import exact_filter
-from clbench_track.model import short_commit, short_name
+from clbench_track.model import listed_name, short_commit, short_name
 from clbench_track.units import count, format_change
 
 _MOST_ROWS_NAMED = 3
 
 
-def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
+def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Policy) -> Iterator[str]:
     if base.model != new.model:
         yield (
             f"Warning: the devices differ ({base.device or 'unnamed'} and {new.device or 'unnamed'})."
@@ -22,12 +24,20 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[
         )
     else:
         yield from _machine_drift(judgements)
+        if changed := list(notable_changes(base, new, judgements)):
+            yield f"Counters changed that are not gated: {_some(changed)}. To gate one, add it to [counters]."
+    if hosts_differ(base, new):
+        yield (
+            "The sides ran on different cards or hosts, so the intervals allow for what differs between them:"
+            " 2% or more, and over 25% where data crosses the bus. To see less, run both sides on one."
+        )
     for side, pool in (("BASE", base), ("NEW", new)):
         if len(commits := sorted({short_commit(run.commit) for run in pool.runs} - {""})) > 1:
             yield f"{side} pools {len(commits)} commits whose kernels and settings agree: {_some(commits)}."
-        if any(run.context.get("verified", "").lower() in ("false", "no", "0") for run in pool.runs):
+        if is_unverified(pool):
             yield f"{side} ran without verification, so its results may be wrong."
-    if len(base.runs) == len(new.runs) == 1:
+    yield from _idle_settings(new, judgements, policy)
+    if len(base.runs) == len(new.runs) == 1 and any(row.change is not None for row in judgements):
         if all(
             row.spread is None and "noise_percent" not in row.counters for row in new.runs[0].rows.values()
         ):
@@ -39,9 +49,13 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> Iterator[
     yield from _sensitivity(judgements)
 
 
+def is_unverified(pool: Pool) -> bool:
+    return any(run.context.get("verified", "").lower() in ("false", "no", "0") for run in pool.runs)
+
+
 def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
     rows = [row for row in judgements if row.is_open and row.runs_needed]
-    if stuck := sum(row.is_open for row in judgements) - len(rows):
+    if stuck := sum(row.is_open and not row.reading for row in judgements) - len(rows):
         yield (
             f"Even {MOST_RUNS} runs a side would not settle {count(stuck, 'inconclusive row')}:"
             " that needs the interleaved runs of `ab`, a quieter machine, or another --threshold."
@@ -51,7 +65,9 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
     runs = max(row.runs_needed or 0 for row in rows)
     selection = ""
     if len(rows) <= _MOST_ROWS_NAMED and len(rows) < len(judgements):
-        selection = " " + shlex.quote(f"--benchmark_filter={exact_filter([row.name for row in rows])}")
+        selection = " " + shlex.quote(
+            f"--benchmark_filter={exact_filter([listed_name(row.name) for row in rows])}"
+        )
     goal = f"To settle {count(len(rows), 'inconclusive row')},"
     if "clbench_format" in new.runs[0].context:
         command = f"clbench-track record --runs={runs}{selection}"
@@ -63,18 +79,34 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
         )
 
 
+def _idle_settings(new: Pool, judgements: Sequence[Judgement], policy: Policy) -> Iterator[str]:
+    """A misspelt name must not look like a check that passed."""
+    judged = {row.reading.counter for row in judgements if row.reading}
+    if absent := [gate.name for gate in policy.config.counters if gate.name not in judged]:
+        yield f"Warning: no benchmark that ran on both sides has the counter {_some(absent)}, of [counters]."
+    for accepted in policy.accepted:
+        if not any(accepted.covers(row.name) or accepted.covers(row.benchmark) for row in judgements):
+            yield f"Warning: no row matches {accepted.pattern.pattern}, from {accepted.source}."
+    stated = any(row.verified is not None for rows in new.rows.values() for row in rows)
+    if FailOn.UNVERIFIED in policy.fail_on and new.rows and not stated:
+        yield "Warning: --fail-on=unverified cannot tell, as NEW does not say whether it checks results."
+
+
 def _machine_drift(judgements: Sequence[Judgement]) -> Iterator[str]:
     moved = [
         f"{short_name(row.name)} {format_change(row.change)}"
         for row in judgements
-        if row.is_ceiling and row.change and row.verdict in (Verdict.SLOWER, Verdict.FASTER)
+        if row.is_ceiling
+        and not row.reading
+        and row.change
+        and row.verdict in (Verdict.SLOWER, Verdict.FASTER)
     ]
     if moved:
         yield f"Warning: the machine has drifted ({_some(moved)}), which may explain other changes."
 
 
 def _sensitivity(judgements: Sequence[Judgement]) -> Iterator[str]:
-    limits = sorted(row.detectable for row in judgements if row.detectable is not None)
+    limits = sorted(row.detectable for row in judgements if row.detectable is not None and not row.is_ceiling)
     if not limits:
         return
     best, typical, worst = map(format_change, (limits[0], statistics.median(limits), limits[-1]))

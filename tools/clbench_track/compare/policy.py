@@ -2,13 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 
+from clbench_track.compare.accept import Acceptance
 from clbench_track.config import Config
 
 DEFAULT_THRESHOLD = 0.05
 
-# The chance that any interval of a comparison misses the truth. Half of those misses are slowdowns.
+# The chance that a comparison of unchanged code calls any row changed. Half of those are slowdowns.
 RISK = 0.02
+
+
+class FailOn(StrEnum):
+    """What `--fail-on` can add to the reasons for exit status 1."""
+
+    MISSING = "missing"
+    UNVERIFIED = "unverified"
+    WRONG = "wrong"
+    SUSPECT = "suspect"
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,8 @@ class Policy:
     strict: bool = False
     risk: float = RISK
     interleaved: bool = False  # whether the sides took turns, and so share any slow drift
+    fail_on: frozenset[FailOn] = frozenset()
+    accepted: tuple[Acceptance, ...] = ()
 
     def threshold_for(self, name: str) -> float:
         specific = [value for pattern, value in self.config.thresholds if pattern.search(name)]

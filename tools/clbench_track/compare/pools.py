@@ -1,8 +1,8 @@
 """Pools runs that measure the same thing, and pairs the pools of the two sides."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clbench_track.errors import TrackError
@@ -33,6 +33,43 @@ class Pool:
             for name, row in run.rows.items():
                 rows[name].append(row)
         return dict(rows)
+
+    @cached_property
+    def rounds(self) -> dict[str, Run]:
+        """The runs that `ab` made in lock-step, by the mark that each shares with one on the other side."""
+        return {mark: run for run in self.runs if (mark := run.context.get("lock_step"))}
+
+    def renamed(self, names: Mapping[str, str]) -> "Pool":
+        def rename(run: Run) -> Run:
+            rows = (replace(row, name=names.get(name, name)) for name, row in run.rows.items())
+            return replace(run, rows={row.name: row for row in rows})
+
+        return replace(self, runs=tuple(map(rename, self.runs))) if names else self
+
+
+def lock_step_rows(name: str, base: Pool, new: Pool) -> tuple[list[Row], list[Row]] | None:
+    """A benchmark's timed rows, round by round, provided that every one has its partner."""
+    old, young = (
+        {mark: row for mark, run in pool.rounds.items() if (row := run.rows.get(name)) and row.time_ns}
+        for pool in (base, new)
+    )
+    timed = sum(bool(row.time_ns) for pool in (base, new) for row in pool.rows[name])
+    if old.keys() != young.keys() or timed != 2 * len(old):
+        return None
+    return list(old.values()), [young[mark] for mark in old]
+
+
+def ran_in_lock_step(base: Pool, new: Pool) -> bool:
+    return bool(base.rounds.keys() & new.rounds.keys())
+
+
+def hosts_differ(base: Pool, new: Pool) -> bool:
+    """Whether the sides are known to have run on different cards of one model, or in different hosts."""
+    for key in ("device_id", "host_name"):
+        old, young = ({run.context.get(key, "") for run in pool.runs} - {""} for pool in (base, new))
+        if old and young:
+            return base.model == new.model and old != young
+    return False
 
 
 def make_pools(runs: Sequence[Run], origin: str) -> list[Pool]:

@@ -1,18 +1,18 @@
 """The outcome of a comparison. Every output format renders these objects and nothing else."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from clbench_track.errors import Exit
+from clbench_track.compare.policy import FailOn
 from clbench_track.model import Rate
-from clbench_track.units import count
+
+_ROUNDING = 1e-9  # keeps a change of exactly the threshold on one side of it, in any unit
 
 
 class Verdict(StrEnum):
-    """In the order of display: worst first."""
+    """Worst first."""
 
     FAILED = "failed"
     SLOWER = "slower"
@@ -25,8 +25,31 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class CommandChange:
+    """The commands of one name in a run, on the two sides."""
+
+    name: str
+    base_ns: float  # all of them together; 0 where that side has none
+    new_ns: float
+    base_count: int
+    new_count: int
+    differences: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a judgement is of, where that is a counter and not the time."""
+
+    benchmark: str
+    counter: str
+    higher_is_better: bool
+    base: float | None
+    new: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Judgement:
-    """One benchmark. Changes are fractions of the base time: 0.25 is 25% slower."""
+    """One benchmark's time, or one of its counters. Changes are fractions of BASE: 0.25 is 25% more."""
 
     name: str
     verdict: Verdict
@@ -42,21 +65,52 @@ class Judgement:
     new_rate: Rate | None = None
     base_times_ns: tuple[float, ...] = ()  # one time for each process
     new_times_ns: tuple[float, ...] = ()
-    work_ratio: float = 1.0  # NEW's work over BASE's, where devices differ; the change is for equal work
+    work_ratio: float = 1.0  # NEW's work over BASE's; the change is for equal work
     runs_needed: int | None = None  # processes a side that would probably settle an inconclusive row
     differences: tuple[str, ...] = ()  # what differs between the sides and bears on this row
-    warnings: tuple[str, ...] = ()  # the harness's doubts about either side
+    commands: tuple[CommandChange, ...] = ()  # those that moved most come first
+    explanation: tuple[str, ...] = ()  # phrases that say where the time went, or where the row did
+    warnings: tuple[str, ...] = ()  # doubts about either side's measurements
+    reading: Reading | None = None
+    base_name: str = ""  # where [renames] matched it to another name
+    measured: bool = True  # False where it is known to be the same, and was not timed
     is_ceiling: bool = False  # it measures the machine
-    exemption: str = ""  # why this row cannot fail the gate; empty if it can
+    exemption: str = ""  # why this verdict cannot fail the gate; empty if it can
+    accepted_by: str = ""
+    fails_on: tuple[FailOn, ...] = ()  # the parts of --fail-on that it meets
+
+    @property
+    def benchmark(self) -> str:
+        return self.reading.benchmark if self.reading else self.name
+
+    @property
+    def word(self) -> str:
+        """The verdict for people, to whom more memory is not slower."""
+        words = {Verdict.SLOWER: "worse", Verdict.FASTER: "better"} if self.reading else {}
+        return words.get(self.verdict, self.verdict.value)
+
+    @property
+    def worsening(self) -> float:
+        """The change, turned so that more is worse."""
+        change = self.change or 0.0
+        return 1 / max(1 + change, 1e-300) - 1 if self.reading and self.reading.higher_is_better else change
 
     @property
     def is_regression(self) -> bool:
         return not self.exemption and self.verdict in (Verdict.FAILED, Verdict.SLOWER)
 
     @property
+    def fails(self) -> bool:
+        return self.is_regression or bool(self.fails_on)
+
+    @property
     def is_open(self) -> bool:
         """Whether more runs could change what this row means for the gate."""
         return not self.exemption and self.verdict is Verdict.INCONCLUSIVE and self.change is not None
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.is_open and self.worsening > 2 * self.threshold
 
     @property
     def is_unsettled(self) -> bool:
@@ -69,6 +123,7 @@ class Side:
     device: str
     commit: str
     runs: int
+    verified: bool = True  # False where the checking of results was switched off
 
 
 @dataclass(frozen=True)
@@ -84,55 +139,42 @@ class Section:
 
     @property
     def geomean_change(self) -> float | None:
-        return _geomean_change(self.judgements)
+        return geomean_change(self.judgements)
+
+    def open_names(self) -> set[str]:
+        """The benchmarks that are worth more runs."""
+        return {row.benchmark for row in self.judgements if row.is_open}
+
+    def decided(self) -> dict[str, Judgement]:
+        """The verdicts that rest on an interval, which further runs of other rows would move."""
+        closed = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME)
+        return {row.name: row for row in self.judgements if row.verdict in closed}
 
 
-@dataclass(frozen=True)
-class Comparison:
-    sections: tuple[Section, ...]
-    notes: tuple[str, ...] = ()
-    strict: bool = False
-    device_missing: bool = False  # BASE has a device that NEW lacks
-
-    @property
-    def judgements(self) -> list[Judgement]:
-        return [judgement for section in self.sections for judgement in section.judgements]
-
-    @property
-    def geomean_change(self) -> float | None:
-        return _geomean_change(self.judgements)
-
-    @property
-    def exit_status(self) -> Exit:
-        judgements = self.judgements
-        if any(judgement.is_regression for judgement in judgements):
-            return Exit.REGRESSION
-        unsettled = any(j.is_unsettled for j in judgements) or any(s.devices_differ for s in self.sections)
-        return Exit.UNSETTLED if self.strict and (unsettled or self.device_missing) else Exit.OK
-
-    @property
-    def conclusion(self) -> str:
-        """The closing line."""
-        judgements = self.judgements
-        tally = Counter(judgement.verdict for judgement in judgements)
-        counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in Verdict if tally[verdict])
-        if self.exit_status is Exit.REGRESSION:
-            outcome = f"FAIL: {count(sum(j.is_regression for j in judgements), 'regression')}"
-        elif self.exit_status is Exit.UNSETTLED:
-            outcome = (
-                "UNSETTLED: no regression found, but --strict needs every row settled and devices to match"
-            )
-        elif all(section.devices_differ for section in self.sections):
-            outcome = "PASS: the devices differ, so times are not gated"
-        else:
-            outcome = "PASS: no regression found"
-        return f"{outcome} ({counts})."
+def limit_of(threshold: float) -> float:
+    """As a logarithm, so that a slowdown and the speed-up that undoes it are the same size."""
+    return math.log1p(threshold) + _ROUNDING
 
 
-def _geomean_change(judgements: Iterable[Judgement]) -> float | None:
+def decide(centre: float, half_width: float, threshold: float) -> tuple[Verdict, str]:
+    """The verdict on an interval of log ratios in which more is worse, and its reason."""
+    limit, size, name = limit_of(threshold), abs(centre), f"the {threshold * 100:g}% threshold"
+    if size > limit and size > half_width:
+        return (
+            Verdict.SLOWER if centre > 0 else Verdict.FASTER,
+            f"past {name}, and the interval excludes zero",
+        )
+    if size + half_width <= limit:
+        return Verdict.SAME, f"the interval lies within {name}"
+    return Verdict.INCONCLUSIVE, f"the interval reaches past {name}"
+
+
+def geomean_change(judgements: Iterable[Judgement]) -> float | None:
     """Over the rows with a positive time on both sides."""
     logs = [
-        math.log(j.new_ns / j.work_ratio) - math.log(j.base_ns) for j in judgements if j.base_ns and j.new_ns
+        math.log(j.new_ns) - math.log(j.work_ratio) - math.log(j.base_ns)
+        for j in judgements
+        if j.base_ns and j.new_ns
     ]
     return as_change(math.fsum(logs) / len(logs)) if logs else None
 

@@ -3,12 +3,12 @@
 import importlib
 from pathlib import Path
 
-from clbench_track.compare.verdicts import Comparison
-from clbench_track.output import write_output
+from clbench_track.compare.outcome import Comparison
+from clbench_track.output import is_stdout, write_output
 from clbench_track.render import text
 from clbench_track.terminal import Terminal
 
-# Each module has render(comparison) -> str. They load on demand, since the page needs Plotly.
+# Each module has render(comparison, show_all) -> str. They load on demand, since the page needs Plotly.
 FORMATS = {
     "text": "clbench_track.render.text",
     "markdown": "clbench_track.render.markdown",
@@ -19,10 +19,10 @@ FORMATS = {
 }
 
 
-def publish(comparison: Comparison, output_format: str, path: Path | None) -> None:
+def publish(comparison: Comparison, output_format: str, path: Path | None, show: str = "changed") -> None:
     """Prints the chosen format; or writes it to `path`, and prints the text table for whoever is watching."""
-    to_file = path is not None and str(path) != "-"
+    to_file, show_all = not is_stdout(path), show == "all"
     if to_file or output_format == "text":
-        write_output(text.render(comparison, Terminal.detect()))
+        write_output(text.render(comparison, show_all, Terminal.detect()))
     if to_file or output_format != "text":
-        write_output(importlib.import_module(FORMATS[output_format]).render(comparison), path)
+        write_output(importlib.import_module(FORMATS[output_format]).render(comparison, show_all), path)

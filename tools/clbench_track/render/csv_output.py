@@ -3,12 +3,12 @@
 import csv
 import io
 
-from clbench_track.compare.verdicts import Comparison
+from clbench_track.compare.outcome import Comparison
 from clbench_track.escape import csv_text
 from clbench_track.render.json_output import fields
 
 
-def render(comparison: Comparison) -> str:
+def render(comparison: Comparison, _show_all: bool = True) -> str:
     rows = [fields(row, section) for section in comparison.sections for row in section.judgements]
     output = io.StringIO()
     writer = csv.writer(output, lineterminator="\n")

@@ -4,18 +4,26 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from clbench_track.compare.verdicts import Comparison, Judgement, Section
+from clbench_track.compare.outcome import Comparison
+from clbench_track.compare.verdicts import Judgement, Section
 
 
-def render(comparison: Comparison) -> str:
+def render(comparison: Comparison, _show_all: bool = True) -> str:
     document = {
         "format": 1,
         "geomean_change": comparison.geomean_change,
         "exit_status": comparison.exit_status,
         "conclusion": comparison.conclusion,
+        "outcome": comparison.outcome,
+        "undecided": sum(row.is_unsettled for row in comparison.judgements),
+        "doubts": comparison.doubts,
         "notes": comparison.notes,
         "sections": [_section(section) for section in comparison.sections],
-        "benchmarks": [fields(row, section) for section in comparison.sections for row in section.judgements],
+        "benchmarks": [
+            fields(row, section) | {"commands": [*map(asdict, row.commands)]}
+            for section in comparison.sections
+            for row in section.judgements
+        ],
     }
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
@@ -40,11 +48,20 @@ def fields(row: Judgement, section: Section) -> dict[str, Any]:
         "threshold": row.threshold,
         "detectable": row.detectable,
         "runs_needed": row.runs_needed,
-        "regression": row.is_regression,
+        "regression": row.fails,
         "exemption": row.exemption,
         "differences": row.differences,
         "warnings": row.warnings,
         "device": section.new.device,
+        "measured": row.measured,
+        "work_ratio": row.work_ratio,
+        "explanation": row.explanation,
+        "accepted_by": row.accepted_by,
+        "fails_on": row.fails_on,
+        "base_name": row.base_name,
+        "counter": row.reading and row.reading.counter,
+        "base_value": row.reading and row.reading.base,
+        "new_value": row.reading and row.reading.new,
     }
 
 

@@ -2,14 +2,15 @@
 
 from xml.etree import ElementTree
 
-from clbench_track.compare.verdicts import Comparison, Judgement, Section, Verdict
+from clbench_track.compare.outcome import Comparison
+from clbench_track.compare.verdicts import Judgement, Section, Verdict
 from clbench_track.escape import printable
 from clbench_track.render import cells
 
 _PASSING = (Verdict.SAME, Verdict.FASTER)
 
 
-def render(comparison: Comparison) -> str:
+def render(comparison: Comparison, _show_all: bool = True) -> str:
     root = ElementTree.Element("testsuites", name="clbench-track")
     for section in comparison.sections:
         device = printable(section.new.device) or "benchmarks"
@@ -17,11 +18,11 @@ def render(comparison: Comparison) -> str:
         for row in section.judgements:
             case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(row.name))
             case.set("time", f"{(row.new_ns or 0) / 1e9:.9f}")
-            _add_outcome(case, row, section, comparison.strict)
-        if comparison.strict and (section.devices_differ or comparison.device_missing):
-            case = ElementTree.SubElement(suite, "testcase", classname=device, name="devices match")
-            ElementTree.SubElement(case, "failure", message="the two sides ran on different devices")
-        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, cells.summary(section)))
+            _add_outcome(case, row, section, comparison.policy.strict)
+        if section is comparison.sections[-1]:
+            _add_doubts(suite, comparison)
+        lines = (*cells.summary(section), *comparison.notes, comparison.conclusion)
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, lines))
         _count(suite)
     _count(root)
     ElementTree.indent(root)
@@ -30,11 +31,20 @@ def render(comparison: Comparison) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{body}\n'
 
 
+def _add_doubts(suite: ElementTree.Element, comparison: Comparison) -> None:
+    """One more case, for what fails the gate and belongs to no row."""
+    if comparison.lost_a_device or (comparison.policy.strict and comparison.doubts):
+        devices = comparison.device_missing or any(section.devices_differ for section in comparison.sections)
+        name = "devices match" if devices else "comparison is sound"
+        case = ElementTree.SubElement(suite, "testcase", classname=suite.attrib["name"], name=name)
+        ElementTree.SubElement(case, "failure", message=printable("; ".join(comparison.doubts)))
+
+
 def _add_outcome(case: ElementTree.Element, row: Judgement, section: Section, strict: bool) -> None:
     figures = "" if row.change is None else f" {cells.change(row)} ({cells.interval(row)})"
-    message = printable(f"{row.verdict}{figures}: {row.reason}")
+    message = printable(f"{row.word}{figures}: {row.reason}")
     details = "\n".join([message, *(printable(r) for r in cells.remarks(row, section) if r != row.reason)])
-    if row.is_regression or (strict and row.is_unsettled):
+    if row.fails or (strict and row.is_unsettled):
         ElementTree.SubElement(case, "failure", type=row.verdict.value, message=message).text = details
         return
     if row.verdict not in _PASSING:

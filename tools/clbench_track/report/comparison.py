@@ -1,34 +1,33 @@
 """A comparison as one HTML page, for `compare --format=html`."""
 
 import math
-from collections import Counter
 
-from clbench_track.compare.verdicts import Comparison, Judgement, Verdict
-from clbench_track.errors import Exit
+from clbench_track.compare.outcome import Comparison, tally
+from clbench_track.compare.verdicts import Judgement, Section
 from clbench_track.model import short_commit, short_name
+from clbench_track.render import cells
 from clbench_track.units import format_change, format_rate
 from clbench_track.web.page import render_page
 
 
-def render(comparison: Comparison) -> str:
-    tallies = [
-        Counter(judgement.verdict for judgement in section.judgements) for section in comparison.sections
-    ]
+def render(comparison: Comparison, _show_all: bool = True) -> str:
     return render_page(
         "report/assets/comparison.html",
         title="Benchmark comparison",
         comparison=comparison,
-        passed=comparison.exit_status is Exit.OK,
-        tallies=[
-            [(verdict.value, tally[verdict]) for verdict in Verdict if tally[verdict]] for tally in tallies
-        ],
+        passed=comparison.outcome == "PASS",
+        tallies=[tally(section.judgements).items() for section in comparison.sections],
         format_change=format_change,
         short_commit=short_commit,
-        data=[[_row(judgement) for judgement in section.judgements] for section in comparison.sections],
+        data=[_rows(section) for section in comparison.sections],
     )
 
 
-def _row(judgement: Judgement) -> dict[str, object]:
+def _rows(section: Section) -> list[dict[str, object]]:
+    return [_row(row, place, section) for place, row in enumerate(sorted(section.judgements, key=cells.rank))]
+
+
+def _row(judgement: Judgement, place: int, section: Section) -> dict[str, object]:
     numbers = {
         "change": judgement.change,
         "low": judgement.low,
@@ -37,11 +36,15 @@ def _row(judgement: Judgement) -> dict[str, object]:
         "base": judgement.base_ns,
         "new": judgement.new_ns,
     }
-    remarks = (judgement.reason, judgement.exemption, *judgement.differences, *judgement.warnings)
+    remarks = (judgement.reason, *cells.remarks(judgement, section))
+    base_text, new_text = cells.values(judgement)
     return {
         "name": short_name(judgement.name),
         "verdict": judgement.verdict.value,
-        "rank": list(Verdict).index(judgement.verdict),
+        "rank": place,
+        "word": judgement.word,
+        "baseText": base_text,
+        "newText": new_text,
         "remarks": list(dict.fromkeys(filter(None, remarks))),
         "baseRate": format_rate(*judgement.base_rate) if judgement.base_rate else "",
         "newRate": format_rate(*judgement.new_rate) if judgement.new_rate else "",

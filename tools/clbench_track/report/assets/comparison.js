@@ -23,7 +23,7 @@ function intervalDrawer(rows) {
 
 function verdictListing(rows) {
   const verdict = (row) =>
-    element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.verdict}`);
+    element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.word}`);
   const interval = (row) =>
     row.low == null ? "" : `${formatChange(row.low)} to ${formatChange(row.high) || "∞"}`;
   const withSmall = (text, small) => [text, element("small", small)];
@@ -31,7 +31,7 @@ function verdictListing(rows) {
     title,
     kind: "number",
     key: (row) => row[key],
-    cell: (row) => withSmall(formatTime(row[key]), row[`${key}Rate`]),
+    cell: (row) => withSmall(row[`${key}Text`], row[`${key}Rate`]),
   });
   const columns = [
     {
@@ -51,7 +51,7 @@ function verdictListing(rows) {
     side("Base", "base"),
     side("New", "new"),
   ];
-  const facets = [{ title: "Verdict", key: (row) => row.verdict }];
+  const facets = [{ title: "Verdict", key: (row) => row.word }];
   return listing({ rows, columns, facets, searchText: (row) => row.name, pageSize: 100 });
 }
 
