@@ -27,13 +27,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 2 # HEAD is the pull request merged into its target, and HEAD^1 is that target
+          fetch-depth: 0 # any commit of the pull request may hold an Accept-Slowdown trailer
       - name: Install
         run: tools/install-deps run
+      # HEAD is the pull request merged into its target, and HEAD^1 is that target.
       # --device=gpu makes a broken driver fail the job, where the default would fall back to the CPU.
+      # --fail-on=suspect fails a row that looks much slower, even if time ran out before that was certain.
       - name: Compare with the target branch
         run: >-
-          tools/track ab HEAD^1 HEAD --device=gpu --budget=15m
+          tools/track ab HEAD^1 HEAD --device=gpu --budget=15m --fail-on=suspect
           --keep=benchmark-results --format=markdown --output=benchmark-results/summary.md
       - name: Write the job summary
         if: ${{ !cancelled() }}

@@ -9,6 +9,7 @@
     - tools/install-deps run
 
 # --device=gpu makes a broken driver fail the job, where the default would fall back to the CPU.
+# --fail-on=suspect fails a row that looks much slower, even if time ran out before that was certain.
 benchmark-gate:
   extends: .on-each-gpu
   rules:
@@ -18,7 +19,7 @@ benchmark-gate:
     GIT_DEPTH: "0" # the base commit may lie beyond a shallow clone
   script:
     - >-
-      tools/track ab "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD --device=gpu --budget=15m
+      tools/track ab "$CI_MERGE_REQUEST_DIFF_BASE_SHA" HEAD --device=gpu --budget=15m --fail-on=suspect
       --keep=benchmark-results --format=junit --output=benchmark-results/junit.xml
   artifacts:
     when: always

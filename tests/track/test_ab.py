@@ -1,12 +1,13 @@
 import json
 import random
+from functools import partial
 from pathlib import Path
 
 import pytest
 from track_projects import TRACK, Project, calls, fake, git
 from track_samples import entry, run_of
 
-from clbench_track.ab.rounds import Contender, plan_looks, run_rounds
+from clbench_track.ab.rounds import Limits, run_rounds
 from clbench_track.compare.policy import Policy
 from clbench_track.read import read_runs
 
@@ -27,39 +28,57 @@ def test_extra_rounds_go_only_to_undecided_rows(track):
     steady = {"same": 100, "noisy": [70, 140, 100], "Peak/noisy": [70, 140, 100]}
     base = fake("base", steady | {"slow": 100, "breaks": 100, "gone": 1})
     new = fake("new", steady | {"slow": 120, "breaks": "crash", "come": 1})
-    outcome = track("ab", base, new, "--max-runs=6", "--format=json", "--keep=kept")
+    outcome = track("ab", base, new, "--max-runs=5", "--format=json", "--keep=kept")
     assert rows(outcome) == {
         "breaks": ("failed", 0),
-        "slow": ("slower", 4),
-        "noisy": ("inconclusive", 6),
-        "Peak/noisy": ("inconclusive", 4),
+        "slow": ("slower", 3),
+        "noisy": ("inconclusive", 5),
+        "Peak/noisy": ("same", 1),
         "gone": ("missing", 0),
-        "same": ("same", 4),
+        "same": ("same", 3),
         "come": ("added", 1),
     }
-    assert outcome.status == 1 and "Stopped at --max-runs=6" in outcome.out
-    assert [len(read_runs(Path("kept", side))) for side in ("base", "new")] == [6, 6]
+    assert outcome.status == 1 and "Stopped at --max-runs=5" in outcome.out
+    assert [len(read_runs(Path("kept", side))) for side in ("base", "new")] == [5, 5]
     assert track("compare", "kept/base", "kept/new").status == 1
     assert "already holds files" in track("ab", base, new, "--keep=kept").err
 
 
-def test_the_order_is_random_within_each_round_and_the_budget_ends_it():
-    order = []
+def test_the_order_is_random_within_each_round(track, monkeypatch):
+    noisy = {"a": [70, 140, 100]}
+    monkeypatch.setattr(random, "Random", partial(random.Random, 1))
+    track("ab", fake("base", noisy), fake("new", noisy), "--max-runs=5")
+    order = [Path(call["plan"]).stem for call in calls()]
+    assert set(zip(order[::2], order[1::2], strict=True)) == {("base", "new"), ("new", "base")}
 
-    def contender(title):
-        def measure(names, number, deadline):
-            order.append(title)
-            return run_of([entry("a", 100 + 50 * (number % 2))])
 
-        return Contender(title, ["a"], measure)
+def simulate(changes, budget):
+    """Each row takes a second a round, and `changes` cycles through NEW's times."""
+    played = []
 
-    # Each process takes one second on this clock.
-    section = run_rounds(
-        contender("A"), contender("B"), Policy(), 32, 24, random.Random(1), lambda: len(order)
-    )
-    assert len(order) == 24
-    assert {first + second for first, second in zip(order[::2], order[1::2], strict=True)} == {"AB", "BA"}
-    assert "Stopped at --budget=24s after 12 interleaved rounds, with 1 row undecided" in section.notes[-1]
+    def play(names, number, deadline):
+        played.append(sorted(names))
+        assert clock() <= deadline
+        times = {name: changes[name][number % len(changes[name])] for name in names}
+        return run_of([entry(name) for name in names]), run_of([entry(*item) for item in times.items()])
+
+    def clock():
+        return sum(map(len, played))
+
+    return played, run_rounds(play, changes, ("A", "B"), Policy(), Limits(32, budget, 0), clock=clock)
+
+
+def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_to_undecided_rows():
+    played, section = simulate({"noisy": [100, 70, 140]} | {f"fast{i}": [50] for i in range(9)}, budget=24.5)
+    assert [len(names) for names in played] == [10, 10, 1, 1, 1, 1]
+    assert "Stopped at --budget=24.5s after 6 interleaved rounds, with 1 row undecided" in section.notes[-1]
+
+
+def test_once_the_gate_has_failed_only_rows_that_look_slower_go_on():
+    played, section = simulate({"slow": [200], "noisy": [70, 140, 100], "suspect": [100, 150]}, budget=1000)
+    assert played[3:5] == [["noisy", "suspect"]] * 2 and played[-1] == ["suspect"]
+    assert {row.name for row in section.judgements if row.is_regression} == {"slow", "suspect"}
+    assert "as the gate has failed" in section.notes[-1]
 
 
 def test_the_budget_stops_a_process_without_blaming_its_benchmark(track):
@@ -69,8 +88,10 @@ def test_the_budget_stops_a_process_without_blaming_its_benchmark(track):
     assert (outcome.status, rows(outcome)) == (0, {"a": ("same", 1)})
 
 
-def test_the_looks():
-    assert [plan_looks(n) for n in (1, 4, 5, 32)] == [[1], [4], [4, 5], [4, 6, 9, 14, 21, 32]]
+def test_a_slowdown_that_the_budget_left_undecided_is_no_pass(track):
+    sides = fake("base", {"a": [100, 30]}), fake("new", {"a": [90, 300]})
+    outcome = track("ab", *sides, "--max-runs=2")
+    assert outcome.status == 0 and outcome.out.splitlines()[-1].startswith("UNDECIDED")
 
 
 def test_revisions_are_built_apart_from_the_working_tree(track, project):

@@ -54,8 +54,15 @@ def run_job(job, new_time, **plan):
 def test_github_gate(track, time, status, closing):
     result, artifact = run_job(github_job("gate"), time)
     summary = Path("summary.md").read_text()
-    assert (result, len(read_runs(artifact))) == (status, 8)
+    assert (result, len(read_runs(artifact))) == (status, 6)
     assert "| Benchmark |" in summary and closing in summary
+
+
+@pytest.mark.parametrize("job", [github_job, gitlab_job])
+def test_a_large_slowdown_fails_the_job_even_if_it_is_left_undecided(track, job):
+    commands, artifact = job("gate")
+    hurried = [(command.replace("--budget=15m", "--max-runs=2"), always) for command, always in commands]
+    assert run_job((hurried, artifact), [90, 400])[0] == 1
 
 
 def test_gitlab_gate(track):

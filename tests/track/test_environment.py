@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 import subprocess
 import sys
 import venv
@@ -55,6 +56,34 @@ def test_a_full_standard_output(compare):
         done = run(compare, stdout=full)
     assert done.returncode == 2
     assert done.stderr == "clbench-track: cannot write to standard output: No space left on device\n"
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/stderr", "/dev/fd/3", "/proc/self/fd/1", "log"])
+def test_output_to_an_open_log_joins_what_others_write(compare, name):
+    script = '{ echo earlier; "$@"; echo later; } > log 2>&1 3>&1'
+    run(["sh", "-c", script, "sh", *compare, "--format=csv", f"--output={name}"])
+    first, header, row, last = Path("log").read_text().splitlines()
+    assert (first, last) == ("earlier", "later") and header.startswith("name,") and "slower" in row
+
+
+def test_output_to_a_log_of_its_own_is_appended(compare):
+    Path("log").write_text("earlier\n")
+    done = run(["sh", "-c", '"$@" 3>> log', "sh", *compare, "--format=csv", "--output=/dev/fd/3"])
+    assert Path("log").read_text().startswith("earlier\nname,") and "+50.0%" in done.stdout
+
+
+def test_a_signal_ends_the_wait_for_a_pipes_reader(compare):
+    os.mkfifo("pipe")
+    with subprocess.Popen([*compare, "--output=pipe"], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()  # the text table comes first
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 130
+
+
+def test_a_replaced_file_keeps_its_permissions(track):
+    Path("gate.md").touch(0o600)
+    track("compare", *[write_side("runs", {"a": 1})] * 2, "--output=gate.md")
+    assert Path("gate.md").stat().st_mode & 0o777 == 0o600 and Path("gate.md").read_text()
 
 
 def test_a_write_that_fails_halfway_leaves_the_earlier_file(compare):

@@ -43,15 +43,15 @@ def resolve_sides(base: str, new: str | None, config: Config) -> tuple[Revision 
     return _revision(base, at_commit(top, fork), config), new_side
 
 
-def behind_warning(base: Revision, new: Revision) -> str | None:
+def behind_warnings(base: Revision, new: Revision) -> tuple[str, ...]:
     """Where BASE has moved on since NEW left it, its gains would be taken for NEW's losses."""
     commits = f"{new.source.commit}..{base.source.commit}"
     if not (ahead := int(try_git(base.source.folder, "rev-list", "--count", commits) or 0)):
-        return None
+        return ()
     sides = [base.title + _FORK] + ([] if new.title == _WORKING_TITLE else [new.title])
     return (
         f"Warning: {base.title} has {count(ahead, 'commit')} that NEW lacks, which may explain a change."
-        f" To judge NEW's own commits alone, run: clbench-track ab {shlex.join(sides)}"
+        f" To judge NEW's own commits alone, run: clbench-track ab {shlex.join(sides)}",
     )
 
 

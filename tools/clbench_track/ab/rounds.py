@@ -1,101 +1,124 @@
 """The sequential experiment: rounds of one process a side, until the rows are decided or time is up.
 
 Judging after every round and stopping at the first verdict would multiply the false alarms. So rows are
-judged only at a few looks that are fixed beforehand, and each look gets an equal share of the risk. A row
-with a verdict gets no more rounds, so that verdict stands. Running out of time brings the next look forward.
+judged only at a few looks, each of which spends a part of the risk, and the last look spends what is left. A
+row with a verdict gets no more rounds, so that verdict stands.
 """
 
 import math
-import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from clbench_track.compare.comparison import compare_pools
-from clbench_track.compare.intervals import ENOUGH_PROCESSES
+from clbench_track.compare.intervals import FIRST_LOOK
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool
-from clbench_track.compare.verdicts import Section
-from clbench_track.errors import TrackError
-from clbench_track.model import Run
+from clbench_track.compare.verdicts import Judgement, Section
+from clbench_track.model import Run, listed_name
 from clbench_track.runner.attempt import OutOfTimeError
 from clbench_track.units import count
 
-_GROWTH = 1.5
+_GROWTH = 1.4  # looks follow rounds 3, 5, 7, 10, 14, 20, 28...
+_SHARE = 1 / 4  # of the risk that is left, for each look but the last
+
+Round = tuple[Run, Run]
+Play = Callable[[Collection[str], int, float], Round]  # takes NEW's names, the round's number and a deadline
 
 
 @dataclass(frozen=True)
-class Contender:
-    title: str
-    names: Sequence[str]
-    measure: Callable[[Sequence[str], int, float], Run]  # takes the names, the round and a deadline
+class Limits:
+    rounds: int
+    seconds: float
+    start: float  # when those began
+
+    @property
+    def deadline(self) -> float:
+        return self.start + self.seconds
 
 
-def plan_looks(most_rounds: int) -> list[int]:
-    """The rounds after which rows are judged: 4, 6, 9, 14, 21, and so on, and the last."""
-    looks = [min(ENOUGH_PROCESSES, most_rounds)]
-    while looks[-1] < most_rounds:
-        looks.append(min(math.ceil(looks[-1] * _GROWTH), most_rounds))
-    return looks
+def judge_rounds(
+    rounds: Sequence[Round], titles: tuple[str, str], policy: Policy, settled: Mapping[str, Judgement]
+) -> Section:
+    base, new = (Pool(runs, title) for runs, title in zip(zip(*rounds, strict=True), titles, strict=True))
+    return compare_pools(base, new, replace(policy, interleaved=True), settled)
 
 
 def run_rounds(
-    base: Contender,
-    new: Contender,
+    play: Play,
+    names: Collection[str],
+    titles: tuple[str, str],
     policy: Policy,
-    most_rounds: int,
-    budget: float,
-    generator: random.Random,
+    limits: Limits,
+    known: Mapping[str, Judgement] = {},
     clock: Callable[[], float] = time.monotonic,
 ) -> Section:
-    looks = plan_looks(most_rounds)
-    policy = replace(policy, risk=policy.risk / len(looks), interleaved=True)
-    deadline = clock() + budget
-    sides = (base, new)
-    rounds: list[tuple[Run, Run]] = []
-    undecided = {*base.names, *new.names}
+    """`known` holds the verdicts that need no timing. Any of those rows that is among `names` runs once."""
+    rounds: list[Round] = []
+    settled = dict(known)
+    pending, risk, next_look = set(names), policy.risk, FIRST_LOOK
+    failing, limit = False, ""
 
-    def pools() -> tuple[Pool, Pool]:
-        base_runs, new_runs = zip(*rounds, strict=True)
-        return Pool(base_runs, base.title), Pool(new_runs, new.title)
-
-    while undecided and len(rounds) < most_rounds and (not rounds or clock() < deadline):
-        runs = {}
+    while pending and not limit:
+        began, size = clock(), len(pending)
         try:
-            for index in generator.sample((0, 1), 2):
-                names = [name for name in sides[index].names if name in undecided]
-                # The first round always finishes, since there is nothing to report without it.
-                runs[index] = sides[index].measure(names, len(rounds) + 1, deadline if rounds else math.inf)
+            # The first round always finishes, since there is nothing to report without it.
+            rounds.append(play(pending, len(rounds) + 1, limits.deadline if rounds else math.inf))
         except OutOfTimeError:
+            limit = f"--budget={limits.seconds:g}s"
             break
-        rounds.append((runs[0], runs[1]))
-        _require_one_device(*rounds[-1])
-        undecided = {n for n in undecided if all(n in run.rows and run.rows[n].time_ns for run in rounds[-1])}
-        if len(rounds) in looks:
-            undecided &= _open_rows(compare_pools(*pools(), policy))
+        pending &= _worth_repeating(rounds[-1], policy, known)
+        if len(rounds) == limits.rounds:
+            limit = f"--max-runs={limits.rounds}"
+            break
 
-    section = compare_pools(*pools(), policy)
-    return replace(section, notes=(*section.notes, _account(section, len(rounds), most_rounds, budget)))
+        # The first round says little of the next, since it has compiled kernels and measured ceilings.
+        seconds_a_row = (clock() - began) / size if len(rounds) > 1 else 0
+        # A round that would not fit brings the look forward: it may fit without the rows that are decided.
+        if len(rounds) >= next_look or 0 < limits.deadline - clock() < seconds_a_row * len(pending):
+            section = judge_rounds(rounds, titles, replace(policy, risk=risk * _SHARE), settled)
+            risk, next_look = risk * (1 - _SHARE), math.ceil(len(rounds) * _GROWTH)
+            settled |= section.decided()
+            pending &= set(map(listed_name, _suspects(section) if failing else section.open_names()))
+            failing = any(row.is_regression for row in section.judgements)
+        if pending and limits.deadline - clock() <= seconds_a_row * len(pending):
+            limit = f"--budget={limits.seconds:g}s"
 
-
-def _open_rows(section: Section) -> set[str]:
-    return {row.name for row in section.judgements if row.is_open}
-
-
-def _require_one_device(base: Run, new: Run) -> None:
-    for key in ("device", "device_id"):
-        old, young = base.context.get(key), new.context.get(key)
-        if old and young and old != young:
-            raise TrackError(
-                f"BASE and NEW ran on different devices ({old} and {young}); choose one with --device"
-            )
+    section = judge_rounds(rounds, titles, replace(policy, risk=risk), settled)
+    return replace(section, notes=(*section.notes, _account(section, rounds, limit)))
 
 
-def _account(section: Section, rounds: int, most_rounds: int, budget: float) -> str:
-    done = count(rounds, "interleaved round")
-    if not (left := len(_open_rows(section))):
+def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set[str]:
+    """Rows with a time on both sides. Ceilings cannot fail the gate, so once is enough for them."""
+    base, new = last
+    renamed = policy.config.renames.between(base.rows, new.rows)
+    return {
+        listed_name(young.name)
+        for old in base.rows.values()
+        if (young := new.rows.get(renamed.get(old.name, old.name)))
+        and old.time_ns
+        and young.time_ns
+        and not young.is_ceiling
+        and young.name not in known
+    }
+
+
+def _suspects(section: Section) -> set[str]:
+    """Once the gate has failed, its answer is known, and it only remains to find the other slow rows."""
+    return {row.benchmark for row in section.judgements if row.is_open and row.worsening > row.threshold}
+
+
+def _account(section: Section, rounds: Sequence[Round], limit: str) -> str:
+    done = count(
+        len(rounds), "lock-step round" if "lock_step" in rounds[0][0].context else "interleaved round"
+    )
+    if not (left := len(section.open_names())):
         return f"Finished after {done}."
-    limit = f"--max-runs={most_rounds}" if rounds == most_rounds else f"--budget={budget:g}s"
+    if not limit:
+        failed = any(row.is_regression for row in section.judgements)
+        return f"Stopped after {done}" + (
+            ", as the gate has failed and no other row looks slower." if failed else "."
+        )
     return (
         f"Stopped at {limit} after {done}, with {count(left, 'row')} undecided."
         " To settle more, raise that limit, narrow --filter, or use a quieter machine."

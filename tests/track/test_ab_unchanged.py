@@ -1,0 +1,96 @@
+"""`ab` times only what may have changed."""
+
+import json
+from pathlib import Path
+
+import pytest
+from track_projects import calls, fake
+
+DEVICE_BOUND = {"role": "kernel", "work_id": "1", "bytes": 8, "cache": "cold", "host_dependent": False}
+HOST_BOUND = DEVICE_BOUND | {"host_dependent": True}
+
+
+def side(name, facts, times=(), **context):
+    return fake(
+        name, dict.fromkeys(facts, 100) | dict(times), facts=facts, context={"host_id": "h"} | context
+    )
+
+
+def timed():
+    return {name for call in calls() for name in call["names"]}
+
+
+def verdicts(outcome):
+    return {row["name"]: row["verdict"] for row in json.loads(outcome.out)["benchmarks"]}
+
+
+def test_identical_work_passes_without_a_timed_process(track):
+    facts = {"a": DEVICE_BOUND, "b": HOST_BOUND, "copy": DEVICE_BOUND | {"role": "ceiling"}, "half": {}}
+    base, new = (side(name, facts, {"half": "skip"}, commit=name) for name in ("base", "new"))
+    outcome = track("ab", base, new, "--strict", "--format=json")
+    assert verdicts(outcome) == {"a": "same", "b": "same", "copy": "same", "half": "skipped"}
+    assert (outcome.status, calls()) == (0, []) and "the device's work is identical" in outcome.out
+    assert track("ab", base, new, "--bisect").status == 0
+    assert track("ab", base, new, "--strict", "--filter=half").status == 3
+    assert calls() == []
+    track("ab", base, new, "--all", "--max-runs=1")
+    assert timed() == facts.keys()
+
+
+@pytest.mark.parametrize(
+    ("change", "context", "expected"),
+    [
+        ({"work_id": "2"}, {"kernel.a.cl": "edited"}, {"a"}),
+        ({"work_id": None}, {}, {"a"}),
+        ({"bytes": 4}, {}, {"a"}),
+        ({"cache": "warm"}, {}, {"a"}),
+        ({"error_occurred": True}, {}, {"a"}),
+        ({}, {"host_id": "other"}, {"host"}),
+        ({"host_dependent": True}, {"host_id": "other"}, {"a", "host"}),
+        ({}, {"flush_size": "1"}, {"a", "b", "host"}),
+        ({}, {"driver": "newer"}, {"a", "b", "host"}),
+        ({}, {"verified": "false"}, {"a", "b", "host"}),
+    ],
+)
+def test_what_is_timed(track, change, context, expected):
+    facts = {"a": DEVICE_BOUND, "b": DEVICE_BOUND, "host": HOST_BOUND}
+    new = side("new", facts | {"a": DEVICE_BOUND | change}, **context)
+    track("ab", side("base", facts), new, "--max-runs=1")
+    assert timed() == expected
+
+
+def test_what_neither_side_vouches_for_is_timed(track):
+    facts = {"opaque": {}, "host": HOST_BOUND, "a": DEVICE_BOUND}
+    track("ab", side("base", facts, host_id=""), side("new", facts, host_id=""), "--max-runs=1")
+    assert timed() == {"opaque", "host"}
+
+
+@pytest.mark.parametrize("plan", [{}, {"facts": {}, "dies_describing": True}])
+def test_all_is_timed_against_a_side_that_cannot_describe_itself(track, plan):
+    outcome = track("ab", fake("base", {"a": 50}, **plan), side("new", {"a": DEVICE_BOUND}), "--max-runs=1")
+    assert outcome.status == 1 and ("without describing its work" in outcome.err) == bool(plan)
+    assert not any({"--turns", "--no-ceilings"} & call["flags"].keys() for call in calls())
+
+
+def test_ceilings_are_measured_in_the_first_round_alone(track):
+    facts = {"copy": {"role": "ceiling"}, "a": {}}
+    assert track("ab", side("base", facts), side("new", facts), "--strict").status == 0
+    seen = [(call["names"], "--no-ceilings" in call["flags"]) for call in calls()]
+    assert seen == [(["copy", "a"], False)] * 2 + [(["a"], True)] * 4
+
+
+def test_renamed_rows_are_skipped_or_timed_under_each_sides_own_name(track):
+    Path("clbench-track.toml").write_text('[renames]\n"old_a" = "a"\n"old_b" = "b"\n')
+    base = side("base", {"old_a": DEVICE_BOUND, "old_b": DEVICE_BOUND})
+    new = side("new", {"a": DEVICE_BOUND, "b": DEVICE_BOUND | {"work_id": "2"}}, {"b": 120})
+    assert verdicts(track("ab", base, new, "--format=json")) == {"a": "same", "b": "slower"}
+    assert sorted(call["names"] for call in calls()) == [["b"]] * 3 + [["old_b"]] * 3
+
+
+def test_identical_work_still_runs_where_the_gate_asks_for_more_than_its_time(track):
+    base = side("base", {"a": DEVICE_BOUND | {"verified": True, "memory": 100}})
+    new = side("new", {"a": DEVICE_BOUND | {"verified": False, "memory": 200}}, host_id="other")
+    assert track("ab", base, new).status == 0
+    assert (track("ab", base, new, "--fail-on=unverified").status, len(calls())) == (1, 2)
+    Path("clbench-track.toml").write_text('[counters]\nmemory = { better = "lower", threshold = 1 }\n')
+    assert track("ab", base, new).status == 1

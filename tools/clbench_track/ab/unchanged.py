@@ -1,0 +1,34 @@
+"""Which rows cannot have changed in speed, and so need no timing. In any doubt, a row is timed."""
+
+from clbench_track.config import Config
+from clbench_track.experiment import Aspect, differences_for_row
+from clbench_track.model import Row, Run, Status, listed_name
+
+REASON = "not timed, since the device's work is identical"
+
+# The same work takes another time under other conditions.
+_CONDITIONS = Aspect.EXPERIMENT | Aspect.DRIVER | Aspect.CARD | Aspect.TIMING | Aspect.CHECKING
+
+
+def unchanged_rows(base: Run, new: Run, config: Config) -> set[str]:
+    """Takes the two descriptions, and gives names as NEW has them."""
+    same_host = bool(base.context.get("host_id")) and base.context["host_id"] == new.context.get("host_id")
+    renamed = config.renames.between(base.rows, new.rows)
+    same = set()
+    for old in base.rows.values():
+        young = new.rows.get(renamed.get(old.name, old.name))
+        if young is None or not _same_work(old, young):
+            continue
+        # A counter that is gated may come from the host's code.
+        needs_host = old.host_dependent or young.host_dependent or bool(config.counters)
+        if (same_host or not needs_host) and not differences_for_row(young.name, [base], [new], _CONDITIONS):
+            same.add(young.name)
+    # A filter cannot select one namesake without the others.
+    every = {*new.rows, *(renamed.get(name, name) for name in base.rows)}
+    timed = set(map(listed_name, every - same))
+    return {name for name in same if listed_name(name) not in timed}
+
+
+def _same_work(old: Row, new: Row) -> bool:
+    before, after = ((r.work_id, r.flops, r.bytes, r.items, r.cache, r.status) for r in (old, new))
+    return bool(old.work_id) and old.status is Status.OK and before == after
