@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clbench_track.errors import TrackError
+from clbench_track.options import positive_integer
 from clbench_track.output import tell, write_output
 from clbench_vendor.backend import Backend
 from clbench_vendor.discovery import BACKENDS, open_backend
@@ -22,12 +23,6 @@ def _seconds(text: str) -> float:
     return float(text.removesuffix("s"))
 
 
-def _count(text: str) -> int:
-    if not re.fullmatch(r"[1-9][0-9]*", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
-    return int(text)
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="vendor",
@@ -40,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--like", type=Path, metavar="RESULT", help="take shapes and device from a file or folder")
     add("--size", metavar="N,MxNxK", help="shapes instead of the default ones")
     add("--label", default="", metavar="TEXT", help="a name for this run")
-    add("--iterations", type=_count, metavar="N", help="a fixed number of timed runs")
+    add("--iterations", type=positive_integer, metavar="N", help="a fixed number of timed runs")
     add("--benchmark_min_time", type=_seconds, metavar="SECONDS", help="device time for a row (0.1)")
     add("--benchmark_filter", default="", metavar="REGEX", help="rows to run; -REGEX: to leave out")
     add("--benchmark_out", type=Path, metavar="FILE", help="where to write the JSON result")
@@ -85,7 +80,7 @@ def _run_case(backend: Backend, case: Case, index: int, args: argparse.Namespace
         message = str(error) or type(error).__name__
         write_output(f"{case.name:<64} FAILED: {message}\n")
         return failed_row(case, index, message)
-    figures = f"{timing.median_ns / 1e3:12.1f} us {case.flops / timing.median_ns:10.1f} GFLOPS"
+    figures = f"{timing.median_ns / 1e3:12.1f} us {case.shape.flops / timing.median_ns:10.1f} GFLOPS"
     write_output(f"{case.name:<64} {figures}  noise {timing.noise_percent:.1f}%\n")
     return measured_row(case, index, timing)
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from clbench_track.errors import TrackError
 from clbench_track.read import read_runs
-from clbench_vendor.shapes import Shape, shape_of_name
+from clbench_vendor.shapes import Shape, shape_of
 
-_IDENTITY = ("device", "device_id", "device_type", "platform", "driver")
+_IDENTITY = ("device", "board", "model", "device_id", "device_type", "platform", "driver")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def read_template(path: Path) -> Template:
         if run.device and not run.is_vendor:
             identity = {key: run.context[key] for key in _IDENTITY if key in run.context}
             identities[run.device, identity.get("device_id", "")] = identity
-            shapes |= dict.fromkeys(filter(None, map(shape_of_name, run.rows)))
+            shapes |= dict.fromkeys(filter(None, map(shape_of, run.rows.values())))
     if not identities:
         raise TrackError(f"--like: {path} holds no clbench result")
     if len(identities) > 1:

@@ -23,9 +23,16 @@ class Problem:
 class Case:
     """One row of the result. Nothing is allocated until `prepare` is called."""
 
-    name: str
-    flops: float
+    shape: Shape
+    variant: str
     prepare: Callable[[], Problem]
+
+    @property
+    def name(self) -> str:
+        axes = (
+            value if isinstance(value, str) else f"{key}:{value}" for key, value in self.shape.axes.items()
+        )
+        return "/".join((self.shape.family, self.variant, *axes, "manual_time"))
 
 
 def _random_matrix(rows: int, columns: int, seed: int) -> Matrix:
@@ -55,9 +62,8 @@ def prepare_lu(backend: Backend, shape: Lu, *, pivot: bool) -> Problem:
 def cases_of(backend: Backend, shape: Shape) -> list[Case]:
     """Every variant that the backend has for a shape."""
     if isinstance(shape, Gemm):
-        name = shape.name(backend.gemm_variant)
-        return [Case(name, shape.flops, partial(prepare_gemm, backend, shape))]
+        return [Case(shape, backend.gemm_variant, partial(prepare_gemm, backend, shape))]
     return [
-        Case(shape.name(variant), shape.flops, partial(prepare_lu, backend, shape, pivot=pivot))
+        Case(shape, variant, partial(prepare_lu, backend, shape, pivot=pivot))
         for variant, pivot in backend.lu_variants.items()
     ]

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from clbench_track.model import FORMAT, Role
 from clbench_track.output import write_atomically
 from clbench_vendor.backend import Backend
 from clbench_vendor.problems import Case
 from clbench_vendor.timing import Timing
 
-Row = dict[str, str | float | bool]
+Row = dict[str, object]
 
 
 def _row(case: Case, index: int, runs: int, time_ns: float) -> Row:
@@ -30,15 +31,25 @@ def _row(case: Case, index: int, runs: int, time_ns: float) -> Row:
         "real_time": time_ns,
         "cpu_time": time_ns,
         "time_unit": "ns",
+        "family": case.shape.family,
+        "variant": case.variant,
+        "axes": case.shape.axes,
+        "role": Role.VENDOR,
     }
 
 
 def measured_row(case: Case, index: int, timing: Timing) -> Row:
     """A row that ran and passed its check."""
     return _row(case, index, timing.runs, timing.median_ns) | {
-        "GFLOPS": case.flops / timing.median_ns,
+        "GFLOPS": case.shape.flops / timing.median_ns,
         "noise_percent": timing.noise_percent,
         "wall_ns": timing.wall_ns,
+        "flops": case.shape.flops,
+        "bytes": case.shape.bytes,
+        "headline": "GFLOPS",
+        "quantiles_ns": timing.quantiles_ns,
+        "host_dependent": False,
+        "verified": True,
     }
 
 
@@ -52,7 +63,7 @@ def make_context(backend: Backend, identity: dict[str, str], label: str) -> dict
     return {
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "num_cpus": os.cpu_count(),
-        "clbench_format": "1",
+        "clbench_format": str(FORMAT),
         "source": "vendor",
         "device": backend.device,
         "device_type": backend.device_type,

@@ -1,15 +1,18 @@
-"""The problems to time, and their spelling in benchmark names."""
+"""The problems to time."""
 
 import re
 from dataclasses import dataclass
+from typing import ClassVar
 
 from clbench_track.errors import TrackError
+from clbench_track.model import Axes, Row
 
 
 @dataclass(frozen=True)
 class Gemm:
     """C = op(A) op(B), with C of m x n."""
 
+    family: ClassVar[str] = "Dgemm"
     m: int
     n: int
     k: int
@@ -20,9 +23,13 @@ class Gemm:
     def flops(self) -> float:
         return 2.0 * self.m * self.n * self.k
 
-    def name(self, variant: str) -> str:
-        shape = f"{self.layout}/{self.transposes}/m:{self.m}/n:{self.n}/k:{self.k}"
-        return f"Dgemm/{variant}/{shape}/manual_time"
+    @property
+    def bytes(self) -> float:
+        return 8.0 * (self.m * self.k + self.k * self.n + self.m * self.n)
+
+    @property
+    def axes(self) -> Axes:
+        return {"layout": self.layout, "trans": self.transposes, "m": self.m, "n": self.n, "k": self.k}
 
     def column_major(self) -> "Gemm":
         """The call that a column-major BLAS makes: a row-major C is the transposed product."""
@@ -35,21 +42,25 @@ class Gemm:
 class Lu:
     """The factorisation of an n x n matrix."""
 
+    family: ClassVar[str] = "LU"
     n: int
 
     @property
     def flops(self) -> float:
         return 2.0 / 3.0 * self.n**3
 
-    def name(self, variant: str) -> str:
-        return f"LU/{variant}/n:{self.n}/manual_time"
+    @property
+    def bytes(self) -> float:
+        return 16.0 * self.n**2
+
+    @property
+    def axes(self) -> Axes:
+        return {"n": self.n}
 
 
 Shape = Gemm | Lu
 
 _SIZE = r"([1-9][0-9]{0,8})"
-_GEMM_NAME = re.compile(rf"Dgemm/[^/]+/(row|col)/([NT][NT])/m:{_SIZE}/n:{_SIZE}/k:{_SIZE}(/|$)")
-_LU_NAME = re.compile(rf"LU/[^/]+/n:{_SIZE}(/|$)")
 
 
 def default_shapes(*, gpu: bool) -> list[Shape]:
@@ -59,12 +70,21 @@ def default_shapes(*, gpu: bool) -> list[Shape]:
     return [*(Gemm(n, n, n) for n in gemm_sizes), *(Lu(n) for n in lu_sizes)]
 
 
-def shape_of_name(name: str) -> Shape | None:
-    """The shape of a clbench row, or None for a family that has no vendor library."""
-    if gemm := _GEMM_NAME.match(name):
-        return Gemm(int(gemm[3]), int(gemm[4]), int(gemm[5]), gemm[1], gemm[2])
-    if lu := _LU_NAME.match(name):
-        return Lu(int(lu[1]))
+def shape_of(row: Row) -> Shape | None:
+    """None for a family that has no vendor library."""
+    if any(size <= 0 for size in row.axes.values() if not isinstance(size, str)):
+        return None
+    match row.family, row.axes:
+        case Gemm.family, {
+            "layout": "row" | "col" as layout,
+            "trans": "NN" | "NT" | "TN" | "TT" as transposes,
+            "m": int(m),
+            "n": int(n),
+            "k": int(k),
+        }:
+            return Gemm(m, n, k, layout, transposes)
+        case Lu.family, {"n": int(n)}:
+            return Lu(n)
     return None
 
 

@@ -20,9 +20,16 @@ class Timing:
     """What was measured for one row."""
 
     runs: int
-    median_ns: float
-    noise_percent: float
+    quantiles_ns: list[float]  # the least, the quartiles and the most
     wall_ns: float
+
+    @property
+    def median_ns(self) -> float:
+        return self.quantiles_ns[2]
+
+    @property
+    def noise_percent(self) -> float:
+        return 100 * (self.quantiles_ns[3] - self.quantiles_ns[1]) / self.median_ns
 
 
 def measure(backend: Backend, case: Case, seconds: float | None, runs: int | None) -> Timing:
@@ -51,5 +58,4 @@ def measure(backend: Backend, case: Case, seconds: float | None, runs: int | Non
         samples.append(backend.time_ns(job.run, delay_ns))
     problem.verify()
 
-    low, median, high = (float(value) for value in np.percentile(samples, [25, 50, 75]))
-    return Timing(len(samples), median, 100 * (high - low) / median, float(wall_ns))
+    return Timing(len(samples), np.percentile(samples, [0, 25, 50, 75, 100]).tolist(), float(wall_ns))
