@@ -1,7 +1,7 @@
 """The report and the comparison in Chromium."""
 
 import pytest
-from made_up import Machine, failed, row, write
+from made_up import Machine, failed, row, stated_row, write
 
 from clbench_track.cli import main
 
@@ -150,6 +150,51 @@ def test_names_and_labels_stay_text(page, tmp_path):
     assert f"{HOSTILE} · {HOSTILE}" in page.texts(".legendtext")
     assert page.texts("h1") == [HOSTILE]
     assert page.texts("img, main a") == []
+
+
+def test_families_with_new_names_get_a_ladder_a_heat_map_and_a_roofline(page, tmp_path):
+    def blur(variant, side, gflops, role="kernel"):
+        work = {"flops": 18 * side**2, "bytes": 8 * side**2}
+        return stated_row(
+            "Blur", variant, {"edge": "wrap", "side": side}, gflops, role=role, ceiling="fp16", **work
+        )
+
+    rows = [
+        entry
+        for side in (128, 2048)
+        for entry in (
+            blur("imaging", side, 400, "library"),
+            blur("plain", side, 100),
+            blur("shared", side, 800),
+        )
+    ]
+    rows += [
+        stated_row(
+            "Hash", "", {"lanes": lanes, "rounds": rounds}, lanes * rounds, "items_per_second", items=50
+        )
+        for lanes in (1, 2)
+        for rounds in (3, 5)
+    ]
+    rows.append(stated_row("Limit", "fp16", {}, 9000, role="ceiling", defines_ceiling="fp16", flops=1e6))
+    context = {"ceiling.stream": "500", "ceiling_unit.stream": "GB/s", "clbench_format": "1", "device": "GPU"}
+    page.open(build(tmp_path, write(tmp_path / "run.json", rows, **context)))
+
+    assert page.texts("nav a") == ["Overview", "Blur", "Hash", "Limit", "Roofline", "All rows"]
+    assert page.texts(".card dl div") == ["fp169,000GFLOPS", "stream500GB/s"]
+    assert page.texts("#best [data-family=Blur] p")[:2] == ["800 GFLOPS", "shared wrap side=2048"]
+    ladder = f"{section('Blur')} .panel:nth-child(2)"
+    assert page.texts(f"{ladder} tr > :first-child") == ["variant", "plain", "shared", "imaging"]
+    assert page.texts(f"{ladder} thead th")[2:] == ["vs plain", "vs imaging"]
+    assert page.texts(f"{ladder} .winner > *") == ["shared", "800", "8.00×", "2.00×"]
+    assert drawn(page, section("Hash"))[0]["z"] == [[3, 5], [6, 10]]
+    assert drawn(page, section("Hash"), "chart.layout.xaxis.title.text") == "rounds"
+    traces = drawn(page, section("Roofline"))
+    assert [trace["hovertext"] for trace in traces[:2]] == ["500 GB/s", "fp16 9,000"]
+    assert sorted(zip(traces[-1]["x"], traces[-1]["y"], strict=True)) == [
+        (2.25, 100),
+        (2.25, 400),
+        (2.25, 800),
+    ]
 
 
 def test_another_suite_gets_a_generic_view(page, tmp_path):

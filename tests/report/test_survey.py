@@ -1,13 +1,14 @@
 """How runs become devices, and what is concluded about them."""
 
+import json
+
 import pytest
-from made_up import Machine, failed, row, write
+from made_up import TRANSPOSE, Machine, failed, row, write
 
 from clbench_track.model import Status
 from clbench_track.report import roofline
 from clbench_track.report.best import ratio, winners
-from clbench_track.report.families import vendor_rival
-from clbench_track.report.names import parse_name
+from clbench_track.report.families import families_of, vendor_rival
 from clbench_track.report.survey import read_survey
 
 REGISTER = "Dgemm/register/row/NN/m:1024/n:1024/k:1024/manual_time"
@@ -52,7 +53,7 @@ def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):
     Machine("GPU", copy=2000).record(tmp_path, commit="aaa", day=2)
     (device,) = read_survey([tmp_path]).devices
     assert (device.rows[REGISTER].commit, device.rows["Sort/radix/n:8/manual_time"].commit) == ("aaa", "zzz")
-    assert device.ceilings["copy"] == 2000
+    assert device.ceilings["copy"] == (2000, "GB/s")
 
 
 @pytest.mark.parametrize(
@@ -67,7 +68,7 @@ def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):
 def test_a_factorisation_meets_the_vendors_of_its_own_kind(results, device, variant, rival):
     device = read_survey([results]).devices[device]
     found = vendor_rival(device, device.rows[f"LU/{variant}/n:1024/manual_time"])
-    assert (found and found.parts.variant) == rival
+    assert (found and found.variant) == rival
 
 
 def test_vendor_results_join_their_own_card_or_stand_alone(tmp_path):
@@ -86,7 +87,7 @@ def test_vendor_results_join_their_own_card_or_stand_alone(tmp_path):
 
 def test_ratios_between_devices_are_taken_at_a_shape_that_both_ran(results):
     alpha, _, cpu = (winners(device, "Dgemm") for device in read_survey([results]).devices)
-    assert next(iter(alpha.values())).parts.variant == "tensor"  # and not the faster cublas
+    assert next(iter(alpha.values())).variant == "tensor"  # and not the faster cublas
     assert ratio(alpha, cpu) == (pytest.approx(30000 * 1.6 / 8 / (60 * 0.8)), "row NN 1024³")
     assert ratio(alpha, {}) is None
 
@@ -117,7 +118,7 @@ def test_a_small_shape_that_fits_the_cache_is_not_the_best(tmp_path):
         tmp_path, more=[row("Transpose/vector/double/rows:2048/cols:2048", 1, 9000, "GB/s")]
     )
     (device,) = read_survey([tmp_path]).devices
-    assert next(iter(winners(device, "Transpose"))) == "float/rows:8192/cols:8192"
+    assert str(next(iter(winners(device, "Transpose")))) == "float 8192²"
 
 
 def test_files_of_another_suite_are_a_column_each(tmp_path):
@@ -148,5 +149,19 @@ def test_roofline_places(results, name, intensity, rate):
         ("", "", ""),
     ],
 )
-def test_names(name, variant, shape):
-    assert (parse_name(name).variant, parse_name(name).shape) == (variant, shape)
+def test_shapes(tmp_path, name, variant, shape):
+    (device,) = read_survey([write(tmp_path / "a.json", [{"name": name, "real_time": 1}])]).devices
+    assert (device.rows[name].variant, str(device.rows[name].shape)) == (variant, shape)
+
+
+def test_a_run_of_one_variant_does_not_reorder_the_ladder(tmp_path):
+    whole = Machine("GPU").record(tmp_path, commit="old", day=1)
+    context = json.loads(whole.read_text())["context"] | {"commit": "new", "date": "2026-04-01"}
+    write(tmp_path / "new.json", [row("Transpose/vector/float/rows:256/cols:256", 1, 1, "GB/s")], **context)
+    assert families_of(read_survey([tmp_path]).devices)[0].variants == list(TRANSPOSE)
+
+
+def test_tunables_make_a_column_of_their_own(tmp_path):
+    Machine("GPU").record(tmp_path, file="a.json")
+    Machine("GPU").record(tmp_path, file="b.json", params="a.cl:TILE=8")
+    assert titles(tmp_path) == ["GPU", "GPU · params: a.cl:TILE=8"]

@@ -1,6 +1,8 @@
 import json
 import math
 import re
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -79,7 +81,20 @@ def test_without_commits_dates_give_the_order_and_then_names(track, dated):
     assert (step["file"], step["commit"], step["change"]) == (f"r/run{4 if dated else 9}.json", None, -0.5)
 
 
-@pytest.mark.parametrize("other", [{"device": "B"}, {"cache": "warm"}, {"label": "x"}, {"source": "vendor"}])
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"device": "B"},
+        {"GPU architecture": "HOPPER90"},
+        {"num_cpus": 64},
+        {"cache": "warm"},
+        {"flush_size": "1"},
+        {"params": "a.cl:TILE=8"},
+        {"family_flags": "radius", "radius": "3"},
+        {"label": "x"},
+        {"source": "vendor"},
+    ],
+)
 def test_other_devices_and_settings_are_not_steps(track, other):
     for index in range(12):
         write(f"r/{index}.json", [entry("a", 100 if index < 6 else 10)], **(other if index >= 6 else {}))
@@ -95,3 +110,113 @@ def test_threshold_filter_and_too_little_data(track):
     ] == ["b"]
     assert "too few to judge" in track("history", "r/0.json").out
     assert track("history", "r", "--filter=zzz").status == 2
+
+
+def write_series(*results, folder="r"):
+    """One file a day, from pairs of entries and context."""
+    for day, (entries, context) in enumerate(results, 1):
+        write(f"{folder}/{day:02}.json", entries, date=f"2025-01-{day:02}", **context)
+
+
+@pytest.mark.parametrize("key", ["driver", "library_build_type", "version.fmt"])
+def test_an_upgrade_is_a_step_but_two_setups_in_turn_are_two_series(track, key):
+    old, new = (([entry("a", time)], {key: value}) for time, value in ((100, "x"), (200, "y")))
+    write_series(*[old] * 6, *[new] * 6, folder="upgraded")
+    (step,) = steps(track("history", "upgraded", "--format=json"))
+    assert step["change"] == 1 and step["differences"][0].endswith("(x → y)")
+
+    write_series(*([old] * 3 + [new] * 3) * 2, folder="in-turn")
+    text = track("history", "in-turn").out
+    assert re.findall(rf"{key}: (.): 6 results, no lasting step", text) == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("names", "config"),
+    [
+        ([f"RX 6600 (radeonsi, LLVM 17.0.6, DRM 3.57, 6.8.0-{n})" for n in (40, 41)], ""),
+        (["gfx1030", "RX 6800"], '[devices]\n"RX 6800" = ["gfx1030"]'),
+        (["A", "C"], '[devices]\nA = "B"\nC = "D"\nB = "D"'),
+    ],
+)
+def test_a_device_is_followed_through_a_change_of_name(track, names, config):
+    Path("clbench-track.toml").write_text(config)
+    write_series(*(([entry("a", 100 * (1 + (i > 4)))], {"device": names[i > 4]}) for i in range(10)))
+    (step,) = steps(track("history", "r", "--format=json"))
+    assert (step["file"], step["change"], step["device"]) == ("r/06.json", 1, names[1])
+    assert step["differences"][0].startswith("device name (")
+
+
+def test_a_rename_is_pointed_out_and_its_hint_follows_it(track):
+    old, new = entry("reduce/4096", 100), entry("reduce/n:4096/manual_time", 200)
+    write_series(*(([old if i < 5 else new, entry("b")], {"commit": f"c{i}"}) for i in range(10)))
+    text = " ".join(track("history", "r").out.split())
+    assert "At c5, reduce/4096 ended and reduce/n:4096 began." in text
+
+    Path("gate.toml").write_text(f"[renames]\n{text.partition('can follow: ')[2]}")
+    document = json.loads(track("history", "r", "--config=gate.toml", "--format=json").out)
+    assert [(s["name"], s["commit"], s["change"]) for s in document["steps"]] == [(new["name"], "c5", 1)]
+    assert document["turnovers"] == []
+
+
+@pytest.mark.parametrize(("time", "changes"), [(25, []), (50, [1])])
+@pytest.mark.parametrize("stated", [True, False])
+def test_where_the_work_changed_the_rate_is_judged(track, time, changes, stated):
+    def result(time, items):
+        facts = {"role": "kernel", "items": items} if stated else {}
+        return [entry("a", time, items_per_second=items / time * 1e6, **facts)], {}
+
+    write_series(*[result(100, 4000)] * 5, *[result(time, 1000)] * 5)
+    found = steps(track("history", "r", "--format=json"))
+    assert [step["change"] for step in found] == changes
+    assert all("0.25 times as much" in step["differences"][0] for step in found)
+
+
+@pytest.fixture
+def branched(track):
+    """Five fast commits on main, four slow ones on a branch, and five more fast ones on main."""
+    project = Project("project")
+
+    def git(*arguments):
+        identity = "-c", "user.name=t", "-c", "user.email=t@example.org"
+        subprocess.run(["git", "-C", "project", *identity, *arguments], check=True, capture_output=True)
+
+    def results(count, time):
+        return [([entry("a", time)], {"commit": project.commit({"a": time})}) for _ in range(count)]
+
+    early = results(5, 100)
+    git("branch", "-M", "main")
+    git("switch", "-c", "side")
+    slow = results(4, 200)
+    git("switch", "main")
+    write_series(*early, *slow, *results(5, 100))
+    return git
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        [],
+        ["merge --no-ff -s ours side"],
+        ["switch --detach main~7"],
+        ["switch --orphan results"],
+        ["branch -D side", "reflog expire --expire=now --all", "gc --prune=now"],
+    ],
+    ids=["unmerged", "merged", "old-head", "results-branch", "deleted"],
+)
+def test_only_the_first_parent_line_counts(track, branched, then):
+    for command in then:
+        branched(*command.split())
+    text = " ".join(track("history", "r", "--repo=project").out.split())
+    assert "10 results, no lasting step" in text and "Left out: 4 results" in text
+
+
+def test_another_branch_can_be_followed(track, branched):
+    (step,) = steps(track("history", "r", "--repo=project", "--branch=side", "--format=json"))
+    assert (step["file"], step["change"]) == ("r/06.json", 1)
+    outcome = track("history", "r", "--repo=project", "--branch=absent")
+    assert outcome.status == 2 and "absent is not a revision" in outcome.err
+
+
+def test_a_repository_that_git_refuses_is_named(track, branched, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert "dubious ownership" in track("history", "r", "--repo=project").err

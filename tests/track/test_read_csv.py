@@ -68,3 +68,10 @@ def test_cpu_time_can_be_chosen(read):
 def test_a_cut_or_ambiguous_row_is_refused(read, last):
     with pytest.raises(TrackError, match=r"run\.csv: line 12: "):
         read(TABLE + last)
+
+
+def test_namesakes_stay_apart_and_joined_runs_do_not(read):
+    header = "name,iterations,real_time\n"
+    rows = read(f"{header}a,9000,1\nb,5,5\na,10,900\n").rows
+    assert {name: row.time_ns for name, row in rows.items()} == {"a": 1, "a #2": 900, "b": 5}
+    assert read(f"{header}a,90,10\n{header}a,80,12\n").rows["a"].samples_ns == (10, 12)

@@ -47,9 +47,23 @@ def test_no_host_name_or_local_path_is_kept(track, tmp_path):
     assert not {"host_name", "executable"} & run.context.keys()
 
 
+def test_no_local_path_is_kept_in_a_commands_options(track):
+    command = {"name": "k", "options": "-I/home/ada/include -DN=2"}
+    record(track, {"a": 1}, facts={"a": {"role": "kernel", "commands": [command]}})
+    (run,) = read_runs(Path("results"))
+    assert run.rows["a"].commands[0].options == "-Iinclude -DN=2"
+
+
 @pytest.mark.parametrize(
     "other",
-    [{"device_id": "card2"}, {"label": "a b"}, {"kernel.a.cl": "edited"}, {"cache": "warm"}, {"driver": "2"}],
+    [
+        {"device_id": "card2"},
+        {"label": "a b"},
+        {"kernel.a.cl": "edited"},
+        {"cache": "warm"},
+        {"driver": "2"},
+        {"params": "a.cl:N=2"},
+    ],
 )
 def test_only_like_runs_share_a_folder(track, other):
     context = {"commit": COMMIT, "label": "a/b"}
@@ -74,6 +88,16 @@ def test_an_outside_project_is_built_and_each_uncommitted_edit_is_kept_apart(tra
     Path("broken").touch()
     outcome = track("record")
     assert outcome.status == 2 and "main.cpp:1: error: oops" in outcome.err
+
+
+def test_a_repository_that_git_refuses_is_named(track, monkeypatch):
+    project = Project("project")
+    project.commit({"a": 1})
+    monkeypatch.chdir(project.folder)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    outcome = track("record", "--runs=1")
+    assert (outcome.status, outcome.out) == (0, "results/fake-gpu/unknown\n")
+    assert "dubious ownership" in outcome.err
 
 
 def test_every_device_is_covered_even_after_a_broken_one(track):

@@ -1,8 +1,12 @@
 """A row says what it is; where its file does not, the upgrade says it."""
 
-import pytest
-from track_samples import entry, failed, run_of, write
+import re
+from pathlib import Path
 
+import pytest
+from track_samples import compare, entry, failed, run_of, write
+
+from clbench_track import upgrade
 from clbench_track.model import Command, Rate, Role, listed_name
 
 KERNEL = {"name": "blur", "count": 2, "global": [64, 8], "local": [8, 8], "code": "ab", "registers": 30}
@@ -97,6 +101,30 @@ def test_work_is_inferred_only_from_a_rate_that_can_be_trusted(keys, work):
 def test_in_another_suite_bytes_is_a_counter():
     row = only_row([entry("a", bytes=12, verified=1)])
     assert (row.counters, row.bytes, row.verified) == ({"bytes": 12, "verified": 1}, None, None)
+
+
+@pytest.mark.parametrize(
+    ("facts", "verdict", "status"),
+    [
+        ({"role": "kernel", "host_dependent": False}, "slower", 1),
+        ({"role": "kernel", "host_dependent": True}, "inconclusive", 0),
+        ({"role": "ceiling", "host_dependent": False}, "slower", 0),
+    ],
+)
+@pytest.mark.parametrize("stem", ["Stream/queues", "Pipeline/queues", "Peak/upload", "LU/scalar_e2e"])
+def test_the_verdict_follows_the_keys_whatever_the_family_is_called(stem, facts, verdict, status):
+    keys = dict(zip(("family", "variant"), stem.split("/"), strict=True)) | facts
+    base, new = ([run_of([entry(f"{stem}/n:800", time, noise_percent=1, **keys)])] for time in (1000, 1300))
+    result = compare(base, new)
+    assert (result.judgements[0].verdict, result.exit_status) == (verdict, status)
+
+
+def test_only_the_upgrade_knows_the_families():
+    names = [*upgrade.SUMMARIES, "Sgemm", "Peak", "(?i:clblast|cublas|cusolver|[ds]gemm|transpose)"]
+    package = Path(upgrade.__file__).parent
+    sources = [path for path in package.rglob("*") if path.suffix in (".py", ".js", ".css", ".html")]
+    naming = [path for path in sources if re.search(rf"\b({'|'.join(names)})\b", path.read_text())]
+    assert naming == [package / "upgrade.py"]
 
 
 def test_a_newer_format_is_refused_by_name(track):

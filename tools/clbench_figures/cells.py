@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from clbench_track import escape
+from clbench_track.model import Role
 from clbench_track.report.devices import Device
 from clbench_track.report.measurements import Measurement
+from clbench_track.report.shapes import Shape
 from clbench_track.report.side_by_side import markdown_table
 from clbench_track.units import format_number
 
@@ -37,11 +39,11 @@ def gain(row: Measurement, reference: Measurement | None) -> str:
 
 def by_case(rows: Iterable[Measurement]) -> list[dict[str, Measurement]]:
     """For each case, from small to large within each type or layout, its rows by variant."""
-    cases: dict[str, dict[str, Measurement]] = {}
+    cases: dict[Shape, dict[str, Measurement]] = {}
     rows = list(rows)
-    tags = list(dict.fromkeys(row.parts.tags for row in rows))
-    for row in sorted(rows, key=lambda row: (tags.index(row.parts.tags), row.parts.volume, row.parts.sizes)):
-        cases.setdefault(row.parts.case, {})[row.parts.variant] = row
+    tags = list(dict.fromkeys(row.shape.tags for row in rows))
+    for row in sorted(rows, key=lambda row: (tags.index(row.shape.tags), row.shape.volume, row.shape.sizes)):
+        cases.setdefault(row.shape, {})[row.variant] = row
     return list(cases.values())
 
 
@@ -51,7 +53,7 @@ def any_of(case: dict[str, Measurement]) -> Measurement:
 
 
 def is_hand_written(row: Measurement) -> bool:
-    return not row.is_vendor and not row.parts.variant.startswith("clblast")
+    return row.role is Role.KERNEL
 
 
 def table(grid: Grid, text_columns: int = 1) -> str:

@@ -1,10 +1,12 @@
 """The tables of one family on one device. Each function gives a caption and the Markdown."""
 
+import math
+
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, percent, rate, share, table
 from clbench_track.model import Status
 from clbench_track.report.best import fastest
 from clbench_track.report.devices import Device
-from clbench_track.report.families import family_named, in_ladder_order, sibling, vendor_rival
+from clbench_track.report.families import in_ladder_order, sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.units import format_number, format_time
 
@@ -15,27 +17,27 @@ _RUNG_BELOW = {"tiled": "naive", "register": "tiled", "cpu": "register", "tensor
 def _variants(device: Device, family: str) -> list[str]:
     """Those that ran or failed somewhere."""
     rows = [row for row in device.family(family) if row.status is not Status.SKIPPED]
-    return in_ladder_order(family_named(family), rows)
+    return in_ladder_order(rows)
 
 
 def transpose(device: Device) -> tuple[str, str]:
-    copies = {row.parts.volume: row for row in device.family("Peak") if row.parts.variant == "copy"}
+    copies = [row for row in device.rows.values() if row.defines_ceiling == "copy"]
     variants = _variants(device, "Transpose")
     grid = [["Shape", *variants, "copy"]]
     for case in by_case(device.family("Transpose")):
-        parts = any_of(case).parts
-        size = parts.volume * parts.element_bytes
-        copy = next((row for length, row in copies.items() if abs(length - size) <= size / 1000), None)
-        grid.append(
-            [parts.shape, *(rate(case.get(v), share(case.get(v), copy)) for v in variants), rate(copy)]
+        moved = max(row.bytes or 0 for row in case.values())
+        copy = next(
+            (row for row in copies if row.bytes and math.isclose(row.bytes, moved, rel_tol=1e-3)), None
         )
+        cells = (rate(case.get(v), share(case.get(v), copy)) for v in variants)
+        grid.append([str(any_of(case).shape), *cells, rate(copy)])
     return "in GB/s, and as a percent of a copy of as many bytes", table(grid)
 
 
 def dgemm(device: Device) -> tuple[str, str]:
     """The ladder at the largest square shape that lacks at most one of its rungs."""
     cases = by_case(
-        row for row in device.family("Dgemm") if row.parts.tags == ("row", "NN") and row.parts.side
+        row for row in device.family("Dgemm") if row.shape.tags == ("row", "NN") and row.shape.side
     )
     if not cases:
         return "", ""
@@ -43,11 +45,11 @@ def dgemm(device: Device) -> tuple[str, str]:
     case = [case for case, number in zip(cases, rungs, strict=True) if number >= max(rungs) - 1][-1]
     grid = [["Variant", "GFLOPS", "Gain", "Of its ceiling", "Of CLBlast", "Of tuned CLBlast", "Of vendor"]]
     for row in (case[variant] for variant in _variants(device, "Dgemm") if variant in case):
-        below = sibling(device, row, _RUNG_BELOW.get(row.parts.variant, ""))
-        step = f"{gain(row, below)} {below.parts.variant}" if below and row.rate else ABSENT
+        below = sibling(device, row, _RUNG_BELOW.get(row.variant, ""))
+        step = f"{gain(row, below)} {below.variant}" if below and row.rate else ABSENT
         shares = (share(row, rival) for rival in _gemm_rivals(device, row))
-        grid.append([row.parts.variant, rate(row), step, percent(row.peak_percent), *shares])
-    return any_of(case).parts.shape, table(grid)
+        grid.append([row.variant, rate(row), step, percent(row.peak_percent), *shares])
+    return str(any_of(case).shape), table(grid)
 
 
 def _gemm_rivals(device: Device, row: Measurement) -> list[Measurement | None]:
@@ -57,15 +59,15 @@ def _gemm_rivals(device: Device, row: Measurement) -> list[Measurement | None]:
 def dgemm_shapes(device: Device) -> tuple[str, str]:
     cases = by_case(device.family("Dgemm"))
     winners = [row for case in cases if (row := fastest(filter(is_hand_written, case.values())))]
-    plain = {row.parts.sizes: row for row in winners if row.parts.tags == ("row", "NN")}
+    plain = {row.shape.sizes: row for row in winners if row.shape.tags == ("row", "NN")}
     grid = [
         ["Shape", "Best variant", "GFLOPS", "Of row NN", "CLBlast", "Tuned CLBlast", "Vendor", "Of vendor"]
     ]
     for row in winners:
-        rivals, reference = _gemm_rivals(device, row), plain.get(row.parts.sizes)
+        rivals, reference = _gemm_rivals(device, row), plain.get(row.shape.sizes)
         of_plain = ABSENT if reference is row else share(row, reference)
         figures = [rate(row), of_plain, *map(rate, rivals), share(row, rivals[-1])]
-        grid.append([row.parts.shape, row.parts.variant, *figures])
+        grid.append([str(row.shape), row.variant, *figures])
     return "in GFLOPS", table(grid, text_columns=2)
 
 
@@ -77,7 +79,7 @@ def lu(device: Device) -> tuple[str, str]:
         return rate(row)
 
     cases = by_case(device.family("LU"))
-    grid = [["Variant", *(any_of(case).parts.shape for case in cases)]]
+    grid = [["Variant", *(str(any_of(case).shape) for case in cases)]]
     grid += [[variant, *(cell(case.get(variant)) for case in cases)] for variant in _variants(device, "LU")]
     for variant in ("blocked", "pivoted"):
         rows = (case.get(variant) for case in cases)
@@ -88,12 +90,12 @@ def lu(device: Device) -> tuple[str, str]:
 
 
 def shuffle(device: Device) -> tuple[str, str]:
-    lines: dict[tuple[str, ...], dict[int, Measurement]] = {}
+    lines: dict[tuple[str, ...], dict[str | float, Measurement]] = {}
     for row in device.family("Shuffle"):
-        if row.status is not Status.SKIPPED and (width := row.parts.size("out")):
-            key = (row.parts.variant, " ".join(row.parts.tags), str(row.parts.size("in")))
+        if row.status is not Status.SKIPPED and (width := row.axes.get("out")):
+            key = (row.variant, " ".join(row.shape.tags), str(row.axes.get("in")))
             lines.setdefault(key, {})[width] = row
-    widths = sorted({width for line in lines.values() for width in line})
+    widths = sorted({width for line in lines.values() for width in line}, key=float)
     grid = [["Built-in", "Type", "Input width", *(f"out {width}" for width in widths)]]
     grid += [[*key, *(rate(line.get(width)) for width in widths)] for key, line in lines.items()]
     return "in GB/s of shuffled data", table(grid, text_columns=3)
@@ -101,15 +103,15 @@ def shuffle(device: Device) -> tuple[str, str]:
 
 def pipeline(device: Device) -> tuple[str, str]:
     grid = [["Memory", "Variant", "Time", "GB/s", "Over serial", "Of the uploads' bound", "Overlap", "Idle"]]
-    variants = in_ladder_order(family_named("Pipeline"), device.family("Pipeline"))
+    variants = in_ladder_order(device.family("Pipeline"))
     cases = by_case(device.family("Pipeline"))
-    sizes = {any_of(case).parts.sizes for case in cases}
+    sizes = {any_of(case).shape.sizes for case in cases}
     for row in (case[variant] for case in cases for variant in variants if variant in case):
-        memory = " ".join(row.parts.tags) if len(sizes) == 1 else row.parts.shape
+        memory = " ".join(row.shape.tags) if len(sizes) == 1 else str(row.shape)
         time = format_time(row.time_ns) if row.time_ns else ABSENT
         counters = (percent(row.counters.get(f"{name}_percent")) for name in ("peak", "overlap", "idle"))
         grid.append(
-            [memory, row.parts.variant, time, rate(row), gain(row, sibling(device, row, "serial")), *counters]
+            [memory, row.variant, time, rate(row), gain(row, sibling(device, row, "serial")), *counters]
         )
-    caption = f"{any_of(cases[0]).parts.volume:,} floats an array" if len(sizes) == 1 else "by size"
+    caption = f"{any_of(cases[0]).shape.volume:,} floats an array" if len(sizes) == 1 else "by size"
     return caption, table(grid, text_columns=2)

@@ -6,9 +6,10 @@ from clbench_figures.cells import ABSENT, any_of, by_case, is_hand_written, rate
 from clbench_track.model import short_commit
 from clbench_track.report.best import fastest
 from clbench_track.report.devices import Device
-from clbench_track.report.families import VENDOR_TITLES, sibling, vendor_rival
+from clbench_track.report.families import sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.units import format_number, format_rate, format_time
+from clbench_track.upgrade import title_of
 
 _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
 
@@ -22,23 +23,23 @@ def headline(devices: Sequence[Device]) -> str:
 
 def _headline_column(device: Device) -> dict[str, str]:
     def ceiling(name: str) -> str:
-        return format_number(device.ceilings[name]) if name in device.ceilings else ABSENT
+        return format_number(device.ceilings[name].value) if name in device.ceilings else ABSENT
 
     def library(row: Measurement | None, variant: str) -> str:
         return rate(row and sibling(device, row, variant))
 
     def vendor(row: Measurement | None) -> str:
         rival = row and vendor_rival(device, row)
-        return rate(rival, VENDOR_TITLES[rival.parts.variant]) if rival else ABSENT
+        return rate(rival, title_of(rival.variant)) if rival else ABSENT
 
     def best(row: Measurement | None) -> str:
-        return rate(row, row.parts.variant, row.parts.shape.removeprefix("row NN ")) if row else ABSENT
+        return rate(row, row.variant, str(row.shape).removeprefix("row NN ")) if row else ABSENT
 
     transpose = _showpiece(device.family("Transpose"), is_hand_written)
-    square = (row for row in device.family("Dgemm") if row.parts.tags == ("row", "NN") and row.parts.side)
+    square = (row for row in device.family("Dgemm") if row.shape.tags == ("row", "NN") and row.shape.side)
     dgemm = _showpiece(square, is_hand_written)
-    blocked = _showpiece(device.family("LU"), lambda row: row.parts.variant == "blocked")
-    pivoted = _showpiece(device.family("LU"), lambda row: row.parts.variant == "pivoted")
+    blocked = _showpiece(device.family("LU"), lambda row: row.variant == "blocked")
+    pivoted = _showpiece(device.family("LU"), lambda row: row.variant == "pivoted")
     return {
         "Copy ceiling, GB/s": ceiling("copy"),
         "Transpose, GB/s": best(transpose),
@@ -73,10 +74,10 @@ def peak(devices: Sequence[Device]) -> str:
         return rate(row)
 
     rows = {row.name: row for device in devices for row in device.family("Peak")}
-    variants = dict.fromkeys(row.parts.variant for row in rows.values())
-    cases = (by_case(row for row in rows.values() if row.parts.variant == variant) for variant in variants)
+    variants = dict.fromkeys(row.variant for row in rows.values())
+    cases = (by_case(row for row in rows.values() if row.variant == variant) for variant in variants)
     grid = [
-        [f"{row.parts.variant} {row.parts.shape}".strip(), *(cell(d.rows.get(row.name)) for d in devices)]
+        [f"{row.variant} {row.shape}".strip(), *(cell(d.rows.get(row.name)) for d in devices)]
         for row in (any_of(case) for group in cases for case in group)
     ]
     return table([["Peak", *(device.title for device in devices)], *grid])

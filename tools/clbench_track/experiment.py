@@ -28,14 +28,15 @@ class Aspect(Flag):
     BUILD = auto()  # libraries, their build type, and the state of the machine
     TIMING = auto()  # how long it measured, which changes the noise more than the time
     CHECKING = auto()
-    OTHER = auto()  # a suite's own keys. Any of them may change with each run, so none keeps runs apart
+    OTHER = auto()  # chiefly a suite's own keys. Any may change with each run, so none keeps runs apart
 
     EXPERIMENT = MODEL | SETTINGS
     POOL = EXPERIMENT | DRIVER | KERNELS  # processes that are samples of one time
-    POINT = POOL | COMMIT  # and that take one place in a history
+    SOFTWARE = DRIVER | BUILD  # what an upgrade of the machine changes
+    POINT = POOL | SOFTWARE | COMMIT  # processes that take one place in a history
     SERIES = EXPERIMENT | LABEL | PROCESSOR  # points between which a change of time is news
     CODE = SETTINGS | KERNELS | COMMIT  # what two cards must have run for their times to be compared
-    FOLDER = POINT | SERIES | CARD | BUILD | TIMING | CHECKING  # runs that `record` files together
+    FOLDER = POINT | SERIES | CARD | TIMING | CHECKING  # runs that `record` files together
     CAUSES = SETTINGS | DRIVER | KERNELS | PROCESSOR | BUILD | TIMING | OTHER  # what may explain a change
 
 
@@ -56,7 +57,7 @@ _KEYS = {
     "device_id": (Aspect.CARD, "card"),
     "num_cpus": (Aspect.PROCESSOR, "CPU count"),
     "caches": (Aspect.PROCESSOR, "CPU caches"),
-    "device": (Aspect.BUILD, "device name"),
+    "device": (Aspect.OTHER, "device name"),
     "version.": (Aspect.BUILD, "{} version"),
     "library_version": (Aspect.BUILD, "library_version"),
     "library_build_type": (Aspect.BUILD, "library_build_type"),
@@ -96,16 +97,19 @@ def with_models(runs: Sequence[Run], models: Mapping[str, str], keys: Sequence[s
     return list(map(configured, runs))
 
 
-def what_tells_apart(runs: Sequence[Run], aspects: Aspect) -> list[str]:
-    """For each run, its values of the keys on which `runs` disagree: `cache: warm`."""
-    values = [dict(identity(run, aspects)) for run in runs]
-    varying = {key for own in values for key in own if any(other.get(key) != own[key] for other in values)}
-    return [
-        ", ".join(
-            f"{key}: {_shown(key, own[key])}" for key in _keys(run, aspects) if key in varying & own.keys()
-        )
-        for run, own in zip(runs, values, strict=True)
-    ]
+def what_tells_apart(runs: Sequence[Run]) -> list[str]:
+    """For runs of several series on one model, what is particular to each: `cache: warm`."""
+    titles = _particulars(runs, Aspect.SERIES)
+    return titles if len(set(titles)) == len(runs) else _particulars(runs, Aspect.SERIES | Aspect.SOFTWARE)
+
+
+def _particulars(runs: Sequence[Run], aspects: Aspect) -> list[str]:
+    titles: list[list[str]] = [[] for _ in runs]
+    for key in {key: None for run in runs for key in _keys(run, aspects)}:
+        values = [_shown(key, run.context.get(key, "")) for run in runs]
+        for title, value in zip(titles, _abridged(values) if len(set(values)) > 1 else (), strict=False):
+            title += [f"{key}: {value}"] if value else []
+    return [", ".join(title) for title in titles]
 
 
 def differences(base: Run, new: Run, aspects: Aspect = Aspect.CAUSES) -> tuple[str, ...]:
@@ -171,7 +175,6 @@ def _changes(base: Run, new: Run, aspects: Aspect) -> _Changes:
         for key, (aspect, title) in sorted(kinds.items(), key=lambda item: _kind_order(item[0]))
         if (before := base.context.get(key, "")) != (after := new.context.get(key, ""))
         and not (aspect & _WHERE_BOTH_SAY and (key in base.context) != (key in new.context))
-        and not (key == "device" and base.model != new.model)
     }
 
 
@@ -202,15 +205,24 @@ def _tunables_of(files: Collection[str], params: str) -> str:
 def _shown(key: str, value: str) -> str:
     if key == "caches":  # a list of objects
         return "/".join(f"{int(size) >> 10}K" for size in re.findall(r'"size": ([0-9]{1,18})', value))
+    if key == "device" and value.startswith(
+        f"{model_of(value)} ("
+    ):  # just the versions that follow the model
+        return value.removeprefix(model_of(value)).strip(" ()").replace(",", "")
     return value
 
 
 def _change(what: str, old: str, new: str) -> list[str]:
     if old == new:
         return []
-    # In a long list of options or parameters, only the words that changed are of interest.
-    old_words, new_words = old.split(), new.split()
-    if max(len(old_words), len(new_words)) > 5 and set(old_words) != set(new_words):
-        shared = set(old_words) & set(new_words)
-        old, new = (" ".join(w for w in words if w not in shared) for words in (old_words, new_words))
+    old, new = _abridged([old, new])
     return [f"{what} ({old or 'none'} → {new or 'none'})"]
+
+
+def _abridged(values: list[str]) -> list[str]:
+    """In a long list of options or parameters, only the words that differ are of interest."""
+    lists = [value.split() for value in values]
+    shared = set(lists[0]).intersection(*lists)
+    if max(map(len, lists)) <= 5 or all(shared.issuperset(words) for words in lists):
+        return values
+    return [" ".join(word for word in words if word not in shared) for words in lists]

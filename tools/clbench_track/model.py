@@ -95,6 +95,7 @@ class Row:
     bytes: float | None = None
     items: float | None = None
     work_inferred: bool = False  # the three come from rate × time, so they are no better than that rate
+    in_registers: bool = False  # its bytes never reach memory
     headline: str = ""  # the key of RATES that holds its main rate
     kernels: tuple[str, ...] = ()  # the kernel files that it used
     commands: tuple[Command, ...] = ()
@@ -124,7 +125,7 @@ class Run:
 
     path: Path
     context: Mapping[str, str]  # values that were not strings hold their JSON text
-    rows: Mapping[str, Row]  # by name, in the file's order
+    rows: Mapping[str, Row]  # by name, in the program's order
 
     @property
     def device(self) -> str:

@@ -37,7 +37,7 @@ SUMMARIES = {
     "Pipeline": "Three uploads, two kernels and two downloads. Its peak is the time of the uploads alone.",
 }
 
-# How a sentence names a library's variant, a ceiling or a family's flag.
+# How people name a library's variant, a ceiling, or a family's axis or flag.
 TITLES = {
     "clblast": "CLBlast",
     "cublas": "cuBLAS",
@@ -46,6 +46,9 @@ TITLES = {
     "cusolver": "cuSOLVER",
     "cusolver_nopivot": "cuSOLVER",
     "lapack": "LAPACK",
+    "copy": "bandwidth",
+    "Shuffle/in": "input width",
+    "Shuffle/out": "output width",
     "clblast_params": "CLBlast parameters",
 }
 
@@ -70,6 +73,10 @@ def upgrade_context(stated: Mapping[str, str]) -> dict[str, str]:
     return context
 
 
+def title_of(name: str) -> str:
+    return TITLES.get(name, name.replace("_", " "))
+
+
 def model_of(device: str) -> str:
     """A device's name without the parts that a software update changes."""
     # Mesa: "AMD Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0-40-generic)", or "(LLVM 15…)".
@@ -80,15 +87,19 @@ def model_of(device: str) -> str:
 def upgrade_row(name: str, stated: Facts, entry: Mapping[str, Any], context: Mapping[str, str]) -> Facts:
     """The fields of a `Row` that say what it is. `entry` is its first repetition, as the file has it."""
     facts = _parts(name) | {"headline": next((key for key in RATES if _number(entry, key)), "")}
+    work = _known_work(facts)
     if "role" in stated:
         if "family" in stated:
             facts["variant"] = ""
+        facts |= work
         facts["transfers"] = stated.get("host_dependent", False) and _moves_data(stated["commands"])
         facts["launches"] = sum(command.count for command in stated["commands"]) or 1
     else:
         facts |= _kind(name, facts, context)
-        facts |= _known_work(facts) or _inferred_work(name, facts, entry)
+        facts |= work or _inferred_work(name, facts, entry)
     facts |= stated
+    if facts["family"] == "Shuffle" and (size := _element_bytes(facts["axes"])) and "bytes" in facts:
+        facts = {"items": facts["bytes"] / size, "in_registers": True} | facts
     if facts["family"] == "LU":
         facts.setdefault(
             "algorithm", "pivoted" if facts["variant"] in ("pivoted", "cusolver", "lapack") else ""
@@ -101,7 +112,7 @@ def upgrade_row(name: str, stated: Facts, entry: Mapping[str, Any], context: Map
     return facts
 
 
-def element_bytes(axes: Axes) -> int:
+def _element_bytes(axes: Axes) -> int:
     """The size of the OpenCL C type on the `type` axis; zero where there is none."""
     return _ELEMENT_BYTES.get(str(axes.get("type")).removeprefix("u"), 0)
 
@@ -150,7 +161,7 @@ def _kind(name: str, parts: Facts, context: Mapping[str, str]) -> Facts:
 def _known_work(parts: Facts) -> Facts:
     """The least that each problem needs, where its name gives its size."""
     match parts["family"], parts["axes"]:
-        case "Transpose", {"rows": rows, "cols": cols} if size := element_bytes(parts["axes"]):
+        case "Transpose", {"rows": rows, "cols": cols} if size := _element_bytes(parts["axes"]):
             return {"bytes": 2 * size * rows * cols, "items": rows * cols}
         case "Dgemm", {"m": m, "n": n, "k": k}:
             return {"flops": 2 * m * n * k, "bytes": 8 * (m * k + k * n + m * n)}

@@ -19,6 +19,14 @@ def row(name, work, rate, unit="GFLOPS", **more):
     return {"name": f"{name}/manual_time", "run_type": "iteration", **timing, unit: rate, **more}
 
 
+def stated_row(family, variant, axes, rate, headline="GFLOPS", role="kernel", **facts):
+    """A row that says what it is. Its name says nothing. A rate of items is in millions."""
+    work = facts.get("flops") or 1e3 * facts["items"]
+    facts |= {"family": family, "variant": variant, "axes": axes, "role": role, "headline": headline}
+    name = json.dumps([family, variant, axes]).encode().hex()
+    return row(name, work, rate, headline, **facts) | {headline: rate if "flops" in facts else rate * 1e6}
+
+
 def skipped(name, why):
     return {"name": f"{name}/manual_time", "real_time": 0, "skipped": True, "skip_message": why}
 

@@ -5,10 +5,13 @@ from pathlib import Path
 
 from clbench_track import options
 from clbench_track.compare.policy import DEFAULT_THRESHOLD
+from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
+from clbench_track.experiment import with_models
 from clbench_track.history import render
 from clbench_track.history.series import build_series
 from clbench_track.history.steps import find_steps
+from clbench_track.history.turnover import find_turnovers
 from clbench_track.output import write_output
 from clbench_track.read import read_runs
 from clbench_track.terminal import Terminal
@@ -30,18 +33,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="the git repository that orders the commits (DIR's, or this one)",
     )
+    parser.add_argument(
+        "--branch",
+        metavar="REVISION",
+        help="follow this one's first parents (HEAD, or a trunk that extends it)",
+    )
+    parser.add_argument("--config", metavar="FILE", type=Path, help="TOML: renames and devices (the nearest)")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="the output format (text)")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.repo and not args.repo.is_dir():
         raise TrackError(f"--repo: {args.repo} is not a folder")
-    every = build_series(read_runs(args.folder), [args.repo] if args.repo else [args.folder, Path()])
+    config = find_config(args.config)
+    runs = with_models(read_runs(args.folder), config.devices, config.device_keys)
+    every = build_series(
+        runs, [args.repo] if args.repo else [args.folder, Path()], config.renames, args.branch
+    )
     names = {series: list(filter(args.filter, series.names)) for series in every}
-    if not any(names.values()):
+    shown = [series for series in every if names[series] or not series.points]
+    if not shown:
         raise TrackError(
             f"{args.folder} has no benchmarks{' that match --filter' if args.filter else ' of its own'}"
         )
-    steps = {series: find_steps(series, args.threshold, names[series]) for series in every if names[series]}
-    write_output(render.as_json(steps) if args.format == "json" else render.as_text(steps, Terminal.detect()))
+    findings = {
+        series: render.Findings(
+            find_steps(series, args.threshold, names[series]), find_turnovers(series, names[series])
+        )
+        for series in shown
+    }
+    write_output(
+        render.as_json(findings) if args.format == "json" else render.as_text(findings, Terminal.detect())
+    )
     return Exit.OK

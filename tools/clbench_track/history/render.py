@@ -1,19 +1,27 @@
 """Renders the steps of each series."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from clbench_track.history.changepoints import LASTING
 from clbench_track.history.series import Point, Series
 from clbench_track.history.steps import Step
+from clbench_track.history.turnover import Turnover
 from clbench_track.model import short_commit, short_name
 from clbench_track.terminal import TableRow, Terminal
 from clbench_track.units import count, format_change, format_time
 
 _HEADER = ("Benchmark", "Before", "After", "Change", "Last at old level", "First at new level")
+_MOST_NAMED = 3
 
 
-def as_json(steps: Mapping[Series, list[Step]]) -> str:
+class Findings(NamedTuple):
+    steps: list[Step]
+    turnovers: list[Turnover]
+
+
+def as_json(findings: Mapping[Series, Findings]) -> str:
     entries = [
         {
             "name": step.name,
@@ -27,17 +35,33 @@ def as_json(steps: Mapping[Series, list[Step]]) -> str:
             "variant": series.variant,
             "differences": step.differences,
         }
-        for series, found in steps.items()
-        for step in found
+        for series, found in findings.items()
+        for step in found.steps
     ]
-    return json.dumps({"steps": entries}, indent=2) + "\n"
+    turnovers = [
+        {
+            "commit": turnover.at.commit or None,
+            "ended": turnover.ended,
+            "began": turnover.began,
+            "likely_renames": turnover.renames,
+            "device": series.device,
+            "variant": series.variant,
+        }
+        for series, found in findings.items()
+        for turnover in found.turnovers
+    ]
+    aside = list(dict.fromkeys(point.commit for series in findings for point in series.aside))
+    return json.dumps({"steps": entries, "turnovers": turnovers, "commits_left_out": aside}, indent=2) + "\n"
 
 
-def as_text(steps: Mapping[Series, list[Step]], terminal: Terminal) -> str:
-    return "\n\n".join("\n".join(_series(series, found, terminal)) for series, found in steps.items()) + "\n"
+def as_text(findings: Mapping[Series, Findings], terminal: Terminal) -> str:
+    return (
+        "\n\n".join("\n".join(_series(series, found, terminal)) for series, found in findings.items()) + "\n"
+    )
 
 
-def _series(series: Series, steps: list[Step], terminal: Terminal) -> Iterator[str]:
+def _series(series: Series, found: Findings, terminal: Terminal) -> Iterator[str]:
+    steps = found.steps
     title = ", ".join(filter(None, (series.device or "Unnamed device", series.variant)))
     if len(series.points) < 2 * LASTING:
         finding = f"too few to judge; a step needs {LASTING} on each side"
@@ -47,6 +71,35 @@ def _series(series: Series, steps: list[Step], terminal: Terminal) -> Iterator[s
     if steps:
         yield ""
         yield from terminal.table(_HEADER, [_row(step) for step in steps], left=(0, 4, 5))
+    for note in _notes(series, found.turnovers):
+        yield ""
+        yield from terminal.paragraph(note)
+
+
+def _notes(series: Series, turnovers: list[Turnover]) -> Iterator[str]:
+    if series.aside:
+        yield (
+            f"Left out: {count(len(series.aside), 'result')} not on the first-parent line of {series.branch}"
+            f" ({_some(map(_name, series.aside))}). --branch follows another line."
+        )
+    for turnover in turnovers:
+        ended, began = (_some(map(short_name, names)) for names in (turnover.ended, turnover.began))
+        lines = (
+            " = ".join(json.dumps(short_name(name), ensure_ascii=False) for name in pair)
+            for pair in turnover.renames.items()
+        )
+        hint = (
+            f"That looks like a rename, which [renames] can follow: {_some(lines)}"
+            if turnover.renames
+            else ""
+        )
+        yield f"At {_name(turnover.at)}, {ended} ended and {began} began. {hint}".strip()
+
+
+def _some(items: Iterable[str]) -> str:
+    every = list(items)
+    more = len(every) - _MOST_NAMED
+    return ", ".join(every[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
 def _row(step: Step) -> TableRow:

@@ -1,17 +1,24 @@
-"""Arranges runs into one series of commits for each device and setting."""
+"""Arranges runs into series of commits, each of one experiment."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
+from typing import TypeVar
 
 from clbench_track.experiment import Aspect, identity, what_tells_apart
-from clbench_track.git import try_git
-from clbench_track.model import Run
+from clbench_track.history.lineage import Lineage, trace_lineage
+from clbench_track.model import Row, Run, short_name
+from clbench_track.renames import Renames
 
+_Key = TypeVar("_Key")
 _NO_DATE = datetime.min.replace(tzinfo=UTC)
+_SAME_WORK = 1e-4  # a CSV rounds a rate to six digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +35,9 @@ class Point:
     def date(self) -> datetime | None:
         return self.runs[0].date
 
-    def times_ns(self, name: str) -> list[float]:
-        """The benchmark's time in each process that measured it."""
-        return [row.time_ns for run in self.runs if (row := run.rows.get(name)) and row.time_ns]
+    def timed(self, name: str) -> list[Row]:
+        """The benchmark's row from each process that measured it."""
+        return [row for run in self.runs if (row := run.rows.get(name)) and row.time_ns]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,28 +45,57 @@ class Series:
     device: str
     variant: str  # what tells it from the device's other series; empty if there is no other
     points: tuple[Point, ...]  # oldest first
+    aside: tuple[Point, ...]  # those of commits that are not on the branch's first-parent line
+    branch: str
 
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(name for point in self.points for run in point.runs for name in run.rows))
 
+    def work(self, name: str) -> dict[Point, float]:
+        """What one run of a benchmark does at each point; empty unless that is known, and changes."""
+        rows = {point: timed[0] for point in self.points if (timed := point.timed(name))}
+        work = {point: row.work for point, row in rows.items() if row.work}
+        changes = sum(not math.isclose(*pair, rel_tol=_SAME_WORK) for pair in pairwise(work.values()))
+        # Work holds still between edits. If it does not, it came from a rate over some other time.
+        unsteady = 2 * changes >= len(work) and any(row.work_inferred for row in rows.values())
+        comparable = len({row.headline for row in rows.values()}) == 1 and len(work) == len(rows)
+        return work if changes and comparable and not unsteady else {}
 
-def build_series(runs: Iterable[Run], repositories: Sequence[Path] = ()) -> list[Series]:
-    """Leaves vendor results out. Commits take their order from whichever of `repositories` knows most."""
+    def times_ns(self, name: str) -> dict[Point, float]:
+        """Where the work changed, each time is scaled to the latest work, so that it follows the rate."""
+        work = self.work(name)
+        latest = next(reversed(work.values()), 1.0)
+        return {
+            point: median(row.time_ns for row in rows if row.time_ns) * (latest / work.get(point, latest))
+            for point in self.points
+            if (rows := point.timed(name))
+        }
+
+
+def build_series(
+    runs: Sequence[Run], folders: Sequence[Path], renames: Renames, branch: str | None = None
+) -> list[Series]:
+    """Leaves vendor results out. Commits take their order from a git repository around one of `folders`."""
     own = sorted((run for run in runs if not run.is_vendor), key=_age)
-    commits = {_hash(run.commit) for run in own}
-    ranks = max((_ranks(commits, folder) for folder in repositories), key=len, default={})
+    lineage = trace_lineage({_hash(run.commit) for run in own}, folders, branch)
+    every = []
+    for _, on_model in sorted(_grouped(own, lambda run: run.model).items()):
+        experiments = _grouped(on_model, lambda run: identity(run, Aspect.SERIES)).values()
+        lanes = [lane for members in experiments for lane in _lanes(*_in_order(_points(members), lineage))]
+        newest = [(line or aside)[-1].runs[-1] for line, aside in lanes]
+        every += [
+            Series(run.device, variant, tuple(line), tuple(aside), lineage.branch)
+            for (line, aside), run, variant in zip(lanes, newest, what_tells_apart(newest), strict=True)
+        ]
+    return [_renamed(series, renames) for series in every]
 
-    models: dict[str, dict[object, list[Run]]] = defaultdict(lambda: defaultdict(list))
-    for run in own:
-        models[run.model][identity(run, Aspect.SERIES)].append(run)
-    return [
-        Series(runs[-1].device, variant, _in_order(_points(runs), ranks))
-        for _, groups in sorted(models.items())
-        for runs, variant in zip(
-            groups.values(), what_tells_apart([g[0] for g in groups.values()], Aspect.SERIES), strict=True
-        )
-    ]
+
+def _grouped(runs: Iterable[Run], key: Callable[[Run], _Key]) -> dict[_Key, list[Run]]:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[key(run)].append(run)
+    return groups
 
 
 def _age(run: Run) -> tuple[datetime, list[str]]:
@@ -72,29 +108,60 @@ def _hash(commit: str) -> str:
 
 
 def _points(runs: list[Run]) -> list[Point]:
-    groups: dict[object, list[Run]] = defaultdict(list)
-    for run in runs:
-        groups[identity(run, Aspect.POINT) if run.commit else run].append(run)
+    groups = _grouped(runs, lambda run: identity(run, Aspect.POINT) if run.commit else run)
     return [Point(tuple(members)) for members in groups.values()]
 
 
-def _ranks(commits: set[str], folder: Path) -> dict[str, int]:
-    """The place in history, parents first, of each commit that the repository has."""
-    asked = sorted(commit for commit in commits if re.fullmatch(r"\w[\w./-]*", commit))
-    query = "".join(f"{commit}^{{commit}}\n" for commit in asked)
-    answers = (try_git(folder, "cat-file", "--batch-check=%(objectname)", stdin=query) or "").splitlines()
-    known = {commit: full for commit, full in zip(asked, answers, strict=False) if " " not in full}
-    if not known:
-        return {}
-    log = try_git(
-        folder, "rev-list", "--date-order", "--reverse", "--stdin", stdin="\n".join(known.values()) + "\n"
-    )
-    place = {full: index for index, full in enumerate((log or "").splitlines())}
-    return {commit: place[full] for commit, full in known.items() if full in place}
-
-
-def _in_order(points: list[Point], ranks: dict[str, int]) -> tuple[Point, ...]:
-    """Sorts the points that git knows among their own places; the others stay where their dates put them."""
-    known = [point for point in points if _hash(point.commit) in ranks]
+def _in_order(points: list[Point], lineage: Lineage) -> tuple[list[Point], list[Point]]:
+    """The points on the line, and the rest. Those that git lacks stay where their dates put them."""
+    ranks = lineage.ranks
+    places = [index for index, point in enumerate(points) if _hash(point.commit) in ranks]
+    line: list[Point] = []
+    aside: list[Point] = []
+    for index, point in enumerate(points):
+        # A commit that git lacks, amid those of the line, is of a branch that is gone or was not fetched.
+        amid = lineage.is_whole and point.commit and places and places[0] < index < places[-1]
+        is_aside = _hash(point.commit) not in ranks and (amid or _hash(point.commit) in lineage.known)
+        (aside if is_aside else line).append(point)
+    known = (point for point in line if _hash(point.commit) in ranks)
     ordered = iter(sorted(known, key=lambda p: (ranks[_hash(p.commit)], p.commit.endswith("-dirty"))))
-    return tuple(next(ordered) if _hash(point.commit) in ranks else point for point in points)
+    return [next(ordered) if _hash(point.commit) in ranks else point for point in line], aside
+
+
+def _lanes(line: list[Point], aside: list[Point]) -> list[tuple[list[Point], list[Point]]]:
+    """A driver or library that replaced another is an event in a series. Two in use at once make two."""
+    software = {point: identity(point.runs[0], Aspect.SOFTWARE) for point in (*line, *aside)}
+    last = {software[point]: index for index, point in enumerate(line)}
+    lanes: list[tuple[list[Point], list[Point]]] = [([], [])]
+    lane_of = {}
+    for index, point in enumerate(line):
+        if software[point] not in lane_of:
+            free = [lane for lane in lanes if not lane[0] or last[software[lane[0][-1]]] < index]
+            if not free:
+                lanes.append(([], []))
+            # Of several that have ended, it continues the one whose software is most like its own.
+            lane_of[software[point]] = max(
+                free or lanes[-1:],
+                key=lambda lane: len({*software[point]} & {*software[lane[0][-1]]}) if lane[0] else 0,
+            )
+        lane_of[software[point]][0].append(point)
+    for point in aside:
+        lane_of.get(software[point], lanes[0])[1].append(point)
+    return lanes
+
+
+def _renamed(series: Series, renames: Renames) -> Series:
+    """Gives each benchmark the name that it has last."""
+    if not renames.table:
+        return series
+    runs = [run for point in series.points for run in point.runs]
+    latest = {short_name(renames.apply(name)): name for run in runs for name in run.rows}
+    names = {name: latest[short_name(renames.apply(name))] for name in series.names}
+
+    def rename(run: Run) -> Run:
+        # A run that has both names holds two benchmarks.
+        return replace(
+            run, rows={n if names[n] in run.rows else names[n]: row for n, row in run.rows.items()}
+        )
+
+    return replace(series, points=tuple(Point(tuple(map(rename, point.runs))) for point in series.points))

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from clbench_track.experiment import differences_for_row
+from clbench_track.experiment import Aspect, differences_for_row
 from clbench_track.history.changepoints import find_levels
 from clbench_track.history.series import Point, Series
 
@@ -16,7 +16,7 @@ class Step:
     series: Series
     before: Point  # the last result at the old level
     after: Point  # the first result at the new one
-    before_ns: float  # the two levels
+    before_ns: float  # the two levels, for the latest work
     after_ns: float
     differences: tuple[str, ...]  # what differs between those two results
 
@@ -34,7 +34,7 @@ def find_steps(series: Series, threshold: float = 0.05, names: list[str] | None 
 
 
 def _steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
-    measured = {point: statistics.median(times) for point in series.points if (times := point.times_ns(name))}
+    measured, work = series.times_ns(name), series.work(name)
     points, times = list(measured), list(measured.values())
     bounds = [
         0,
@@ -44,4 +44,7 @@ def _steps_of(name: str, series: Series, threshold: float, name_count: int) -> I
     for start, cut, end in zip(bounds, bounds[1:], bounds[2:], strict=False):
         before, after = points[cut - 1], points[cut]
         levels = statistics.median(times[start:cut]), statistics.median(times[cut:end])
-        yield Step(name, series, before, after, *levels, differences_for_row(name, before.runs, after.runs))
+        found = differences_for_row(name, before.runs, after.runs, Aspect.CAUSES)
+        if work and (ratio := f"{work[after] / work[before]:.4g}") != "1":
+            found += (f"work ({ratio} times as much, so the times are scaled to equal work)",)
+        yield Step(name, series, before, after, *levels, found)

@@ -70,8 +70,8 @@ def _parse(path: Path) -> Document:
         return parse_json(text, start)
     if header := find_csv(text):
         return parse_csv(text, header)
-    for start, advice in _POINTERS.items():
-        if re.match(start, text):
+    for pointer, advice in _POINTERS.items():
+        if re.match(pointer, text):
             raise FormatError(advice)
     if not text.strip():
         raise FormatError("the file is empty", 1)

@@ -38,11 +38,22 @@ def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dic
             raise FormatError(f"{entry['name']}: {fault}", document.line_of(index))
         if aggregate not in ("BigO", "RMS"):
             by_name[name].append((entry, aggregate))
+    if any(len(parts) == 1 for parts in by_name.values()):  # else several runs may have been joined
+        by_name = {name: _indexed(parts) for name, parts in by_name.items()}
+    # Random interleaving writes the benchmarks in the order in which they finished.
+    registered = sorted(by_name.items(), key=lambda item: finite(item[1][0][0].get("family_index")) or 0)
     return {
         numbered_name(name, number): _fold(name, number, benchmark, context, clock)
-        for name, parts in by_name.items()
+        for name, parts in registered
         for number, benchmark in enumerate(_namesakes(parts), 1)
     }
+
+
+def _indexed(parts: list[_Part]) -> list[_Part]:
+    """CSV numbers no repetitions. Real ones have aggregates and equal iterations, so these are namesakes."""
+    if any(aggregate for _, aggregate in parts) or len({finite(e.get("iterations")) for e, _ in parts}) == 1:
+        return parts
+    return [({"repetition_index": 0} | entry, None) for entry, _ in parts]
 
 
 def _namesakes(parts: list[_Part]) -> list[_Benchmark]:

@@ -11,7 +11,7 @@ from clbench_track import options
 from clbench_track.compare.intervals import USUAL_RUNS
 from clbench_track.config import FILE_NAME, find_config, load_config
 from clbench_track.errors import Exit, TrackError
-from clbench_track.git import has_edits, try_git
+from clbench_track.git import has_edits, repository_of, try_git
 from clbench_track.output import tell, write_output
 from clbench_track.record import store
 from clbench_track.runner.arguments import add_run_arguments, make_suite
@@ -117,5 +117,9 @@ def _with_origin(context: dict[str, Any], commit: str, executable: Path) -> dict
 
 
 def _commit_of(folder: Path) -> str:
+    try:
+        repository_of(folder)
+    except TrackError as error:
+        tell(f"Warning: the project's commit is unknown, since its repository cannot be read. {error}")
     commit = try_git(folder, "rev-parse", "--verify", "HEAD")
     return f"{commit}{'-dirty' if has_edits(folder) else ''}" if commit else ""

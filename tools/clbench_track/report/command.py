@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from clbench_track.config import find_config
 from clbench_track.errors import Exit
 from clbench_track.output import tell
 from clbench_track.report import page, side_by_side
@@ -26,11 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=_FORMATS, help="default: what the output's name implies, else html")
     add("--baseline", default="", metavar="DEVICE", help="part of the name of the device that ratios are to")
+    add("--config", type=Path, metavar="FILE", help="TOML: renames and devices (the nearest)")
     add_page_arguments(parser, title="Benchmark report")
 
 
 def run(args: argparse.Namespace) -> int:
-    survey = read_survey(args.paths, args.filter, args.baseline)
+    survey = read_survey(args.paths, args.filter, args.baseline, find_config(args.config))
     form = args.format or _FORMAT_OF_SUFFIX.get(args.output.suffix.lower() if args.output else "", "html")
     output = args.output or (Path("report.html") if form == "html" else None)
     deliver(_render(survey, form, args), output, survey.files)

@@ -5,13 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from statistics import median
 
-from clbench_track.experiment import Aspect, identity
+from clbench_track.experiment import Aspect, identity, what_tells_apart
 from clbench_track.history.series import Series
-from clbench_track.model import Run
+from clbench_track.model import RATES, Rate, Run
 from clbench_track.report.measurements import Measurement, pool
+from clbench_track.report.shapes import Shape
 
 # PoCL puts its driver and LLVM's target ahead of the processor's name.
 _POCL_PREFIX = re.compile(r"(pthread|cpu|basic)-(skylake-avx512|[a-z0-9_]+)-(?=.)")
@@ -24,11 +26,12 @@ class Device:
     title: str
     runs: list[Run]  # those that gave it a row; the newest of its own first
     rows: dict[str, Measurement]
-    ceilings: dict[str, float] = field(default_factory=dict)
+    ceilings: dict[str, Rate] = field(default_factory=dict)
+    bus_ceilings: set[str] = field(default_factory=set)  # those of them that are of transfers
 
     @property
     def model(self) -> str:
-        return self.runs[0].device
+        return self.runs[0].model
 
     @property
     def card(self) -> str:
@@ -43,18 +46,33 @@ class Device:
 
     def answers_to(self, text: str) -> bool:
         """Whether `text` is its type (`gpu`, `cpu`) or a part of its name."""
-        return text == self.about("device_type") or text.lower() in f"{self.title}\n{self.model}".lower()
+        return (
+            text == self.about("device_type")
+            or text.lower() in f"{self.title}\n{self.runs[0].device}".lower()
+        )
 
     def family(self, family: str) -> list[Measurement]:
-        return [row for row in self.rows.values() if row.parts.family == family]
+        return [row for row in self.rows.values() if row.family == family]
+
+    def rivals(self, row: Measurement) -> list[Measurement]:
+        """Every variant that timed the same problem."""
+        return self._problems.get((row.family, row.shape), [])
+
+    @cached_property
+    def _problems(self) -> dict[tuple[str, Shape], list[Measurement]]:
+        problems = defaultdict(list)
+        for row in self.rows.values():
+            if row.time_ns:
+                problems[row.family, row.shape].append(row)
+        return problems
 
 
 def gather_devices(runs: Sequence[Run], every_series: Sequence[Series]) -> list[Device]:
     """GPUs first, and otherwise in the order of `runs`. `every_series` is `build_series(runs)`."""
     devices = [device for series in every_series for device in _devices_of(series)]
     _add_vendor_runs(devices, [run for run in runs if run.is_vendor])
-    place = {run: index for index, run in enumerate(runs)}
-    devices.sort(key=lambda device: (device.about("device_type") != "gpu", place[device.runs[0]]))
+    place = {run.path: index for index, run in enumerate(runs)}
+    devices.sort(key=lambda device: (device.about("device_type") != "gpu", place[device.runs[0].path]))
     _make_titles_distinct(devices)
     return devices
 
@@ -62,11 +80,11 @@ def gather_devices(runs: Sequence[Run], every_series: Sequence[Series]) -> list[
 def _devices_of(series: Series) -> Iterable[Device]:
     # For each card, its runs grouped by the code that they ran, oldest first.
     cards: dict[object, dict[object, list[Run]]] = defaultdict(lambda: defaultdict(list))
-    for point in series.points:
+    for point in (*series.aside, *series.points):
         for run in point.runs:
             anonymous = not (run.device or run.commit or run.label)
             code = point if run.commit else identity(run, Aspect.POOL)
-            cards[run if anonymous else run.context.get("device_id")][code].append(run)
+            cards[run if anonymous else identity(run, Aspect.CARD)][code].append(run)
     for groups in cards.values():
         yield _device(list(groups.values())[::-1])
 
@@ -79,20 +97,26 @@ def _device(newest_first: list[list[Run]]) -> Device:
         device.runs += reversed(runs)
         device.rows |= {name: row for name, row in pool(runs).items() if name not in device.rows}
         device.ceilings = _stated_ceilings(runs) | device.ceilings
-    for row in sorted(device.family("Peak"), key=lambda row: -row.parts.volume):
-        if row.rate:
-            device.ceilings.setdefault("_".join([row.parts.variant, *row.parts.tags]), row.rate.value)
+    # The newest run may have been of a few rows. The fullest shows the order of the suite.
+    fullest = max(device.runs, key=lambda run: len(run.rows))
+    device.rows = {name: device.rows[name] for name in (*fullest.rows, *device.rows)}
+    for row in sorted(device.rows.values(), key=lambda row: -row.shape.volume):
+        if row.rate and row.defines_ceiling:
+            device.ceilings.setdefault(row.defines_ceiling, row.rate)
+    names = [(row.defines_ceiling or row.ceiling, row.transfers) for row in device.rows.values()]
+    device.bus_ceilings = {name for name, bus in names if bus} - {name for name, bus in names if not bus}
     return device
 
 
-def _stated_ceilings(runs: list[Run]) -> dict[str, float]:
-    values = defaultdict(list)
+def _stated_ceilings(runs: list[Run]) -> dict[str, Rate]:
+    rates = defaultdict(list)
     for run in runs:
         for name, text in run.prefixed("ceiling.").items():
-            with suppress(ValueError):
+            with suppress(ValueError, KeyError):
+                unit, factor, _ = RATES[run.context[f"ceiling_unit.{name}"]]
                 if 0 < (value := float(text)) < 1e100:
-                    values[name].append(value)
-    return {name: median(numbers) for name, numbers in values.items()}
+                    rates[name].append(Rate(value * factor, unit))
+    return {name: Rate(median(rate.value for rate in some), some[0].unit) for name, some in rates.items()}
 
 
 def _title(run: Run) -> str:
@@ -106,7 +130,7 @@ def _add_vendor_runs(devices: list[Device], runs: list[Run]) -> None:
     """A card takes the vendor results recorded on it, else those of its model, else those filed with it."""
     batches: dict[tuple[str, str, Path], list[Run]] = defaultdict(list)
     for run in runs:
-        batches[run.device, run.context.get("device_id", ""), run.path.resolve().parent].append(run)
+        batches[run.model, run.context.get("device_id", ""), run.path.resolve().parent].append(run)
 
     def closeness(device: Device, model: str, card: str, folder: Path) -> int:
         if model == device.model:
@@ -128,10 +152,15 @@ def _add_vendor_runs(devices: list[Device], runs: list[Run]) -> None:
 
 def _make_titles_distinct(devices: list[Device]) -> None:
     """Adds to equal titles whatever tells them apart, and in the end a number."""
+    remarks: dict[Device, str] = {}
+    for model in {device.model for device in devices}:
+        alike = [device for device in devices if device.model == model]
+        remarks |= zip(alike, what_tells_apart([device.runs[0] for device in alike]), strict=True)
     hints: tuple[Callable[[Device], str], ...] = (
         lambda device: device.card and f"card {device.card[:6]}",
         lambda device: device.about("cache") and f"{device.about('cache')} cache",
         lambda device: device.about("build_options"),
+        lambda device: remarks[device],
         lambda device: "" if device.model else device.runs[0].path.resolve().parent.name,
     )
     for hint in hints:

@@ -1,11 +1,17 @@
-"""What the report knows about clbench's families. A family that is not listed here gets a plain ladder."""
+"""How each family is shown, worked out from its rows."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 
+from clbench_track.model import Role
 from clbench_track.report.devices import Device
 from clbench_track.report.measurements import Measurement
+from clbench_track.upgrade import SUMMARIES
+
+_CEILINGS_SUMMARY = "The ceilings that each device reached with the simplest possible work."
+_LEAST_GRID = 4
 
 
 class View(StrEnum):
@@ -17,98 +23,65 @@ class View(StrEnum):
 @dataclass(frozen=True)
 class Family:
     name: str
-    summary: str = ""
-    view: View = View.LADDER
-    ladder: tuple[str, ...] = ()  # variants in order of display; speed-ups are over the first
-    counters: Mapping[str, str] = field(default_factory=dict)  # to show beside the bars, with their headings
-
-
-_KNOWN = (
-    Family(
-        "Transpose",
-        "An out-of-place matrix transpose, in bytes read and written. Its peak is the copy bandwidth.",
-        ladder=("naive", "tiled_unpadded", "tiled", "vector", "cpu", "clblast"),
-    ),
-    Family(
-        "Dgemm",
-        "Matrix multiplication in double. Its peak is the fp64 FMA rate; for tensor, the tensor cores'.",
-        ladder=("naive", "tiled", "register", "cpu", "tensor", "clblast", "clblast_tuned"),
-    ),
-    Family(
-        "LU",
-        "LU factorisation in double. Only pivoted pivots, and the e2e variants include upload and download.",
-        ladder=(
-            "scalar",
-            "vector2",
-            "vector4",
-            "vector8",
-            "blocked",
-            "pivoted",
-            "vector4_e2e",
-            "blocked_e2e",
-        ),
-    ),
-    Family(
-        "Shuffle", "OpenCL's shuffle built-ins with run-time masks, in GB/s of shuffled data.", View.HEAT_MAP
-    ),
-    Family(
-        "Pipeline",
-        "Three uploads, two kernels and two downloads. Its peak is the time that the uploads alone need.",
-        ladder=("serial", "out_of_order", "queues", "chunked"),
-        counters={"overlap_percent": "overlap", "idle_percent": "idle"},
-    ),
-    Family("Peak", "The ceilings that each device reached with the simplest possible work.", View.MATRIX),
-)
-
-# The vendor's variant that does the same work as one of ours, best match first.
-_VENDOR_GEMM = ("cublas", "openblas", "blas")
-_VENDOR_PIVOTED = ("cusolver", "lapack")
-_VENDOR_UNPIVOTED = ("cusolver_nopivot", "lapack")
-VENDOR_TITLES = {
-    "cublas": "cuBLAS",
-    "openblas": "OpenBLAS",
-    "blas": "BLAS",
-    "cusolver": "cuSOLVER",
-    "cusolver_nopivot": "cuSOLVER",
-    "lapack": "LAPACK",
-}
-
-
-def family_named(name: str) -> Family:
-    return next((family for family in _KNOWN if family.name == name), Family(name))
+    summary: str
+    view: View
+    variants: list[str]  # in order of display
+    first: str | None  # the variant that speed-ups are over
+    library: str | None  # and the library that they are over
+    shares: list[str]  # its own counters that are percentages, the largest first
 
 
 def families_of(devices: Iterable[Device]) -> list[Family]:
-    """The families that clbench itself ran, the known ones in their order, with Peak last."""
-    rows = (row for device in devices if device.is_clbench for row in device.rows.values())
-    present = dict.fromkeys(row.parts.family for row in rows if row.parts.variant)
-    names = dict.fromkeys([*(family.name for family in _KNOWN if family.name in present), *present])
-    return [family_named(name) for name in sorted(names, key=lambda name: name == "Peak")]
+    """Those that the harness measured, with the ceilings last."""
+    members = defaultdict(list)
+    for device in sorted(devices, key=lambda device: -len(device.rows)):
+        for row in device.rows.values():
+            if device.is_clbench and (row.variant or (row.work and not row.work_inferred)):
+                members[row.family].append(row)
+    names = dict.fromkeys([*(name for name in SUMMARIES if name in members), *members])
+    return sorted((_family(name, members[name]) for name in names), key=lambda f: f.view is View.MATRIX)
 
 
-def in_ladder_order(family: Family, rows: Iterable[Measurement]) -> list[str]:
-    """The variants of `rows`: the known ones, then new ones, then the vendor's."""
+def _family(name: str, rows: list[Measurement]) -> Family:
+    def first(role: Role) -> str | None:
+        return next((row.variant for row in rows if row.role is role), None)
 
-    def place(row: Measurement) -> tuple[bool, int]:
-        variant = row.parts.variant
-        return row.is_vendor, family.ladder.index(variant) if variant in family.ladder else len(family.ladder)
+    view = view_of(rows)
+    summary = SUMMARIES.get(name, _CEILINGS_SUMMARY if view is View.MATRIX else "")
+    keys = dict.fromkeys(key for row in rows for key in row.counters if key.endswith("_percent"))
+    shares = [key for key in keys if key not in ("peak_percent", "noise_percent")]
+    shares.sort(key=lambda key: -max(row.counters.get(key, 0) for row in rows))
+    return Family(name, summary, view, in_ladder_order(rows), first(Role.KERNEL), first(Role.LIBRARY), shares)
 
-    return list(dict.fromkeys(row.parts.variant for row in sorted(rows, key=place)))
+
+def view_of(rows: Sequence[Measurement]) -> View:
+    """A heat map suits two axes that were crossed, unless variants are climbing towards a ceiling."""
+    if any(row.is_ceiling for row in rows):
+        return View.MATRIX
+    cells = {row.shape.sizes for row in rows}
+    if len(cells) < _LEAST_GRID or any(len(cell) != 2 for cell in cells):
+        return View.LADDER
+    down, across = (len(set(axis)) for axis in zip(*cells, strict=True))
+    climbing = any(row.ceiling for row in rows) and len({row.variant for row in rows}) > 1
+    return View.HEAT_MAP if 2 * len(cells) >= down * across and not climbing else View.LADDER
 
 
-def sibling(device: Device, row: Measurement, *variants: str) -> Measurement | None:
-    """The same case in the first of `variants` that measured it."""
-    prefix = f"{row.parts.family}/{row.parts.variant}"
-    others = (device.rows.get(f"{row.parts.family}/{v}{row.name.removeprefix(prefix)}") for v in variants)
-    return next((other for other in others if other and other.time_ns), None)
+def in_ladder_order(rows: Iterable[Measurement]) -> list[str]:
+    """The variants of `rows`: the suite's own in its order, then libraries, then vendors."""
+    return list(
+        dict.fromkeys(row.variant for row in sorted(rows, key=lambda row: list(Role).index(row.role)))
+    )
+
+
+def sibling(device: Device, row: Measurement, variant: str | None) -> Measurement | None:
+    """The same problem, as another variant measured it."""
+    return next((other for other in device.rivals(row) if other.variant == variant), None)
 
 
 def vendor_rival(device: Device, row: Measurement) -> Measurement | None:
-    """The vendor's result for the same work. Its timings hold no transfers, so e2e variants have none."""
-    if row.is_vendor or row.parts.variant.endswith("_e2e"):
+    """The vendor's result for the same problem, if possible by the same algorithm. It has no transfers."""
+    if row.is_vendor or row.transfers:
         return None
-    if row.parts.family == "LU":
-        return sibling(
-            device, row, *(_VENDOR_PIVOTED if row.parts.variant == "pivoted" else _VENDOR_UNPIVOTED)
-        )
-    return sibling(device, row, *_VENDOR_GEMM)
+    vendors = [other for other in device.rivals(row) if other.is_vendor]
+    alike = [other for other in vendors if other.algorithm == row.algorithm]
+    return next(iter(alike if alike or row.algorithm else vendors), None)

@@ -1,32 +1,33 @@
 """One benchmark on one device, pooled over the processes that ran it."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
 from statistics import median
+from typing import Any
 
-from clbench_track.experiment import Aspect, identity
-from clbench_track.model import Rate, Row, Run, Status
-from clbench_track.report.names import Name, parse_name
+from clbench_track.experiment import Aspect, Identity, identity
+from clbench_track.model import Role, Row, Run, Status
+from clbench_track.report.shapes import Shape
 
 
-@dataclass(frozen=True, slots=True)
-class Measurement:
-    name: str
-    status: Status  # OK only with a positive time
+@dataclass(frozen=True, kw_only=True)
+class Measurement(Row):
+    """Its time and counters are medians over the processes. Its status is OK only with a positive time."""
+
     commit: str
-    code: Hashable  # equal where two measurements ran the same code with the same options
-    is_vendor: bool
+    code: Identity  # equal where two measurements ran the same code with the same settings
     note: str  # why it failed or was skipped, or the harness's warning
-    label: str
-    time_ns: float | None = None
-    rate: Rate | None = None
-    counters: Mapping[str, float] = field(default_factory=dict)
     noise_percent: float | None = None  # within a process
     spread_percent: float | None = None  # between processes: their range over their median
 
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.of(self.axes)
+
     @property
-    def parts(self) -> Name:
-        return parse_name(self.name)
+    def is_vendor(self) -> bool:
+        return self.role is Role.VENDOR
 
     @property
     def peak_percent(self) -> float | None:
@@ -41,39 +42,36 @@ class Measurement:
 
 def pool(runs: Sequence[Run]) -> dict[str, Measurement]:
     """The medians over runs of the same code. A failure in any of them is the result."""
-    first = runs[0]
-    code = identity(first, Aspect.CODE)
+    commit, code = runs[0].commit, identity(runs[0], Aspect.CODE)
     names = dict.fromkeys(name for run in runs for name in run.rows)
-    return {name: _pool([run.rows[name] for run in runs if name in run.rows], first, code) for name in names}
+    return {
+        name: Measurement(**_pool([r.rows[name] for r in runs if name in r.rows]), commit=commit, code=code)
+        for name in names
+    }
 
 
-def _pool(rows: list[Row], run: Run, code: Hashable) -> Measurement:
-    def unmeasured(row: Row, status: Status, note: str) -> Measurement:
-        return Measurement(row.name, status, run.commit, code, run.is_vendor, note, row.label)
-
+def _pool(rows: list[Row]) -> dict[str, Any]:
+    timed = [row for row in rows if row.time_ns]
+    first = (timed or rows)[0]  # the row of a process that crashed has only a name
+    facts = {field.name: getattr(first, field.name) for field in fields(Row)} | {
+        "time_ns": None,
+        "counters": {},
+    }
     if failed := [row for row in rows if row.status is Status.FAILED]:
         share = f" ({len(failed)} of {len(rows)} processes)" if len(failed) < len(rows) else ""
-        return unmeasured(failed[0], Status.FAILED, failed[0].message + share)
-    timed = [row for row in rows if row.time_ns]
+        return facts | {"status": Status.FAILED, "note": failed[0].message + share}
     if not timed:
-        reason = "no reason given" if rows[0].status is Status.SKIPPED else "no time was measured"
-        return unmeasured(rows[0], Status.SKIPPED, rows[0].message or reason)
+        reason = "no reason given" if first.status is Status.SKIPPED else "no time was measured"
+        return facts | {"status": Status.SKIPPED, "note": first.message or reason}
 
     times = [row.time_ns for row in rows if row.time_ns]
     keys = dict.fromkeys(key for row in timed for key in row.counters)
     counters = {key: median([row.counters[key] for row in timed if key in row.counters]) for key in keys}
     spreads = [100 * row.spread for row in timed if row.spread is not None]
-    return Measurement(
-        name=rows[0].name,
-        status=Status.OK,
-        commit=run.commit,
-        code=code,
-        is_vendor=run.is_vendor,
-        note="; ".join(dict.fromkeys(row.warning for row in timed if row.warning)),
-        label=timed[0].label,
-        time_ns=median(times),
-        rate=Row(rows[0].name, counters=counters, headline=timed[0].headline).rate,
-        counters=counters,
-        noise_percent=counters.get("noise_percent", median(spreads) if spreads else None),
-        spread_percent=100 * (max(times) - min(times)) / median(times) if len(times) > 1 else None,
-    )
+    return facts | {
+        "note": "; ".join(dict.fromkeys(row.warning for row in timed if row.warning)),
+        "time_ns": median(times),
+        "counters": counters,
+        "noise_percent": counters.get("noise_percent", median(spreads) if spreads else None),
+        "spread_percent": 100 * (max(times) - min(times)) / median(times) if len(times) > 1 else None,
+    }

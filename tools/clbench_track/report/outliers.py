@@ -55,7 +55,8 @@ def _excess(device: Device, peers: list[Device]) -> dict[str, float]:
 
 
 def _measures_the_host(row: Measurement) -> bool:
-    return row.parts.variant == "launch" or "pageable" in row.parts.tags
+    """Other transfers stay in, because a card in a narrow slot is a slow card."""
+    return row.host_dependent and (not row.transfers or "pageable" in row.shape.tags)
 
 
 def _noise(row: Measurement) -> float:
@@ -63,4 +64,4 @@ def _noise(row: Measurement) -> float:
 
 
 def _group(row: Measurement) -> str:
-    return f"Peak/{row.parts.variant}" if row.parts.family == "Peak" else row.parts.family
+    return f"{row.family}/{row.variant}" if row.is_ceiling else row.family

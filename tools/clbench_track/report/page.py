@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from clbench_track.model import Status, short_commit
 from clbench_track.report.best import fastest
 from clbench_track.report.devices import Device
-from clbench_track.report.families import VENDOR_TITLES, Family, View, families_of, vendor_rival
+from clbench_track.report.families import Family, View, families_of, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.report.page_data import page_data
 from clbench_track.report.survey import Survey
 from clbench_track.units import count, format_number
+from clbench_track.upgrade import title_of
 from clbench_track.web.page import render_page
-
-_CEILINGS = (
-    ("copy", "bandwidth", "GB/s"),
-    ("fp32", "fp32", "GFLOPS"),
-    ("fp64", "fp64", "GFLOPS"),
-    ("fp64_tensor", "fp64 tensor", "GFLOPS"),
-)
 
 
 @dataclass(frozen=True)
@@ -69,12 +63,13 @@ def _card(device: Device, *, is_slow: bool) -> Card:
         count(len(own), "run"),
         device.about("cache") == "warm" and "warm cache",
         device.about("build_options"),
+        device.about("params"),
         device.about("verified") in ("false", "no", "0") and "not verified",
     ]
     ceilings = [
-        (name, format_number(device.ceilings[key]), unit)
-        for key, name, unit in _CEILINGS
-        if key in device.ceilings
+        (title_of(name), format_number(value), unit)
+        for name, (value, unit) in sorted(device.ceilings.items())
+        if name not in device.bus_ceilings
     ]
     lines = [
         " · ".join(part for part in parts if isinstance(part, str) and part) for parts in (machine, origin)
@@ -90,7 +85,7 @@ def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
         if row := fastest(rows):
             rival = vendor_rival(device, row)
             share = row.speed_over(rival)
-            remark = f"{share:.0%} of {VENDOR_TITLES[rival.parts.variant]}" if rival and share else ""
+            remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
         else:
             stopped = next((row for row in rows if not row.time_ns), None)
             remark = f"{stopped.status}: {stopped.note}" if stopped else "no rate" if rows else "not run"

@@ -3,68 +3,71 @@
 import math
 from collections.abc import Sequence
 
-from clbench_track.model import short_commit, short_name
+from clbench_track.model import Role, short_commit, short_name
 from clbench_track.report import roofline
 from clbench_track.report.best import ratio, winners
 from clbench_track.report.devices import Device
-from clbench_track.report.families import Family, View, family_named, in_ladder_order, sibling, vendor_rival
+from clbench_track.report.families import Family, View, sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
-from clbench_track.report.names import parse_name
 from clbench_track.report.survey import Survey
 from clbench_track.report.trends import trend_data
+from clbench_track.upgrade import TITLES, title_of
 
 Data = dict[str, object]
 
 
 def page_data(survey: Survey, families: Sequence[Family]) -> Data:
     names = {name: index for index, name in enumerate(survey.names)}
+    rows = {name: row for device in survey.devices[::-1] for name, row in device.rows.items()}
+    by_name = {family.name: family for family in families}
     return {
         "baseline": survey.devices.index(survey.baseline),
-        "benchmarks": [_benchmark(name) for name in names],
-        "devices": [_device(device, names) for device in survey.devices],
+        "benchmarks": [_benchmark(rows[name]) for name in names],
+        "devices": [_device(device, names, by_name) for device in survey.devices],
         "families": [_family(family, survey.devices) for family in families],
         "trends": trend_data(survey.series, survey.wanted),
     }
 
 
-def _benchmark(name: str) -> Data:
-    parts = parse_name(name)
+def _benchmark(row: Measurement) -> Data:
     return {
-        "name": short_name(name),
-        "family": parts.family,
-        "variant": parts.variant,
-        "tags": " ".join(parts.tags),
-        "shape": parts.shape,
-        "sizes": parts.sizes,
-        "side": parts.side,
+        "name": short_name(row.name),
+        "family": row.family,
+        "variant": row.variant,
+        "tags": " ".join(row.shape.tags),
+        "shape": str(row.shape),
+        "sizes": row.shape.sizes,
+        "side": row.shape.side,
     }
 
 
-def _device(device: Device, names: dict[str, int]) -> Data:
+def _device(device: Device, names: dict[str, int], families: dict[str, Family]) -> Data:
+    memory, arithmetic = roofline.roofs(device)
     return {
         "title": device.title,
-        "isClbench": device.is_clbench,
-        "ceilings": device.ceilings,
-        "rows": [[names[name], _row(device, row)] for name, row in device.rows.items()],
+        "bandwidth": memory and device.ceilings[memory].value,
+        "roofs": [[title_of(name), device.ceilings[name].value] for name in arithmetic],
+        "rows": [
+            [names[name], _row(device, row, families.get(row.family))] for name, row in device.rows.items()
+        ],
     }
 
 
-def _row(device: Device, row: Measurement) -> Data:
+def _row(device: Device, row: Measurement, family: Family | None) -> Data:
     """Leaves out what is absent, so that nothing unmeasured can be drawn as zero."""
-    family = family_named(row.parts.family)
     numbers = {
         "time": row.time_ns,
         "rate": row.rate.value if row.rate else None,
         "peak": row.peak_percent,
         "noise": row.noise_percent,
         "spread": row.spread_percent,
-        **{counter: row.counters.get(counter) for counter in family.counters},
     }
-    if device.is_clbench and family.view is View.LADDER:
-        numbers["overFirst"] = row.speed_over(sibling(device, row, *family.ladder[:1]))
-        numbers["overClblast"] = row.speed_over(sibling(device, row, "clblast"))
+    if family and family.view is View.LADDER:
+        numbers |= {counter: row.counters.get(counter) for counter in family.shares}
+        numbers["overFirst"] = row.speed_over(sibling(device, row, family.first))
+        numbers["overLibrary"] = row.speed_over(sibling(device, row, family.library))
         numbers["overVendor"] = row.speed_over(vendor_rival(device, row))
-    if device.is_clbench and not row.is_vendor and (placement := roofline.place(row)):
+    if family and (placement := roofline.place(row)):
         numbers["intensity"], numbers["operations"] = placement
     older = not row.is_vendor and row.commit != device.runs[0].commit
     texts = {
@@ -73,6 +76,7 @@ def _row(device: Device, row: Measurement) -> Data:
         "note": row.note,
         "label": row.label,
         "vendor": row.is_vendor,
+        "library": row.role is Role.LIBRARY,
         "olderCommit": short_commit(row.commit) if older else "",
     }
     finite = {
@@ -88,14 +92,15 @@ def _rounded(value: float) -> float:
 def _family(family: Family, devices: Sequence[Device]) -> Data:
     best = [winners(device, family.name) for device in devices]
     ratios = [[ratio(own, baseline) for baseline in best] for own in best]
+    keys = {key: None for own in best for shape in own for key, _ in shape.sizes}
     return {
         "name": family.name,
         "summary": family.summary,
         "view": family.view.value,
-        "first": family.ladder[0] if family.ladder else "",
-        "variants": in_ladder_order(
-            family, (row for device in devices for row in device.family(family.name))
-        ),
-        "counters": list(family.counters.items()),
+        "first": family.first,
+        "library": family.library and title_of(family.library),
+        "variants": family.variants,
+        "axisTitles": {key: TITLES.get(f"{family.name}/{key}", key) for key in keys},
+        "counters": [[key, title_of(key.removesuffix("_percent"))] for key in family.shares],
         "ratios": [[pair if pair and 0 < pair.value < math.inf else None for pair in row] for row in ratios],
     }

@@ -1,9 +1,14 @@
 """Places kernels on a roofline, by the least memory traffic that their problem allows."""
 
 import math
+from collections import Counter
 from typing import NamedTuple
 
+from clbench_track.report.devices import Device
 from clbench_track.report.measurements import Measurement
+
+_WORD_MOVED = 8  # bytes: four read, and four written
+_DISTINCT_ROOFS = 1.5
 
 
 class Placement(NamedTuple):
@@ -12,23 +17,24 @@ class Placement(NamedTuple):
 
 
 def place(row: Measurement) -> Placement | None:
-    """Kernels with no arithmetic count one operation for each element that they move."""
-    if row.rate and row.parts.family == "Shuffle" and row.parts.element_bytes:
-        return Placement(math.inf, row.rate.value / row.parts.element_bytes)
-    intensity = _intensity(row) if row.rate and all(size for _, size in row.parts.sizes) else None
-    if not row.rate or not intensity:
+    """A kernel with no arithmetic counts its items as operations, or else the words that it moves."""
+    if not row.time_ns or not row.bytes or row.is_ceiling or row.is_vendor:
         return None
-    return Placement(intensity, row.rate.value * (intensity if row.rate.unit == "GB/s" else 1))
+    operations = row.flops or row.items or row.bytes / _WORD_MOVED
+    return Placement(math.inf if row.in_registers else operations / row.bytes, operations / row.time_ns)
 
 
-def _intensity(row: Measurement) -> float | None:
-    match row.parts.family, dict(row.parts.sizes):
-        case "Dgemm", {"m": m, "n": n, "k": k}:
-            return 2 * m * n * k / (8 * (m * k + k * n + m * n))
-        case "LU", {"n": n}:
-            return (2 / 3 * n**3) / (2 * 8 * n**2)
-        case "Transpose", _ if element := row.parts.element_bytes:
-            return 1 / (2 * element)
-        case "Pipeline", _:
-            return 2 / (5 * 4)  # two additions for three floats up and two down
-    return None
+def roofs(device: Device) -> tuple[str | None, list[str]]:
+    """The names of its memory ceiling and of its arithmetic ones."""
+    uses = Counter(row.ceiling for row in device.rows.values())
+    own = {name: ceiling for name, ceiling in device.ceilings.items() if name not in device.bus_ceilings}
+    memory = [name for name, ceiling in own.items() if ceiling.unit == "GB/s"]
+    arithmetic: list[str] = []
+    for name in sorted(own, key=lambda name: not uses[name]):
+        # A roof that no row is under would only crowd one that is about as high.
+        ratios = (own[name].value / own[other].value for other in arithmetic)
+        if own[name].unit == "GFLOPS" and (
+            uses[name] or all(max(r, 1 / r) > _DISTINCT_ROOFS for r in ratios)
+        ):
+            arithmetic.append(name)
+    return max(memory, key=lambda name: (uses[name], -own[name].value), default=None), arithmetic

@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from clbench_track.config import Config
 from clbench_track.errors import TrackError
+from clbench_track.experiment import with_models
 from clbench_track.history.series import Series, build_series
 from clbench_track.read import read_runs
 from clbench_track.report.devices import Device, gather_devices
@@ -24,17 +26,22 @@ class Survey:
     def names(self) -> list[str]:
         """Every benchmark, with each family's together."""
         rows = {name: row for device in self.devices for name, row in device.rows.items()}
-        families = dict.fromkeys(row.parts.family for row in rows.values())
+        families = dict.fromkeys(row.family for row in rows.values())
         place = {family: index for index, family in enumerate(families)}
-        return sorted(rows, key=lambda name: place[rows[name].parts.family])
+        return sorted(rows, key=lambda name: place[rows[name].family])
 
 
 def read_survey(
-    paths: Sequence[Path], wanted: Callable[[str], bool] = lambda _: True, baseline: str = ""
+    paths: Sequence[Path],
+    wanted: Callable[[str], bool] = lambda _: True,
+    baseline: str = "",
+    config: Config | None = None,
 ) -> Survey:
     """A file that is named twice counts once."""
     runs = list({run.path.resolve(): run for path in paths for run in read_runs(path)}.values())
-    series = build_series(runs, [paths[0] if paths[0].is_dir() else paths[0].parent, Path()])
+    config = config or Config()
+    runs = with_models(runs, config.devices, config.device_keys)
+    series = build_series(runs, [paths[0], Path()], config.renames)
     devices = gather_devices(runs, series)
     if not any(device.rows for device in devices):
         raise TrackError(f"there are no benchmarks in {', '.join(map(str, paths))}")

@@ -1,7 +1,6 @@
 """Each benchmark's time over commits, with its steps, in the form that the page draws."""
 
 from collections.abc import Callable, Sequence
-from statistics import median
 
 from clbench_track.history.series import Series
 from clbench_track.history.steps import find_steps
@@ -19,12 +18,8 @@ def _commit_count(series: Series) -> int:
 
 
 def _trend(series: Series, wanted: Callable[[str], bool]) -> dict[str, object]:
-    times = {
-        name: [median(found) if (found := point.times_ns(name)) else None for point in series.points]
-        for name in series.names
-        if wanted(name)
-    }
-    times = {name: line for name, line in times.items() if len(line) - line.count(None) > 1}
+    measured = {name: series.times_ns(name) for name in series.names if wanted(name)}
+    times = {name: list(map(line.get, series.points)) for name, line in measured.items() if len(line) > 1}
     place = {point: index for index, point in enumerate(series.points)}
     return {
         "title": " · ".join(filter(None, (series.device, series.variant))) or "Results",

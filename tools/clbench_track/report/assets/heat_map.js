@@ -1,14 +1,14 @@
-// Shuffle: input width against output width, for one built-in and one type at a time.
+// A family's two numeric axes against each other, for one variant and one set of tags at a time.
 
 function heatMapSection(family, all) {
   const rows = all.filter((row) => row.of.sizes.length === 2);
   if (!rows.length) return;
-  const kindOf = (row) => `${row.of.variant}, ${row.of.tags}`;
+  const kindOf = (row) => [row.of.variant, row.of.tags].filter(Boolean).join(", ") || family.name;
   const groups = groupBy(rows, kindOf);
   const kinds = [...groups.keys()];
-  let kind = highest(kinds, (name) => groups.get(name).filter((row) => row.rate).length);
+  let kind = highest(kinds, (name) => groups.get(name).filter((row) => row.time).length);
   const maps = distinct(rows.map((row) => row.device)).map((device) =>
-    heatMapPanel(device, () => groups.get(kind)),
+    heatMapPanel(family, device, () => groups.get(kind)),
   );
   const choose = (index) => {
     kind = kinds[index];
@@ -27,9 +27,10 @@ function heatMapSection(family, all) {
   );
 }
 
-function heatMapPanel(device, rowsOfKind) {
+function heatMapPanel(family, device, rowsOfKind) {
   const own = () => rowsOfKind().filter((row) => row.device === device);
-  const plot = chart(() => heatMapFigure(own(), rowsOfKind()));
+  const plot = chart(() => heatMapFigure(family, own(), rowsOfKind()));
+  const unit = element("span");
   const notes = element("div");
   function refresh() {
     const stopped = groupBy(
@@ -38,40 +39,39 @@ function heatMapPanel(device, rowsOfKind) {
     );
     const reasons = [...stopped.values()].map(([row]) => element("p", reason(row)));
     notes.replaceChildren(...reasons, own().length ? "" : element("p.muted", "Not run."));
-    plot.node.hidden = !own().some((row) => row.rate);
+    unit.textContent = metricFor(rowsOfKind(), false).title;
+    plot.node.hidden = !own().some((row) => row.time);
     plot.refresh();
   }
   refresh();
-  return { node: devicePanel(device, "GB/s", plot.node, notes), refresh };
+  return { node: devicePanel(device, unit, plot.node, notes), refresh };
 }
 
-function heatMapFigure(rows, everyDevice) {
-  const width = (row, which) => row.of.sizes[which][1];
-  const [inputs, outputs] = [0, 1].map((which) =>
-    distinct(everyDevice.map((row) => width(row, which))).sort((a, b) => a - b),
+function heatMapFigure(family, rows, everyDevice) {
+  const { value } = metricFor(everyDevice, false);
+  const size = (row, which) => row.of.sizes[which][1];
+  const [down, across] = [0, 1].map((which) =>
+    distinct(everyDevice.map((row) => size(row, which))).sort((a, b) => a - b),
   );
-  const cells = inputs.map((input) =>
-    outputs.map((output) => rows.find((row) => width(row, 0) === input && width(row, 1) === output)),
-  );
-  const top = largest(rows.map((row) => row.rate));
+  const cells = down.map((y) => across.map((x) => rows.find((row) => size(row, 0) === y && size(row, 1) === x)));
+  const top = largest(rows.map(value));
   const [cold, hot] = isDark() ? ["#1d2b3d", "#8ccbfa"] : ["#eaf2fb", "#0a559a"];
   const annotations = rows.map((row) => ({
-    x: outputs.indexOf(width(row, 1)),
-    y: inputs.indexOf(width(row, 0)),
-    text: row.rate ? formatNumber(row.rate) : (row.status ?? ""),
-    font: { color: themeColour(row.rate > 0.58 * top ? "surface" : "ink") },
+    x: across.indexOf(size(row, 1)),
+    y: down.indexOf(size(row, 0)),
+    text: row.time ? formatNumber(value(row)) : row.status,
+    font: { color: themeColour(value(row) > 0.58 * top ? "surface" : "ink") },
     showarrow: false,
   }));
-  const ticks = (widths) => ({
-    tickvals: [...widths.keys()],
-    ticktext: widths.map(String),
-    showgrid: false,
-    zeroline: false,
-    ticks: "",
-  });
+  const sizeAxis = (which, sizes, more = {}) => {
+    const [key] = everyDevice[0].of.sizes[which];
+    const ticks = { tickvals: [...sizes.keys()], ticktext: sizes.map(String), ticks: "" };
+    const title = family.axisTitles[key] || key || `argument ${which + 1}`;
+    return axis(title, { ...ticks, showgrid: false, zeroline: false, ...more });
+  };
   const trace = {
     type: "heatmap",
-    z: cells.map((line) => line.map((row) => row?.rate ?? null)),
+    z: cells.map((line) => line.map((row) => (row && value(row)) ?? null)),
     text: cells.map((line) => line.map((row) => (row ? `${rowHover(row)}<br>${hoverLines(row.label)}` : ""))),
     hoverinfo: "text",
     hoverongaps: false,
@@ -85,6 +85,6 @@ function heatMapFigure(rows, everyDevice) {
     xgap: 2,
     ygap: 2,
   };
-  const yaxis = axis("input width", { ...ticks(inputs), autorange: "reversed" });
-  return { traces: [trace], layout: { annotations, xaxis: axis("output width", ticks(outputs)), yaxis } };
+  const yaxis = sizeAxis(0, down, { autorange: "reversed" });
+  return { traces: [trace], layout: { annotations, xaxis: sizeAxis(1, across), yaxis } };
 }

@@ -58,8 +58,8 @@ function ladderPanel(family, device, unordered) {
   const columns = ladderColumns(family).filter(({ key }) => rows.some((row) => row[key] != null));
 
   function rung(row) {
-    const kind = row.vendor ? "vendor" : row.of.variant.startsWith("clblast") ? "library" : "";
-    const name = element("th", { scope: "row", title: row.of.name }, row.of.variant);
+    const kind = row.vendor ? "vendor" : row.library ? "library" : "";
+    const name = element("th", { scope: "row", title: row.of.name }, row.of.variant || family.name);
     if (!row.time) return element("tr", name, element("td", { colspan: columns.length + 1 }, reason(row)));
     const value = metric.value(row);
     const figure =
@@ -93,8 +93,8 @@ function ladderColumns(family) {
   const cell = (percent) => bar(percent / 100, formatPercent(percent));
   return [
     over("overFirst", family.first),
-    over("overClblast", "CLBlast"),
+    over("overLibrary", family.library),
     over("overVendor", "vendor"),
     ...family.counters.map(([key, title]) => ({ key, title, heading: title, kind: "counter", cell })),
-  ];
+  ].filter(({ title }) => title);
 }

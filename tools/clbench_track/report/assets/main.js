@@ -33,7 +33,7 @@ for (const show of [showOverviewRatios, showOverallRatios]) {
 }
 
 const familyOf = new Map(DATA.families.map((family) => [family.name, family]));
-const grouped = groupBy(ROWS, (row) => (row.of.variant && familyOf.get(row.of.family)) || null);
+const grouped = groupBy(ROWS, (row) => familyOf.get(row.of.family) ?? null);
 for (const family of DATA.families) VIEWS[family.view](family, grouped.get(family));
 if (grouped.has(null)) genericSection(grouped.get(null));
 rooflineSection();

@@ -1,46 +1,48 @@
 // One roofline for each device, from its own measured ceilings.
 
-const COMPUTE_ROOFS = [
-  ["fp64", "fp64", "solid"],
-  ["fp64_tensor", "fp64 tensor", "dash"],
+const ROOF_DASHES = ["solid", "dash", "dot", "dashdot"];
+// Each family in turn takes a mark for the key, Plotly's name for that, and a colour.
+const MARKS = [
+  ["●", "circle"],
+  ["■", "square"],
+  ["◆", "diamond"],
+  ["►", "triangle-right"],
+  ["▲", "triangle-up"],
+  ["▼", "triangle-down"],
+  ["★", "star"],
 ];
-// For each family: its mark in the key, Plotly's name for that, and its colour.
-const FAMILY_MARKS = {
-  Transpose: ["●", "circle", 3],
-  Dgemm: ["■", "square", 6],
-  LU: ["◆", "diamond", 5],
-  Shuffle: ["►", "triangle-right", 4],
-  Pipeline: ["▲", "triangle-up", 7],
-};
+const MARK_COLOURS = [3, 6, 5, 4, 7, 0, 1, 2];
+
+function markOf(name) {
+  const index = DATA.families.findIndex((family) => family.name === name);
+  const [text, symbol] = MARKS[index % MARKS.length];
+  return { text, symbol, colour: MARK_COLOURS[index % MARK_COLOURS.length] };
+}
 
 function rooflineSection() {
   const placed = (device) => device.rows.filter((row) => row.operations);
-  const devices = DEVICES.filter((device) => device.ceilings.copy && placed(device).length);
+  const devices = DEVICES.filter((device) => device.bandwidth && placed(device).length);
   if (!devices.length) return;
   const panels = devices.map((device) => {
-    const plot = chart(() => rooflineFigure(device.ceilings, placed(device)));
+    const plot = chart(() => rooflineFigure(device, placed(device)));
     plot.node.style.height = "20rem";
     return devicePanel(device, "", plot.node);
   });
   const families = distinct(devices.flatMap(placed).map((row) => row.of.family));
   const key = families.map((name) =>
-    element("span", element("b", { style: seriesStyle(FAMILY_MARKS[name][2]) }, FAMILY_MARKS[name][0]), name),
+    element("span", element("b", { style: seriesStyle(markOf(name).colour) }, markOf(name).text), name),
   );
   const summary =
     "Every kernel, placed by the least memory traffic that its problem allows; the large markers are each variant at its " +
-    "best shape. Transpose and Shuffle count one operation for each element. Shuffle works in registers, " +
-    "so it lies at the right edge, and Pipeline is bound by the bus.";
+    "best shape. One with no arithmetic counts an operation for each element. Work that stays in registers lies at " +
+    "the right edge, and work that includes transfers is bound by the bus.";
   addSection("Roofline", summary, element("p.key", key), element("div.panels.small", panels));
 }
 
-function rooflineFigure(ceilings, rows) {
+function rooflineFigure({ bandwidth, roofs }, rows) {
   const intensities = rows.map((row) => row.intensity).filter(Boolean);
   const left = 1 / (1.5 * largest([32, ...intensities.map((intensity) => 1 / intensity)]));
   const right = 3 * Math.max(largest(intensities), 64);
-  const roofs = COMPUTE_ROOFS.filter(([key]) => ceilings[key]);
-  // Where the tensor cores reach the fp32 rate, one line serves for both.
-  if (roofs.every(([key]) => ceilings.fp32 > 1.5 * ceilings[key]) && ceilings.fp32)
-    roofs.push(["fp32", "fp32", "dot"]);
   const line = (x, y, dash, text) => ({
     x,
     y,
@@ -57,15 +59,15 @@ function rooflineFigure(ceilings, rows) {
     yanchor,
     showarrow: false,
   });
-  const ridge = roofs.length ? largest(roofs.map(([key]) => ceilings[key])) / ceilings.copy : right;
-  const memory = `${formatNumber(ceilings.copy)} GB/s`;
-  const traces = [line([left, ridge], [left * ceilings.copy, ridge * ceilings.copy], "solid", memory)];
-  const annotations = [{ ...label(0.7, 0.7 * ceilings.copy, memory, "top") }];
-  for (const [key, name, dash] of roofs) {
-    const [rate, text] = [ceilings[key], `${name} ${formatNumber(ceilings[key])}`];
-    traces.push(line([rate / ceilings.copy, right], [rate, rate], dash, text));
+  const ridge = roofs.length ? largest(roofs.map(([, rate]) => rate)) / bandwidth : right;
+  const memory = `${formatNumber(bandwidth)} GB/s`;
+  const traces = [line([left, ridge], [left * bandwidth, ridge * bandwidth], "solid", memory)];
+  const annotations = [{ ...label(0.7, 0.7 * bandwidth, memory, "top") }];
+  for (const [index, [name, rate]] of roofs.entries()) {
+    const [text, dash] = [`${plain(name)} ${formatNumber(rate)}`, ROOF_DASHES[index % ROOF_DASHES.length]];
+    traces.push(line([rate / bandwidth, right], [rate, rate], dash, text));
     annotations.push({
-      ...label(rate / ceilings.copy, rate, text, "bottom"),
+      ...label(rate / bandwidth, rate, text, "bottom"),
       xanchor: "right",
       yshift: -5,
       xshift: -4,
@@ -73,9 +75,9 @@ function rooflineFigure(ceilings, rows) {
   }
 
   for (const [name, own] of groupBy(rows, (row) => row.of.family)) {
-    const [, symbol, index] = FAMILY_MARKS[name];
+    const { symbol, colour: index } = markOf(name);
     const best = new Set(
-      [...groupBy(own, (row) => row.of.variant).values()].map((same) => highest(same, (row) => row.rate)),
+      [...groupBy(own, (row) => row.of.variant).values()].map((same) => highest(same, (row) => row.operations)),
     );
     const points = (some) =>
       some.map((row) => ({ x: row.intensity ?? right, y: row.operations, hover: rowHover(row) }));
