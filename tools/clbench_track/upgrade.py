@@ -7,6 +7,7 @@ What a row states is never overruled.
 import math
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from clbench_track.model import RATES, Axes, Command, Role
@@ -117,6 +118,7 @@ def _element_bytes(axes: Axes) -> int:
     return _ELEMENT_BYTES.get(str(axes.get("type")).removeprefix("u"), 0)
 
 
+@cache  # every process of a suite has the same names
 def _parts(name: str) -> Facts:
     """Family/variant/text…/key:number…"""
     family, *rest = name.split("/")

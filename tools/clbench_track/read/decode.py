@@ -31,7 +31,7 @@ def read_text(path: Path) -> str:
     text = from_bytes(
         data, steps=1, chunk_size=256, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
-    return io.StringIO(str(text), newline=None).read()
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_bounded(file: io.BufferedIOBase) -> bytes:

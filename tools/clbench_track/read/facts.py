@@ -38,7 +38,7 @@ def stated_facts(entry: Entry) -> dict[str, Any]:
 def measured_facts(entries: list[Entry]) -> dict[str, Any]:
     """The commands and quantiles, with each time the median over the repetitions."""
     repeats: dict[tuple[object, ...], list[Command]] = defaultdict(list)
-    for entry in entries:
+    for entry in (entry for entry in entries if "commands" in entry):
         for command in (_command(item) for item in _list(entry, "commands") if isinstance(item, dict)):
             repeats[command.name, command.code, command.local_size].append(command)
     quantiles = [

@@ -51,20 +51,21 @@ def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dic
 
 def _indexed(parts: list[_Part]) -> list[_Part]:
     """CSV numbers no repetitions. Real ones have aggregates and equal iterations, so these are namesakes."""
-    if any(aggregate for _, aggregate in parts) or len({finite(e.get("iterations")) for e, _ in parts}) == 1:
+    if any(aggregate or "repetition_index" in entry for entry, aggregate in parts):
         return parts
-    return [({"repetition_index": 0} | entry, None) for entry, _ in parts]
+    if len({finite(entry.get("iterations")) for entry, _ in parts}) == 1:
+        return parts
+    return [(entry | {"repetition_index": 0}, None) for entry, _ in parts]
 
 
 def _namesakes(parts: list[_Part]) -> list[_Benchmark]:
     """The benchmarks that have one name, in the order of the program. A benchmark fills each slot once."""
-    slots = [aggregate or finite(entry.get("repetition_index")) for entry, aggregate in parts]
-    filled = [slot for slot in slots if slot is not None]
-    several = (
-        len(set(filled)) < len(filled) or len({finite(e.get("repetitions")) for e, _ in parts} - {None}) > 1
-    )
+    slots = [aggregate or str(entry.get("repetition_index", "")) for entry, aggregate in parts]
+    filled = list(filter(None, slots))
+    counts = {str(entry["repetitions"]) for entry, _ in parts if "repetitions" in entry}
+    several = len(set(filled)) < len(filled) or len(counts) > 1
     benchmarks: dict[tuple[float, ...], _Benchmark] = defaultdict(_Benchmark)
-    seen = Counter[object]()
+    seen = Counter[str]()
     for (entry, aggregate), slot in zip(parts, slots, strict=True):
         place: tuple[float, ...] = ()
         if several and "family_index" in entry:  # holds even where the repetitions were shuffled
@@ -72,7 +73,7 @@ def _namesakes(parts: list[_Part]) -> list[_Benchmark]:
                 finite(entry.get(key)) or 0 for key in ("family_index", "per_family_instance_index")
             )
         elif several:  # a repetition with no index comes just before its benchmark's mean
-            place = (seen["mean" if slot is None else slot],)
+            place = (seen[slot or "mean"],)
             seen[slot] += 1
         if aggregate is None:
             benchmarks[place].repetitions.append(entry)
