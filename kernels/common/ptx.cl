@@ -1,15 +1,22 @@
 // NVIDIA instructions that OpenCL C has no words for (compute capability 8.0 and later), as inline PTX.
-// With -DEMULATE_PTX they are plain OpenCL C, slowly: that says what they do, and lets any device check a
-// kernel that uses them.
+// With -DEMULATE_PTX they are the plain OpenCL C of ptx_emulated.cl, so that any device can check a kernel
+// that uses them.
 
-#ifndef MMA_K
-#define MMA_K 16  // the depth of one product: 4, 8 or 16
+#ifndef MMA_K  // tunable: 4 8 16
+#define MMA_K 16  // the depth of one product
+#endif
+
+#if MMA_K != 4 && MMA_K != 8 && MMA_K != 16
+#error "MMA_K must be 4, 8 or 16: the tensor cores have no other depth"
 #endif
 
 #ifndef EMULATE_PTX
 
-// Declares `mma_scratch` in a kernel. Only the emulation has a use for it.
+// A kernel declares `mma_scratch` and `copies` with these, and hands `copies` to any function that starts a
+// copy. Only the emulation has a use for either.
+typedef void Copies;
 #define MMA_SCRATCH(items) local double* const mma_scratch = 0
+#define COPIES_IN_FLIGHT(most_doubles) Copies* const copies = 0
 
 // The tensor cores multiply a 16×MMA_K matrix A by an MMA_K×8 matrix B and add the product to a 16×8 matrix
 // D. The 32 work-items of a warp hold the three between them. With g = lane / 4 and t = lane % 4:
@@ -63,34 +70,5 @@ static inline void prefetch_line(global const double* at) {
 #define AWAIT_COPIES(pending) asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory")
 
 #else
-
-#define LANE_SHARE (MMA_K / 2 + MMA_K / 4)
-#define MMA_SCRATCH(items) local double mma_scratch[LANE_SHARE * (items)]
-
-void mma(double* d, const double* a, const double* b, local double* scratch) {
-  const int g = get_local_id(0) % 32 / 4;
-  const int t = get_local_id(0) % 4;
-  local double* whole_a = scratch + get_local_id(0) / 32 * 32 * LANE_SHARE;
-  local double* whole_b = whole_a + 16 * MMA_K;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (int i = 0; i < MMA_K / 2; ++i) whole_a[(g + 8 * (i % 2)) * MMA_K + t + 4 * (i / 2)] = a[i];
-  for (int i = 0; i < MMA_K / 4; ++i) whole_b[(t + 4 * i) * 8 + g] = b[i];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (int i = 0; i < 4; ++i) {
-    const int row = g + 8 * (i / 2), column = 2 * t + i % 2;
-    for (int k = 0; k < MMA_K; ++k) d[i] += whole_a[row * MMA_K + k] * whole_b[k * 8 + column];
-  }
-}
-
-void copy_one_async(local double* to, global const double* from, int count) { *to = count > 0 ? *from : 0; }
-
-void copy_pair_async(local double* to, global const double* from, int count) {
-  copy_one_async(to, from, count);
-  copy_one_async(to + 1, from + 1, count - 1);
-}
-
-#define prefetch_line(at)
-#define COMMIT_COPIES()
-#define AWAIT_COPIES(pending)
-
+#include "common/ptx_emulated.cl"
 #endif

@@ -2,8 +2,12 @@
 // BLOCK_PAIRS pairs of neighbouring elements.
 #include "dgemm/common.cl"
 
-#ifndef BAND
-#define BAND 12
+#ifndef BAND  // tunable: 1 4 8 12 16
+#define BAND 12  // rows of tiles
+#endif
+
+#if BAND < 1 || BAND > 65536
+#error "BAND must be from 1 to 65536"
 #endif
 
 // The tile of C for this work-group, as (column, row). Groups that run at the same time fill a band of a few
@@ -11,8 +15,9 @@
 INLINE int2 tile_of_group(void) {
   const int across = get_num_groups(0);
   const int group = get_group_id(1) * across + get_group_id(0);
-  const int top = group / (BAND * across) * BAND;
-  const int height = min(BAND, (int)get_num_groups(1) - top);
+  const int band = BAND < 32 ? BAND : min(BAND, (int)get_num_groups(1));  // band * across must fit an int
+  const int top = group / (band * across) * band;
+  const int height = min(band, (int)get_num_groups(1) - top);
   const int within = group - top * across;
   return (int2)(within / height, top + within % height);
 }

@@ -8,6 +8,7 @@
 //   SHARE             about how many elements of C there are for each compute unit, up to 16384; a tile
 //                     larger than that would leave some of the units idle
 // A work-group computes TILE_Y rows by TILE_X columns of C.
+#include "common/inline.cl"
 
 #define DGEMM_PARAMETERS                                                                            \
   int m, int n, int k, double alpha, global const double* restrict a, ulong a_offset, long lda,     \
@@ -20,6 +21,3 @@
 
 // With beta at 0, C is not read: it may hold anything, NaN included.
 #define STORE_C(i, j, sum) C(i, j) = beta == 0 ? alpha * (sum) : alpha * (sum) + beta * C(i, j)
-
-#define UNROLLED _Pragma("unroll")
-#define INLINE static inline __attribute__((always_inline))

@@ -19,14 +19,22 @@ typedef double4 Vector;
 #endif
 #define COLUMNS (2 * WIDTH)
 
-#ifndef TILE_Y
+#ifndef TILE_Y  // tunable: 48 96 192 264 528
 #define TILE_Y (!DEVICE_CPU ? 24 : SHARE >= 16384 ? 264 : 48)
 #endif
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 16 64 128 256
 #define TILE_X (DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384 ? 128 : 16)
 #endif
-#ifndef DEPTH
+#ifndef DEPTH  // tunable: 64 128 256 384
 #define DEPTH (DEVICE_LOCAL_BYTES >= 524288 ? 256 : DEVICE_LOCAL_BYTES >= 32768 ? 128 : 64)  // along k
+#endif
+
+#if TILE_Y < 1 || TILE_Y > 65536
+#error "TILE_Y must be from 1 to 65536"
+#elif TILE_X < 1 || TILE_X > 4096 || TILE_X % COLUMNS != 0
+#error "TILE_X must be a multiple of two vectors (8 doubles, or 16 with 64-byte vectors), up to 4096"
+#elif DEPTH < 1 || DEPTH > 4096
+#error "DEPTH must be from 1 to 4096"
 #endif
 
 // Packed rows are a little longer than they need be, so that they fall in different sets of the cache.

@@ -3,19 +3,19 @@
 // their way while the present ones are multiplied.
 
 #define ROOMY (DEVICE_MAX_GROUP >= 128 && DEVICE_LOCAL_BYTES >= 32768)
-#ifndef TILE_Y
+#ifndef TILE_Y  // tunable: 32 64 128
 #define TILE_Y (ROOMY && SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32)
 #endif
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 32 64 128
 #define TILE_X (ROOMY && SHARE >= 4096 ? 64 : 32)
 #endif
-#ifndef DEPTH
+#ifndef DEPTH  // tunable: 4 8 16
 #define DEPTH 8  // of a slab, along k
 #endif
-#ifndef BLOCK_ROWS
+#ifndef BLOCK_ROWS  // tunable: 4 8
 #define BLOCK_ROWS (TILE_Y >= 64 ? 8 : 4)
 #endif
-#ifndef BLOCK_PAIRS
+#ifndef BLOCK_PAIRS  // tunable: 1 2 4
 #define BLOCK_PAIRS (TILE_X >= 64 ? 4 : 2)
 #endif
 #include "dgemm/blocks.cl"
@@ -29,6 +29,28 @@
 #define PITCH(side) ((side) + 2)
 #define PAIRS(side) (DEPTH * (side) / 2 / ITEMS)  // that one work-item moves
 
+// The work-items move a slab in rounds of a pair each. A round takes whole rows, and the slab whole rounds.
+#define WHOLE_ROUNDS(side, k_along_rows) \
+  (2 * ITEMS % ((k_along_rows) ? DEPTH : (side)) == 0 && DEPTH * (side) % (2 * ITEMS) == 0)
+
+#if TILE_Y < 1 || TILE_Y > 1024 || TILE_X < 1 || TILE_X > 1024 || TILE_Y * TILE_X > 65536
+#error "TILE_Y and TILE_X must be from 1 to 1024, and their product at most 65536: the tile stays in registers"
+#elif DEPTH < 2 || DEPTH > 128 || DEPTH % 2 != 0
+#error "DEPTH must be even, from 2 to 128"
+#elif BLOCK_ROWS < 2 || BLOCK_ROWS > 32 || BLOCK_ROWS % 2 != 0
+#error "BLOCK_ROWS must be even, from 2 to 32"
+#elif BLOCK_PAIRS < 1 || BLOCK_PAIRS > 16
+#error "BLOCK_PAIRS must be from 1 to 16"
+#elif BLOCK_ROWS * BLOCK_PAIRS > 128 || DEPTH * BLOCK_ROWS * BLOCK_PAIRS > 4096
+#error "BLOCK_ROWS * BLOCK_PAIRS must be at most 128, and DEPTH times that at most 4096: the loops are unrolled"
+#elif TILE_X % (16 * BLOCK_PAIRS) != 0
+#error "TILE_X must be a multiple of 16 * BLOCK_PAIRS: work-items form patches that are 8 wide"
+#elif TILE_Y % ((ITEMS_X == 8 ? 2 : 4) * BLOCK_ROWS) != 0
+#error "TILE_Y must be a multiple of 4 * BLOCK_ROWS (or of 2 * BLOCK_ROWS, in a tile that is one patch wide)"
+#elif !WHOLE_ROUNDS(TILE_Y, !TRANS_A) || !WHOLE_ROUNDS(TILE_X, TRANS_B)
+#error "the work-items cannot share DEPTH x TILE_Y and DEPTH x TILE_X elements evenly, whole rows at a time"
+#endif
+
 // Where a work-item's pair number `i` lies in the slab, as (along the side, along k).
 INLINE int2 place_of(int i, int side, bool k_along_rows) {
   const int width = k_along_rows ? DEPTH : side;
@@ -39,7 +61,7 @@ INLINE int2 place_of(int i, int side, bool k_along_rows) {
 
 INLINE void fetch(double2* held, global const double* corner, long ld, int side, bool k_along_rows,
                   int side_left, int k_left) {
-    if (side_left >= side && k_left >= DEPTH) {
+  if (side_left >= side && k_left >= DEPTH) {
     UNROLLED for (int i = 0; i < PAIRS(side); ++i) {
       const int2 at = place_of(i, side, k_along_rows);
       held[i] = load_pair(corner + (k_along_rows ? at.x * ld + at.y : at.y * ld + at.x), 2);

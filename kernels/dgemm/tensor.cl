@@ -2,25 +2,26 @@
 // whole warp. To keep them fed, slabs of A and B stream into a ring of buffers in local memory by
 // asynchronous copies, several slabs ahead of the one in use.
 
-#ifndef TILE_Y
+#ifndef TILE_Y  // tunable: 32 64 128
 #define TILE_Y (SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32)
 #endif
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 32 64 128
 #define TILE_X (SHARE >= 16384 ? 128 : SHARE >= 4096 ? 64 : 32)
 #endif
-#ifndef WARP_Y  // the part of the tile that one warp computes
+// One warp computes WARP_Y × WARP_X elements of the tile.
+#ifndef WARP_Y  // tunable: 16 32 64
 #define WARP_Y (SHARE >= 16384 && ALIGNED ? 64 : SHARE >= 4096 ? 32 : 16)
 #endif
-#ifndef WARP_X
+#ifndef WARP_X  // tunable: 16 32 64
 #define WARP_X (SHARE >= 16384 && !ALIGNED ? 64 : SHARE >= 2048 ? 32 : 16)
 #endif
-#ifndef DEPTH
+#ifndef DEPTH  // tunable: 16 32
 #define DEPTH 16  // of a slab, along k
 #endif
-#ifndef STAGES
-#define STAGES 4
+#ifndef STAGES  // tunable: 2 3 4 5
+#define STAGES 4  // buffers in the ring
 #endif
-#ifndef MMA_K
+#ifndef MMA_K  // tunable: 4 8 16
 #define MMA_K (ALIGNED ? 8 : 4)  // the deeper instruction needs registers that narrow copies use up
 #endif
 #define BLOCK_ROWS (WARP_Y / 8)
@@ -42,6 +43,31 @@
 #define A_INDEX(i, p) (TRANS_A ? INDEX(p, i, A_COLUMNS) : INDEX(i, p, A_COLUMNS))
 #define B_INDEX(p, j) (TRANS_B ? INDEX(j, p, B_COLUMNS) : INDEX(p, j, B_COLUMNS))
 
+// The work-items copy a slab in rounds. A round takes whole rows and the slab whole rounds, and `moved` can
+// step over one row or an even number.
+#define ROUND (ITEMS * (ALIGNED ? 2 : 1))
+#define WHOLE_ROUNDS(rows, columns)                             \
+  (ROUND % (columns) == 0 && (rows) * (columns) % ROUND == 0 && \
+   (ROUND == (columns) || ROUND / (columns) % 2 == 0))
+
+#if WARP_Y < 16 || WARP_Y > 128 || WARP_Y % 16 != 0
+#error "WARP_Y must be a multiple of 16, the height of one product, up to 128"
+#elif WARP_X < 8 || WARP_X > 128 || WARP_X % (TRANS_B || WARP_X == 8 ? 8 : 16) != 0
+#error "WARP_X must be 8 or a multiple of 16 (of 8 where B is transposed), up to 128"
+#elif TILE_Y < 16 || TILE_Y > 512 || TILE_Y % WARP_Y != 0
+#error "TILE_Y must be a multiple of WARP_Y, up to 512"
+#elif TILE_X < 16 || TILE_X > 512 || TILE_X % WARP_X != 0
+#error "TILE_X must be a multiple of WARP_X, from 16 to 512"
+#elif MMA_K < 4 || DEPTH < 8 || DEPTH > 128 || DEPTH % (2 * MMA_K) != 0
+#error "DEPTH must be a multiple of 2 * MMA_K, up to 128: two sets of fragments take turns"
+#elif STAGES < 2 || STAGES > 16
+#error "STAGES must be from 2 to 16: one buffer fills while another is read"
+#elif A_COLUMNS % 16 != 0 || B_COLUMNS % 16 != 0
+#error "DEPTH and TILE_X must be multiples of 16 where they run along a row, which is reordered in sixteens"
+#elif !WHOLE_ROUNDS(A_ROWS, A_COLUMNS) || !WHOLE_ROUNDS(B_ROWS, B_COLUMNS)
+#error "the warps cannot share DEPTH x TILE_Y and DEPTH x TILE_X elements evenly, by single rows or row pairs"
+#endif
+
 // The index of the sum of two positions that have no bits in common, from the index of each. Where `step` is a
 // constant, all but two of its bits become part of an instruction.
 INLINE uint moved(uint index, uint step) { return (index ^ (step & 12)) + (step & ~12u); }
@@ -54,8 +80,8 @@ typedef uint Offset;
 #endif
 
 // Starts part `part` of STEPS of this work-item's copies for one slab. Past the matrix's edge they write 0.
-INLINE void fetch(local double* slab, global const double* corner, long ld, int rows, int columns,
-                  int rows_left, int columns_left, int part) {
+INLINE void fetch(Copies* copies, local double* slab, global const double* corner, long ld, int rows,
+                  int columns, int rows_left, int columns_left, int part) {
   const int width = ALIGNED ? 2 : 1;
   const int row_step = ITEMS * width / columns;
   const int row = (uint)get_local_id(0) * width / columns;
@@ -95,6 +121,7 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   local double a_slabs[STAGES][A_ROWS * A_COLUMNS] __attribute__((aligned(128)));
   local double b_slabs[STAGES][B_ROWS * B_COLUMNS] __attribute__((aligned(128)));
   MMA_SCRATCH(ITEMS);
+  COPIES_IN_FLIGHT(STAGES * DEPTH * (TILE_Y + TILE_X) / ITEMS);
   const int2 tile = tile_of_group();
   const int top = tile.y * TILE_Y;
   const int left = tile.x * TILE_X;
@@ -105,12 +132,12 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   const int t = id % 4;
 
 #define FETCH(stage, p, part)                                                                     \
-  fetch(a_slabs[stage], &A(top, p), lda, A_ROWS, A_COLUMNS, TRANS_A ? k - (p) : m - top,          \
+  fetch(copies, a_slabs[stage], &A(top, p), lda, A_ROWS, A_COLUMNS, TRANS_A ? k - (p) : m - top,  \
         TRANS_A ? m - top : k - (p), part);                                                       \
-  fetch(b_slabs[stage], &B(p, left), ldb, B_ROWS, B_COLUMNS, TRANS_B ? n - left : k - (p),        \
-        TRANS_B ? k - (p) : n - left, part)
+  fetch(copies, b_slabs[stage], &B(p, left), ldb, B_ROWS, B_COLUMNS,                              \
+        TRANS_B ? n - left : k - (p), TRANS_B ? k - (p) : n - left, part)
 #define READ(stage, step)                                                            \
-  read_fragments(&fragments[(step) % 2], a_slabs[stage], A_INDEX(warp_top + g, t), \
+  read_fragments(&fragments[(step) % 2], a_slabs[stage], A_INDEX(warp_top + g, t),   \
                  b_slabs[stage], B_INDEX(t, warp_left + g), step)
 
   UNROLLED for (int stage = 0; stage < STAGES - 1; ++stage) {

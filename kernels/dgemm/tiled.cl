@@ -2,10 +2,14 @@
 // memory serves a whole row or column of work-items.
 #include "dgemm/common.cl"
 
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 8 16 32
 #define TILE_X (DEVICE_MAX_GROUP >= 1024 && DEVICE_LOCAL_BYTES >= 32768 ? 32 : DEVICE_MAX_GROUP >= 256 ? 16 : 8)
 #endif
 #define TILE_Y TILE_X
+
+#if TILE_X < 1 || TILE_X > 128
+#error "TILE_X must be from 1 to 128: a work-group has a work-item for each element of the tile"
+#endif
 
 __attribute__((reqd_work_group_size(TILE_X, TILE_Y, 1)))
 kernel void dgemm(DGEMM_PARAMETERS) {

@@ -3,8 +3,14 @@
 // pivots[p] is the row that changed places with row p, as in LAPACK but counted from 0.
 #include "lu/tiles.cl"
 
-#ifndef ITEMS
+#ifndef ITEMS  // tunable: 1 32 64 128 256
 #define ITEMS (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 256 ? 128 : 64)
+#endif
+
+#if ITEMS < 1 || ITEMS > 8192
+#error "ITEMS must be from 1 to 8192"
+#elif DEVICE_NVIDIA_SM >= 80 && ITEMS % 32 != 0
+#error "ITEMS must be a multiple of 32 on this device: whole warps search for the pivot"
 #endif
 
 // The size of a number as an integer, which orders the same way and leaves no doubt about NaN.

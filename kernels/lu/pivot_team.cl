@@ -5,17 +5,29 @@
 // OpenCL does not promise that work-groups run at the same time, so the team first holds a roll call. Unless
 // all answer in time, they leave the matrix untouched and the last to arrive factors the strip alone. That
 // needs only what NVIDIA does promise: a work-group that has started keeps making progress.
-#ifndef TILE_TEAM
+#ifndef TILE_TEAM  // tunable: 32 64 128 256
 #define TILE_TEAM 128
 #endif
-#ifndef ITEMS
-#define ITEMS 512  // a multiple of TILE_TEAM, and at least twice the size of the team
+#ifndef ITEMS  // tunable: 128 256 512 1024
+#define ITEMS 512  // in each member; the host forms no team of more than ITEMS / 2 members
 #endif
-#ifndef PATIENCE
+#ifndef PATIENCE  // tunable: 20000
 #define PATIENCE 20000  // looks at the roll before giving up: some milliseconds
 #endif
 #define TILE_ITEMS ITEMS
 #include "lu/pivot.cl"
+
+#if TILE_TEAM < 1 || ITEMS % TILE_TEAM != 0
+#error "TILE_TEAM must divide ITEMS: every row has the same number of work-items"
+#elif ITEMS < TILE_STRIP
+#error "ITEMS must be at least TILE_STRIP: a work-item sends each element of the pivot's row"
+#elif ITEMS > 0 && TILE_TEAM * TILE_STRIP % ITEMS != 0
+#error "ITEMS must divide TILE_TEAM * TILE_STRIP: the work-items share those elements evenly"
+#elif DEVICE_NVIDIA_SM >= 80 && TILE_STRIP > 32 && TILE_STRIP % 32 != 0
+#error "a TILE_STRIP above 32 must be a multiple of 32 on this device: whole warps search for the pivot"
+#elif PATIENCE < 0 || PATIENCE > 2147483647
+#error "PATIENCE must be from 0 to 2147483647"
+#endif
 
 enum { UNDECIDED, TOGETHER, ALONE, DISMISSED };
 

@@ -9,6 +9,10 @@
 #define SIDE (DEVICE_MAX_GROUP >= 256 && TILE_STRIP >= 32 ? 16 : 8)
 #define EACH (TILE_STRIP / SIDE)
 
+#if TILE_STRIP % (2 * SIDE) != 0 || EACH > 16
+#error "on a GPU, TILE_STRIP must be 16 or a multiple of 32 (with small work-groups: of 16, up to 128)"
+#endif
+
 // Work-item (X, Y) keeps every SIDE-th element of a block in registers. They are laid out in small patches, as
 // in dgemm/register.cl, to ask local memory for few distinct addresses.
 typedef double Share[EACH][EACH];

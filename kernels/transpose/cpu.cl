@@ -4,11 +4,15 @@
 #include "common/stream.cl"
 
 #define ROOMY (DEVICE_LOCAL_BYTES >= 524288)
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 32 64 128 256 512
 #define TILE_X (ROOMY ? 2048 / REAL_BYTES : 32)
 #endif
-#ifndef TILE_Y
+#ifndef TILE_Y  // tunable: 32 64 128 256
 #define TILE_Y (ROOMY ? 128 : 32)
+#endif
+
+#if TILE_X < 1 || TILE_X > 4096 || TILE_Y < 1 || TILE_Y > 4096
+#error "TILE_X and TILE_Y must be from 1 to 4096"
 #endif
 
 #if REAL_BYTES == 4

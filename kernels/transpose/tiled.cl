@@ -1,14 +1,20 @@
 // A work-group turns a square tile round in local memory, so that both its reads and its writes run along
 // rows. One spare element on each row of the tile puts the elements of a column in different banks.
 
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 16 32 64
 #define TILE_X 32
 #endif
 #define TILE_Y TILE_X
-#ifndef PADDING
+#ifndef PADDING  // tunable: 1 2
 #define PADDING 1
 #endif
 #define GROUP_ROWS (DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2)
+
+#if TILE_X < 1 || TILE_X > 1024
+#error "TILE_X must be from 1 to 1024"
+#elif PADDING < 0 || PADDING > 1024
+#error "PADDING must be from 0 to 1024"
+#endif
 
 __attribute__((reqd_work_group_size(TILE_X, GROUP_ROWS, 1)))
 kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,

@@ -4,18 +4,29 @@
 // output's rows do not start on a sector, each row of the tile slides back to the sector before it, and the
 // tile reads a halo of extra input rows to supply the elements that this takes in.
 
-#ifndef TILE_X
+#ifndef TILE_X  // tunable: 16 32 64 128
 #define TILE_X (DEVICE_LOCAL_BYTES >= 32768 ? 256 / REAL_BYTES : 32)
 #endif
-#ifndef TILE_Y
+#ifndef TILE_Y  // tunable: 16 32 64 128
 #define TILE_Y (DEVICE_LOCAL_BYTES >= 32768 ? 64 : 32)
 #endif
-#ifndef ITEMS
+#ifndef ITEMS  // tunable: 64 128 256 512 1024
 #define ITEMS (DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : DEVICE_MAX_GROUP >= 256 ? 256 : 64)
 #endif
 
 #define SECTOR (32 / REAL_BYTES)
 #define WIDTH (16 / REAL_BYTES)
+
+#if TILE_X < 1 || TILE_X > 4096 || TILE_X % WIDTH != 0
+#error "TILE_X must be a whole number of 16-byte vectors (4 floats or 2 doubles), up to 4096 elements"
+#elif TILE_Y < 1 || TILE_Y > 4096 || TILE_Y % SECTOR != 0
+#error "TILE_Y must be a whole number of 32-byte sectors (8 floats or 4 doubles), up to 4096 elements"
+#elif ITEMS < 1 || ITEMS > 8192
+#error "ITEMS must be from 1 to 8192"
+#elif TILE_X * TILE_Y > 4096 * ITEMS
+#error "TILE_X * TILE_Y / ITEMS must be at most 4096: a work-item keeps that many elements in private memory"
+#endif
+
 #if REAL_BYTES == 4
 typedef float4 Vector;
 #else
@@ -26,9 +37,15 @@ typedef union {
   REAL each[WIDTH];
 } Pack;
 
-// Shares the indexes below `count` among the work-items, in a loop that the compiler can unroll.
-#define FOR_EACH(i, count)                                                                             \
-  _Pragma("unroll") for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) \
+// Shares the indexes below `count` among the work-items, in a loop that is unrolled unless it is so long that
+// compiling would take minutes.
+#if TILE_X * TILE_Y <= 128 * ITEMS
+#define MAYBE_UNROLLED _Pragma("unroll")
+#else
+#define MAYBE_UNROLLED
+#endif
+#define FOR_EACH(i, count)                                                                          \
+  MAYBE_UNROLLED for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) \
     if ((count) % ITEMS == 0 || i < (count))
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
