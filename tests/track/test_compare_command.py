@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
-from track_samples import compare, entry, failed, repeated, run_of, write, write_side
+from track_samples import compare, entry, failed, repeated, run_of, skipped, write, write_side
 
 from clbench_track.render import text
 from clbench_track.terminal import Terminal
@@ -46,7 +46,7 @@ def test_text_shows_times_rates_change_interval_and_verdict(track):
 def test_a_narrow_terminal_loses_nothing():
     name = "Dgemm/clblast/row/NT/m:4096/n:4096/k:4096"
     result = compare(*([run_of(repeated(name, time, GFLOPS=12_000))] for time in (100, 200)))
-    narrow = text.render(result, Terminal(width=80))
+    narrow = text.render(result, terminal=Terminal(width=80))
     assert max(map(cell_len, narrow.splitlines())) <= 80
     assert narrow.split() == text.render(result).split()
 
@@ -78,6 +78,43 @@ def test_markdown_folds_a_long_list_of_unchanged_rows(track):
     sides = write_side("a", quiet | {"loud": 100}), write_side("b", quiet | {"loud": 200})
     shown, _, folded = track("compare", *sides, "--format=markdown").out.partition("<details>")
     assert ("| loud |" in shown, "quiet" in shown, folded.count("| quiet")) == (True, False, 20)
+
+
+def test_text_lists_what_changed_first_and_counts_the_rest(track):
+    quiet = {f"quiet{i}": 100 for i in range(20)}
+    base = write_side("a", quiet | {"edge": 100, "fast": 100, "slow": 100})
+    new = write_side("b", quiet | {"edge": 104.9, "fast": 50, "slow": 200})
+    lines = track("compare", base, new).out.splitlines()
+    assert [line.split()[0] for line in lines[4:7]] == ["slow", "fast", "edge"]
+    assert lines[7] == "Not listed: 20 the same. --show=all lists them."
+    assert track("compare", base, new, "--show=all").out.count("\nquiet") == 20
+
+
+def test_folded_rows_still_say_why_they_were_skipped(track):
+    write("a.json", [skipped(f"a{i}", "no fp64") for i in range(20)])
+    assert "Not listed: 20 skipped on both sides: no fp64." in track("compare", "a.json", "a.json").out
+
+
+@pytest.mark.parametrize("flags", [[], ["--show=all"]])
+@pytest.mark.parametrize(
+    ("rows", "slower", "devices", "width", "counted"),
+    [
+        (600, 1, 1, 40, "599"),
+        (600, 600, 1, 40, "Left out for length"),
+        (20, 20, 1, 40_000, "…"),
+        (2, 2, 150, 100, "devices. The other formats"),
+    ],
+)
+def test_markdown_fits_a_comment(track, flags, rows, slower, devices, width, counted):
+    names = [f"row{i}{'<é' * width}" for i in range(rows)]
+    for device in range(devices):
+        write(f"a/{device}.json", [entry(name, noise_percent=0) for name in names], device=str(device))
+        times = [300, *[200] * (slower - 1), *[100] * (rows - slower)]
+        slow = [entry(name, time, noise_percent=0) for name, time in zip(names, times, strict=True)]
+        write(f"b/{device}.json", slow, device=str(device))
+    out = track("compare", "a", "b", "--format=markdown", "--threshold=10", *flags).out
+    assert len(out.encode()) <= 65_536 and "| row0" in out and counted in out
+    assert out.splitlines()[-1].startswith(f"**FAIL: {slower * devices} regression")
 
 
 def test_html_is_a_page_of_the_same_rows(track, sides):
@@ -142,6 +179,10 @@ def test_thresholds_and_ignores_by_pattern(track, sides):
         ("threshold = true", "a percentage of 0 or more"),
         ('ignore = "a"', "ignore must be a list"),
         ('ignore = ["("]', "not a regular expression"),
+        ("[renames]\na.b = 'c'", "with both in quotes"),
+        ("[counters]\nmemory = 10", 'must be like { better = "lower"'),
+        ("[counters]\nmemory = { better = 'less' }", 'better is "lower" or "higher"'),
+        ("[counters]\nmemory = { better = 'lower', threshold = -1 }", "a percentage of 0 or more"),
     ],
 )
 def test_a_bad_configuration(track, sides, content, message):
@@ -159,6 +200,9 @@ def test_a_bad_configuration(track, sides, content, message):
         (["none.json"], "none.json has no benchmarks"),
         (["new", "--filter=zzz"], "--filter matches no benchmark"),
         (["new", "--filter=("], "not a regular expression"),
+        (["new", "--fail-on=slow"], "expected some of missing,unverified,wrong,suspect"),
+        (["new", "--accept=("], "not a regular expression"),
+        (["new", "--accept="], "the pattern is empty"),
         (["new", "--threshold=nan"], "a percentage of 0 or more"),
         (["new", "--threshold=2,5"], "such as 2.5"),
         (["new", "--config=absent.toml"], "absent.toml: No such file"),

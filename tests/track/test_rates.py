@@ -1,112 +1,151 @@
 """Seeded simulations that hold the gate to its false-alarm and detection rates."""
 
 import math
-import random
-from dataclasses import replace
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from track_samples import compare
+from track_machines import NAMES, busy_cpu, gpu_suite, idle_gpu, lock_step_cpu, process, unlike_rows
+from track_samples import compare, write_side
 
-from clbench_track.ab.rounds import Contender, run_rounds
+from clbench_track.ab.rounds import Limits, run_rounds
 from clbench_track.compare.policy import Policy
-from clbench_track.model import Row, Run
-
-ROWS = 11
-NAMES = [f"row{i}/manual_time" for i in range(ROWS)]
-
-
-def idle_gpu(generator):
-    """Launch overhead drifts by about 80 ns a process, and long kernels hardly at all."""
-    times = np.geomspace(6e3, 6e5, ROWS)
-    drift = generator.normal(0, 60) + generator.normal(0, 50, ROWS)
-    return (times + drift) * generator.lognormal(0, 0.001, ROWS), generator.uniform(0.001, 0.012, ROWS)
-
-
-def busy_cpu(generator):
-    """Neighbours slow a whole process, with heavy tails, and a row may look steady all the same."""
-    drift = generator.normal(0, 0.2) + 0.22 * generator.standard_t(6, ROWS)
-    return np.geomspace(4e4, 5e6, ROWS) * np.exp(drift), generator.lognormal(math.log(0.07), 1.1, ROWS)
-
-
-def process(machine, generator, factor=1.0):
-    rows = {
-        name: Row(name, time_ns=float(time) * factor, repetitions=10, spread=float(spread))
-        for name, time, spread in zip(NAMES, *machine(generator), strict=True)
-    }
-    return Run(Path(), {}, rows)
 
 
 def comparisons(machine, runs, threshold, factor, trials):
     generator = np.random.default_rng(1)
     for _ in range(trials):
         base, new = (
-            [process(machine, generator, f) for _ in range(n)] for n, f in zip(runs, (1, factor), strict=True)
+            [process(machine(generator), f) for _ in range(n)] for n, f in zip(runs, (1, factor), strict=True)
         )
         yield compare(base, new, threshold=threshold)
 
 
-@pytest.mark.parametrize(
-    ("machine", "runs", "threshold", "limit"),
-    [
-        (idle_gpu, (6, 6), 0.01, 0.02),
-        (busy_cpu, (6, 6), 0.05, 0.02),
-        (idle_gpu, (1, 1), 0.01, 0.01),
-        (busy_cpu, (1, 1), 0.05, 0.10),
-        (busy_cpu, (2, 2), 0.05, 0.02),
-        (busy_cpu, (8, 2), 0.05, 0.02),
-    ],
-)
-def test_false_alarms(machine, runs, threshold, limit):
-    assert np.mean([c.exit_status == 1 for c in comparisons(machine, runs, threshold, 1, 400)]) <= limit
+def share(verdict, results, shortest_ns=0):
+    return np.mean(
+        [row.verdict == verdict for r in results for row in r.judgements if row.base_ns > shortest_ns]
+    )
 
 
 @pytest.mark.parametrize(
-    ("machine", "runs", "threshold", "factor", "shortest_ns", "least"),
+    ("machine", "runs", "threshold", "trials", "limit"),
     [
-        (idle_gpu, (6, 6), 0.01, 1.03, 15e3, 0.95),
-        (busy_cpu, (6, 6), 0.05, 5, 0, 0.85),
-        (idle_gpu, (1, 1), 0.05, 1.2, 0, 0.95),
+        (idle_gpu, (6, 6), 0.01, 400, 0.02),
+        (busy_cpu, (6, 6), 0.05, 400, 0.02),
+        (idle_gpu, (1, 1), 0.01, 400, 0.01),
+        (busy_cpu, (1, 1), 0.05, 400, 0.10),
+        (busy_cpu, (2, 2), 0.05, 400, 0.02),
+        (busy_cpu, (8, 2), 0.05, 400, 0.02),
+        (unlike_rows, (3, 3), 0.01, 400, 0.02),
+        (gpu_suite, (4, 4), 0.01, 100, 0.02),
+        (gpu_suite, (3, 3), 0.01, 100, 0.02),
     ],
 )
-def test_detection(machine, runs, threshold, factor, shortest_ns, least):
-    rows = [row for c in comparisons(machine, runs, threshold, factor, 100) for row in c.judgements]
-    assert np.mean([row.verdict == "slower" for row in rows if row.base_ns > shortest_ns]) >= least
+def test_false_alarms(machine, runs, threshold, trials, limit):
+    assert np.mean([c.exit_status == 1 for c in comparisons(machine, runs, threshold, 1, trials)]) <= limit
+
+
+@pytest.mark.parametrize(
+    ("machine", "runs", "threshold", "factor", "shortest_ns", "trials", "least"),
+    [
+        (idle_gpu, (6, 6), 0.01, 1.03, 15e3, 100, 0.95),
+        (busy_cpu, (6, 6), 0.05, 5, 0, 100, 0.85),
+        (idle_gpu, (1, 1), 0.05, 1.2, 0, 100, 0.95),
+        (gpu_suite, (4, 4), 0.01, 1.03, 0, 20, 0.78),
+        (gpu_suite, (3, 3), 0.01, 1.03, 0, 20, 0.7),
+    ],
+)
+def test_detection(machine, runs, threshold, factor, shortest_ns, trials, least):
+    assert share("slower", comparisons(machine, runs, threshold, factor, trials), shortest_ns) >= least
 
 
 def test_the_stated_detectable_slowdown_is_caught_about_four_times_in_five():
     stated = np.median(
         [r.detectable for c in comparisons(busy_cpu, (6, 6), 0.05, 1, 50) for r in c.judgements]
     )
-    rows = [row for c in comparisons(busy_cpu, (6, 6), 0.05, 1 + stated, 100) for row in c.judgements]
-    assert 0.65 <= np.mean([row.verdict == "slower" for row in rows]) <= 0.9
+    assert 0.65 <= share("slower", comparisons(busy_cpu, (6, 6), 0.05, 1 + stated, 100)) <= 0.9
 
 
-def ab_trials(machine, factor, trials):
+def test_a_process_that_is_wild_in_every_row_costs_little():
+    generator = np.random.default_rng(3)
+
+    def trial():
+        base, new = ([process(gpu_suite(generator), f) for f in side] for side in ([1] * 4, [1.03] * 3 + [2]))
+        return compare(base, new, threshold=0.01)
+
+    assert share("slower", [trial() for _ in range(10)]) >= 0.7
+
+
+def test_another_host_raises_no_alarm_and_hides_no_slow_kernel():
+    generator = np.random.default_rng(4)
+
+    def trials(factor, card, count):
+        for _ in range(count):
+            base = [process(gpu_suite(generator), device_id="a") for _ in range(6)]
+            yield compare(
+                base, [process(gpu_suite(generator, True), factor, device_id=card) for _ in range(6)]
+            )
+
+    assert np.mean([c.exit_status == 1 for c in trials(1, "b", 50)]) <= 0.02
+    assert np.mean([c.exit_status == 1 for c in trials(1, "a", 5)]) == 1  # the same shifts on one card
+    assert share("slower", trials(1.1, "b", 5)) >= 0.8
+
+
+def ab_trials(draw, names, trials, rounds, factor=1.0, only=None, threshold=None, paired=False):
+    """`draw` gives both sides' rows for one round."""
     generator = np.random.default_rng(2)
 
-    def contender(scale):
-        def measure(names, *_):
-            run = process(machine, generator, scale)
-            return replace(run, rows={name: run.rows[name] for name in names})
+    def play(wanted, number, _deadline):
+        context = {"lock_step": str(number)} if paired else {}
+        base, new = ([row for row in rows if row.name in wanted] for rows in draw(generator))
+        return process(base, **context), process(new, factor, only, **context)
 
-        return Contender("", NAMES, measure)
+    limits = Limits(rounds, math.inf, 0)
+    return [run_rounds(play, names, ("", ""), Policy(threshold=threshold), limits) for _ in range(trials)]
 
-    for seed in range(trials):
-        yield run_rounds(contender(1), contender(factor), Policy(), 32, math.inf, random.Random(seed))
+
+def in_turn(machine):
+    return lambda generator: (machine(generator), machine(generator))
+
+
+def failures(sections):
+    return np.mean([any(row.is_regression for row in section.judgements) for section in sections])
 
 
 def test_extra_rounds_add_no_false_alarms():
-    alarms = [any(row.is_regression for row in section.judgements) for section in ab_trials(busy_cpu, 1, 120)]
-    assert np.mean(alarms) <= 0.02
+    assert failures(ab_trials(in_turn(busy_cpu), NAMES, 120, 32)) <= 0.02
 
 
 def test_extra_rounds_find_what_six_runs_miss():
-    fixed = [
-        row.verdict == "slower" for c in comparisons(busy_cpu, (6, 6), 0.05, 1.7, 15) for row in c.judgements
-    ]
-    adaptive = [
-        row.verdict == "slower" for section in ab_trials(busy_cpu, 1.7, 15) for row in section.judgements
-    ]
-    assert np.mean(fixed) < 0.4 < 0.9 < np.mean(adaptive)
+    fixed = share("slower", comparisons(busy_cpu, (6, 6), 0.05, 1.7, 15))
+    assert fixed < 0.4 < 0.9 < failures(ab_trials(in_turn(busy_cpu), NAMES, 15, 32, 1.7, NAMES[0]))
+
+
+@pytest.mark.parametrize("rows", [1, 5])
+def test_a_few_rounds_on_a_quiet_gpu_see_two_percent(rows):
+    sections = ab_trials(in_turn(idle_gpu), NAMES[5 : 5 + rows], 40, 4, 1.02, NAMES[5], threshold=0.01)
+    assert failures(sections) >= 0.9
+
+
+def test_pairing_sees_through_a_busy_cpu():
+    def caught(factor, trials, paired):
+        return failures(ab_trials(lock_step_cpu, NAMES[:3], trials, 10, factor, NAMES[1], paired=paired))
+
+    assert caught(1.2, 60, paired=True) >= 0.9
+    assert caught(1.2, 20, paired=False) <= 0.3
+    assert caught(1, 100, paired=True) <= 0.03
+
+
+def test_six_rounds_settle_most_of_a_suite():
+    names = [row.name for row in gpu_suite(np.random.default_rng())]
+    assert share("same", ab_trials(in_turn(gpu_suite), names, 8, 6)) >= 0.85
+
+
+def test_the_script_that_measures_rates_on_real_runs(tmp_path):
+    script = Path(__file__).parents[2] / "tools/dev/gate_rates.py"
+    command = [sys.executable, script, write_side(tmp_path, {"a": 100, "b": 5}), "--runs=3"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == (
+        "20 comparisons: false alarms in 0.0%; 100.0% of gated rows settled; 10% slower seen in 100.0%\n"
+    )

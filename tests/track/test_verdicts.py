@@ -1,8 +1,15 @@
 import math
+import re
 
 import pytest
-from track_samples import by_name, compare, entry, failed, repeated, run_of, side, skipped, verdicts
+from track_samples import JITTER, by_name, compare, entry, failed, repeated, run_of, side, skipped, verdicts
 
+from clbench_track.compare.comparison import compare_pools
+from clbench_track.compare.judge import unmeasured
+from clbench_track.compare.outcome import Comparison
+from clbench_track.compare.policy import Policy
+from clbench_track.compare.pools import Pool
+from clbench_track.config import Config
 from clbench_track.errors import TrackError
 
 
@@ -30,17 +37,106 @@ def test_each_verdict_worst_first():
     assert result.exit_status == 1
 
 
-def test_the_interval_is_students_and_widens_with_the_number_of_rows():
-    def runs(names):
-        return [
-            run_of([entry(name, math.exp(log)) for name in names]) for log in (0, 0.1, 0.2, 0.3, 0.4, 0.5)
-        ]
+def scattered(names):
+    return [run_of([entry(name, math.exp(log)) for name in names]) for log in (0, 0.1, 0.2, 0.3, 0.4, 0.5)]
 
-    error = math.sqrt(0.035 * 2 / 6)
-    # The 0.99 and 0.999 quantiles of Student's t with ten degrees of freedom.
-    for names, quantile in (("a", 2.7638), ("abcdefghij", 4.1437)):
-        row = compare(runs(names), runs(names)).judgements[0]
-        assert math.log1p(row.high) == pytest.approx(quantile * error, rel=1e-4)
+
+# The 0.99 and 0.995 quantiles of Student's t with ten degrees of freedom.
+@pytest.mark.parametrize(("interleaved", "quantile"), [(True, 2.7638), (False, 3.1693)])
+def test_a_lone_row_has_students_interval(interleaved, quantile):
+    row = compare(scattered("a"), scattered("a"), interleaved=interleaved).judgements[0]
+    assert math.log1p(row.high) == pytest.approx(quantile * math.sqrt(0.035 * 2 / 6), rel=1e-4)
+
+
+def test_only_rows_that_could_raise_an_alarm_widen_the_intervals():
+    runs = scattered("abcdefghij")
+    few = Config(ignore=(re.compile("[b-j]"),))
+    out_of_reach = Config(thresholds=((re.compile("[b-j]"), 100.0),))
+    every, *others = (by_name(compare(runs, runs, config=c))["a"].high for c in (Config(), few, out_of_reach))
+    assert every > 1.3 * others[0] and others[0] == pytest.approx(others[1], rel=1e-3)
+
+
+def timed(factors, **context):
+    """One process for each factor, which multiplies the time of `a` alone."""
+    return [
+        run_of([entry("a", 100 * f * j, noise_percent=1), entry("b", 50 * j, noise_percent=1)], **context)
+        for f, j in zip(factors, JITTER, strict=False)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("base", "new"),
+    [
+        ([1] * 6, [1.2 * 1.3] + [1.2] * 5),
+        ([1] * 6, [6] + [2] * 5),
+        ([1] * 6, [1.2] * 4 + [2, 5]),
+        ([1] * 6, [1.2] * 5 + [1]),
+        ([3] + [1] * 5, [1.2] * 6),
+        ([0.1] + [1] * 5, [1.2] * 5 + [9]),
+        ([1] * 4, [1.07] * 3 + [3]),
+        ([1, 1, 4], [1.2] * 3),
+        ([1, 1], [1.2, 1.6]),
+    ],
+)
+def test_wild_processes_do_not_hide_a_slowdown(base, new):
+    assert verdicts(compare(timed(base), timed(new)))["a"] == "slower"
+
+
+def test_one_wild_process_is_no_slowdown_and_is_mentioned():
+    row = by_name(compare(timed([1] * 6), timed([1] * 5 + [3])))["a"]
+    assert (row.verdict, row.change) == ("same", pytest.approx(row.new_ns / row.base_ns - 1))
+    assert re.fullmatch(r"NEW: one process lay about \+19\d\.\d% from the rest.*", *row.warnings)
+
+
+@pytest.mark.parametrize(("base", "new"), [([1] * 6, [1] * 4 + [2] * 2), ([1, 1, 1, 2], [2, 2, 2, 1])])
+def test_a_benchmark_with_two_speeds_stays_undecided(base, new):
+    assert verdicts(compare(timed(base), timed(new)))["a"] == "inconclusive"
+
+
+def test_a_row_that_is_steadier_than_its_noise_suggests_is_believed():
+    def runs(time):
+        rows = [f"quiet{i}" for i in range(30)]
+        facts = {"role": "kernel", "host_dependent": True, "noise_percent": 3}
+        return [run_of([entry("a", time * j, **facts), *(entry(n, 9 * j) for n in rows)]) for j in JITTER]
+
+    assert [verdicts(compare(runs(100), runs(time)))["a"] for time in (100, 107)] == ["same", "slower"]
+
+
+def test_rounds_in_lock_step_are_paired_by_their_marks():
+    def runs(factor, marks):
+        times = (100, 170, 120, 210, 140, 90)
+        return [run_of([entry("a", t * factor)], lock_step=m) for t, m in zip(times, marks, strict=True)]
+
+    base = runs(1, "abcdef")
+    assert verdicts(compare(base, runs(1.1, "abcdef")[::-1])) == {"a": "slower"}
+    assert verdicts(compare(base, runs(1.1, "uvwxyz"))) == {"a": "inconclusive"}
+
+
+@pytest.mark.parametrize("key", ["device_id", "host_name"])
+@pytest.mark.parametrize(
+    ("name", "time", "verdict"),
+    [
+        ("Dgemm/tiled", 101, "same"),
+        ("Dgemm/tiled", 107, "slower"),
+        ("LU/scalar/n:16/manual_time", 107, "slower"),
+        ("LU/scalar/n:64/manual_time", 110, "inconclusive"),
+        ("Pipeline/serial/pinned", 124, "inconclusive"),
+        ("Pipeline/serial/pinned", 140, "slower"),
+    ],
+)
+def test_what_differs_between_hosts_is_allowed_for(key, name, time, verdict):
+    result = compare(side({name: 100}, **{key: "1"}), side({name: time}, **{key: "2"}))
+    assert verdicts(result) == {name: verdict} and "different cards or hosts" in notes(result)
+
+
+def test_settled_verdicts_stand_unless_the_benchmark_has_since_failed():
+    policy = Policy(strict=True)
+    base, new = (Pool(tuple(side({"a": time, "b": 1})), "") for time in (100, 200))
+    settled = {name: unmeasured(name, "identical", policy) for name in ("a", "absent")}
+    section = compare_pools(base, new, policy, settled)
+    assert verdicts(section) == {"a": "same", "absent": "same", "b": "same"}
+    assert Comparison((section,), policy).outcome == "PASS"
+    assert verdicts(compare_pools(base, Pool((run_of([failed("a")]),), ""), policy, settled))["a"] == "failed"
 
 
 @pytest.mark.parametrize("rows", [1, 2000])
@@ -134,7 +230,7 @@ def test_a_failure_in_one_process_of_many_fails_the_gate():
 
 def test_ceilings_report_drift_and_never_fail():
     new = [*side({"Peak/copy": 200, "a": 100}), run_of([failed("Peak/fp64")])]
-    result = compare(side({"Peak/copy": 100, "Peak/launch": 5, "a": 100}), new, strict=True)
+    result = compare(side({"Peak/copy": 100, "Peak/launch": 5, "a": 100}), new)
     assert (verdicts(result)["Peak/copy"], result.exit_status) == ("slower", 0)
     assert "the machine has drifted (Peak/copy +100.0%)" in notes(result)
 
@@ -220,3 +316,50 @@ def test_devices_that_do_different_work_are_compared_at_equal_work():
     assert (row.change, result.geomean_change) == pytest.approx((-0.75, -0.75))
     assert (row.base_ns, row.new_ns) == (100_000, 200_000)
     assert "8 times as much" in row.differences[-1]
+
+
+def rated(time, **more):
+    """Six processes. A value that is a function gets the process's time in seconds."""
+    return [
+        run_of(
+            [entry("a", time * j, **{k: v(time * j * 1e-6) if callable(v) else v for k, v in more.items()})]
+        )
+        for j in JITTER
+    ]
+
+
+@pytest.mark.parametrize(
+    "counted",
+    [
+        lambda work: {"role": "kernel", "bytes": work, "headline": "GB/s", "GB/s": lambda s: work / s / 1e9},
+        lambda work: {"GB/s": lambda s: work / s / 1e9, "wall_ns": 1},
+        lambda work: {"items_per_second": lambda s: work / s},
+        lambda work: {"GFLOPS": lambda s: work / s / 1e9},
+    ],
+    ids=["stated", "released", "foreign", "foreign counter"],
+)
+@pytest.mark.parametrize(
+    ("time", "work", "verdict", "change"), [(37.5, 1 / 8, "slower", 2), (200, 4, "faster", -0.5)]
+)
+def test_where_the_work_differs_the_rate_is_judged(counted, time, work, verdict, change):
+    base, new = rated(100, iterations=9, **counted(8000)), rated(time, iterations=9, **counted(8000 * work))
+    row = compare(base, new).judgements[0]
+    assert (row.verdict, row.change, row.work_ratio) == (verdict, pytest.approx(change), pytest.approx(work))
+
+
+def test_a_rate_that_does_not_measure_work_excuses_no_time():
+    def counted_once(time, iterations):
+        return rated(time, iterations=iterations, GFLOPS=lambda seconds: 1 / (seconds * iterations))
+
+    assert verdicts(compare(counted_once(100, 900), counted_once(200, 100))) == {"a": "slower"}
+    assert verdicts(compare(rated(100, items_per_second=1e9), rated(200, items_per_second=1e9))) == {
+        "a": "slower"
+    }
+
+
+def test_the_same_kernels_do_the_same_work():
+    def runs(time, rate):
+        rows = ([entry("a", time * j, GFLOPS=rate, wall_ns=1, kernels="a.cl")] for j in JITTER)
+        return [run_of(own, **{"kernel.a.cl": "1"}) for own in rows]
+
+    assert verdicts(compare(runs(100, 50), runs(110, 50.01))) == {"a": "slower"}

@@ -5,7 +5,7 @@ All values are in log time. docs/gate.md lists them, with the rates that they ac
 
 import numpy as np
 
-from clbench_track.compare.evidence import Array, Evidence, variances
+from clbench_track.compare.evidence import Array, Evidence
 
 # The usual standard deviation between processes, by cause.
 _CLOCK_DRIFT = 0.0025  # even an idle GPU runs some processes a clock step slower
@@ -53,8 +53,7 @@ def assumed_drifts(evidence: Evidence) -> Array:
     shared = _PER_MACHINE_NOISE * max(machine_noise - _QUIET_NOISE, 0.0)
     launch = _launch_share(evidence, _ASSUMED_LAUNCH_DRIFT_NS)
     rest = shared**2 + launch**2 + (_TRANSFER_DRIFT * evidence.transfers) ** 2
-    machine_variance = np.median(np.maximum(variances(evidence.base), variances(evidence.new)))
-    result: Array = np.sqrt(np.maximum(own**2 + rest[:, None], machine_variance))
+    result: Array = np.sqrt(own**2 + rest[:, None])
     return result
 
 

@@ -10,11 +10,10 @@ from scipy.special import ndtri, stdtr, stdtrit
 from clbench_track.compare import drift, scatter
 from clbench_track.compare.evidence import Array, Evidence, Mask, counts, means, medians, variances
 
-FIRST_LOOK = 3  # the fewest processes a side that are worth judging when more can be had
+FIRST_LOOK = 3  # from this many processes a side, a row's scatter is measured and not assumed
 USUAL_RUNS = 6
 MOST_RUNS = 100
 
-_ENOUGH_PROCESSES = 4  # from here up, a row's scatter is measured and not assumed
 _LEAST_DRIFT = 5e-4  # a coarse timer can give every process the very same median
 _POWER_MARGIN = 0.84  # standard errors past the boundary at which a change is caught four times in five
 
@@ -44,7 +43,7 @@ class Interval:
             quantile = -float(stdtrit(2 * runs - 2 + self.borrowed, self.risk / 2))
             return (quantile + _POWER_MARGIN) * sigma * math.sqrt(2 / runs) < room
 
-        runs = bisect_left(range(MOST_RUNS + 1), True, lo=_ENOUGH_PROCESSES, key=settles)
+        runs = bisect_left(range(MOST_RUNS + 1), True, lo=FIRST_LOOK, key=settles)
         return runs if runs <= MOST_RUNS else None
 
 
@@ -52,7 +51,7 @@ def estimate(
     evidence: Evidence, limits: Array, gated: Mask, risk: float, *, interleaved: bool, hosts_differ: bool
 ) -> list[Interval]:
     """Intervals such that, with nothing changed, the chance that any gated row both excludes zero and lies
-    past its limit is about `risk`."""
+    past its limit is at most about `risk`."""
     base_size, new_size = counts(evidence.base), counts(evidence.new)
     repeated = base_size + new_size > 2
     tamed = np.zeros((len(limits), 2))
@@ -62,20 +61,23 @@ def estimate(
             tamed[rows], sigma[rows], freedom[rows], borrowed[rows] = _measure(evidence[rows])
     centre = means(evidence.new) + tamed[:, 1] - means(evidence.base) - tamed[:, 0]
     error = sigma * np.sqrt(1 / base_size + 1 / new_size)
-    own_risk = _share_risk(2 * stdtr(freedom + borrowed, -limits / error)[gated], risk)
+    # Unless the sides took turns at random, a machine's slow moods make Student's t too bold.
+    chances = 2 * stdtr(freedom + borrowed, -limits / error)
+    own_risk = _share_risk(chances[gated], risk if interleaved else risk / 2)
     half_width = -stdtrit(freedom + borrowed, own_risk / 2) * error
 
     # With few processes Student's t can be so wide that a second run would tell less than the first.
     quantile = -float(ndtri(risk / max(int(gated.sum()), 1) / 2))
     drifts = drift.assumed_drifts(evidence)
-    seen = np.sqrt(np.maximum(variances(evidence.base), variances(evidence.new)))
-    assumed_error = np.hypot(*np.maximum(drifts.T, seen))
-    assumed = (np.minimum(base_size, new_size) < _ENOUGH_PROCESSES) & (quantile * assumed_error < half_width)
+    seen = np.sqrt([variances(evidence.base), variances(evidence.new)])
+    most_seen = np.maximum(seen.max(axis=0), np.median(seen.max(axis=0)))  # in this row, or the typical one
+    assumed_error = np.hypot(*np.maximum(drifts.T, most_seen))
+    assumed = (np.minimum(base_size, new_size) < FIRST_LOOK) & (quantile * assumed_error < half_width)
     error = np.where(assumed, assumed_error, error)
     half_width = np.where(assumed, quantile * assumed_error, half_width)
 
-    # Nor may further processes hide what the two closest ones would show if they were alone.
-    shown = _gap(evidence) - quantile * np.hypot(*drifts.T)
+    # Nor may one side's scatter hide what the two closest processes would show if they were alone.
+    shown = _gap(evidence) - quantile * np.hypot(*np.maximum(drifts.T, seen.min(axis=0)))
     half_width = np.where(shown > 0, np.minimum(half_width, np.abs(centre) - shown), half_width)
 
     shift = drift.recording_shift(evidence) * (not interleaved)
@@ -127,15 +129,13 @@ def _measure(evidence: Evidence) -> tuple[Array, Array, Array, float]:
 
 
 def _pool(base: Array, new: Array) -> tuple[Array, Array]:
-    """Student's variance and degrees of freedom; Welch's where the smaller side is the noisier."""
+    """Welch's variance and degrees of freedom, but the smaller side is never believed the steadier."""
     sizes, own = np.array([counts(base), counts(new)]), np.array([variances(base), variances(new)])
-    freedom = sizes.sum(axis=0) - 2
-    pooled = ((sizes - 1) * own).sum(axis=0) / freedom
-    shares = np.maximum(own, _LEAST_DRIFT**2) / sizes
-    welch = shares.sum(axis=0) / (1 / sizes).sum(axis=0)
-    welch_freedom = shares.sum(axis=0) ** 2 / (shares**2 / np.maximum(sizes - 1, 1)).sum(axis=0)
-    uneven = (sizes[0] - sizes[1]) * (own[0] - own[1]) < 0
-    return np.where(uneven, welch, pooled), np.where(uneven, welch_freedom, freedom)
+    pooled = ((sizes - 1) * own).sum(axis=0) / (sizes.sum(axis=0) - 2)
+    welch = (own / sizes).sum(axis=0) / (1 / sizes).sum(axis=0)
+    shares = np.maximum(own, scatter.FINEST_DRIFT**2) * (sizes > 1) / sizes
+    freedom = shares.sum(axis=0) ** 2 / (shares**2 / np.maximum(sizes - 1, 1)).sum(axis=0)
+    return np.maximum(pooled, welch), freedom
 
 
 def _share_risk(chances: Array, risk: float) -> float:

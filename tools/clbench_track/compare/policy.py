@@ -9,7 +9,7 @@ from clbench_track.config import Config
 
 DEFAULT_THRESHOLD = 0.05
 
-# The chance that a comparison of unchanged code calls any row changed. Half of those are slowdowns.
+# The most chance that a comparison of unchanged code calls any row changed. Half of those are slowdowns.
 RISK = 0.02
 
 

@@ -10,8 +10,9 @@ from scipy.special import betaln, chdtri, digamma, fdtrc
 
 from clbench_track.compare.evidence import Array, counts, medians
 
-_FINEST_DRIFT = 0.002  # differences among rows steadier than this would sway the fit, and matter to no gate
+FINEST_DRIFT = 0.002  # differences among rows steadier than this would sway the fit, and matter to no gate
 _FIT_STEPS = 20
+_FIT_TOLERANCE = 0.02
 _STIFFNESS = 0.5  # holds the causes to their usual proportions where there are few rows
 _WEIGHTS = np.array([1, 2, 3, 4, 6, 8, 12, 16.0])  # the degrees of freedom that a trend may be worth
 _IMPLAUSIBLE = 1e-3  # the chance below which a row's own steadiness overrules the trend
@@ -25,7 +26,7 @@ _SIGMAS_PER_MAD = 1.4826
 
 def trend(variance: Array, freedom: Array, causes: Array, least: Array) -> Array:
     """The variance that each row's `causes` predict, once each cause is scaled to fit all the rows."""
-    observed = np.log(np.maximum(variance, _FINEST_DRIFT**2)) + np.log(freedom / 2) - digamma(freedom / 2)
+    observed = np.log(np.maximum(variance, FINEST_DRIFT**2)) + np.log(freedom / 2) - digamma(freedom / 2)
     parts = causes**2
     scales = np.full(parts.shape[1], np.mean(observed - np.log(parts.sum(axis=1))))  # as logarithms
     spring = _STIFFNESS * (np.eye(len(scales)) - 1 / len(scales))
@@ -34,7 +35,10 @@ def trend(variance: Array, freedom: Array, causes: Array, least: Array) -> Array
         total = scaled.sum(axis=1)
         shares = scaled / total[:, None]
         gradient = shares.T @ (observed - np.log(total)) - spring @ scales
-        scales += 0.7 * np.clip(np.linalg.solve(shares.T @ shares + spring, gradient), -1, 1)
+        step = np.linalg.solve(shares.T @ shares + spring, gradient)
+        scales += 0.7 * np.tanh(step)
+        if np.abs(step).max() < _FIT_TOLERANCE:
+            break
     return np.maximum(parts @ np.exp(scales), least)
 
 
@@ -59,7 +63,7 @@ def trend_weight(variance: Array, freedom: Array, expected: Array) -> float:
 
 def moderate(variance: Array, freedom: Array, expected: Array, weight: float) -> Array:
     """Pulls each variance toward the trend, or toward the most that the row's own processes allow."""
-    most = np.maximum(variance, _FINEST_DRIFT**2) * freedom / chdtri(freedom, 1 - _IMPLAUSIBLE)
+    most = np.maximum(variance, FINEST_DRIFT**2) * freedom / chdtri(freedom, 1 - _IMPLAUSIBLE)
     result: Array = (freedom * variance + weight * np.minimum(expected, most)) / (freedom + weight)
     return result
 
