@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Measures the gate's rates on runs of unchanged code, for the tables in docs/gate.md.
 
 The runs are split into two sides in every way, or in a seeded sample of the ways. Each split is compared as

@@ -31,7 +31,9 @@ _PROPERTIES: dict[str, Callable[[Command], str | None]] = {
 }
 
 
-def command_changes(base: Sequence[Row], new: Sequence[Row], slower: bool) -> tuple[CommandChange, ...]:
+def command_changes(
+    base: Sequence[Row], new: Sequence[Row], work_ratio: float, slower: bool
+) -> tuple[CommandChange, ...]:
     """Those that moved furthest in the row's direction come first. Empty unless both sides list commands."""
     old, young = _by_name(base), _by_name(new)
     if not old or not young:
@@ -40,7 +42,7 @@ def command_changes(base: Sequence[Row], new: Sequence[Row], slower: bool) -> tu
     for name in old | young:
         (base_ns, base_count), (new_ns, new_count) = _total(old.get(name, [])), _total(young.get(name, []))
         found = _differences(*([c for run in side.get(name, []) for c in run] for side in (old, young)))
-        changes.append(CommandChange(name, base_ns, new_ns, base_count, new_count, tuple(found)))
+        changes.append(CommandChange(name, base_ns, new_ns / work_ratio, base_count, new_count, tuple(found)))
     return tuple(sorted(changes, key=lambda c: (c.base_ns - c.new_ns) * (1 if slower else -1)))
 
 

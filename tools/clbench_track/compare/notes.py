@@ -14,6 +14,7 @@ from clbench_track.model import listed_name, short_commit, short_name
 from clbench_track.units import count, format_change
 
 _MOST_ROWS_NAMED = 3
+_AFFORDABLE_RUNS = 24
 
 
 def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Policy) -> Iterator[str]:
@@ -62,6 +63,8 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
         )
     if not rows:
         return
+    # One stubborn row must not multiply the cost of settling the others.
+    rows = [row for row in rows if (row.runs_needed or 0) <= _AFFORDABLE_RUNS] or rows
     runs = max(row.runs_needed or 0 for row in rows)
     selection = ""
     if len(rows) <= _MOST_ROWS_NAMED and len(rows) < len(judgements):

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -139,7 +139,7 @@ def _with_interval(row: Judgement, sample: Sample, interval: Interval) -> Judgem
 
 
 def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
-    """Moves the times shown as the statistics moved them, and says so if that could matter."""
+    """Moves the times and rates shown as the statistics moved them, and says so if that could matter."""
     if not any(interval.tamed) or not row.base_ns or not row.new_ns:
         return row
     old, young = map(math.exp, interval.tamed)
@@ -153,8 +153,8 @@ def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
         row,
         base_ns=row.base_ns * old,
         new_ns=row.new_ns * young,
-        base_rate=_rate(sample.base, statistics.median),
-        new_rate=_rate(sample.new, statistics.median),
+        base_rate=_rate_at(row.base_ns * old, sample.base),
+        new_rate=_rate_at(row.new_ns * young, sample.new),
         warnings=(*row.warnings, *warnings),
     )
 
@@ -162,12 +162,13 @@ def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
 def _explained(row: Judgement, sample: Sample) -> Judgement:
     if row.verdict is Verdict.SAME:
         return row
-    extra = (row.new_ns or 0) - (row.base_ns or 0)
-    commands = command_changes(sample.base, sample.new, slower=extra > 0)
+    extra = (row.new_ns or 0) / row.work_ratio - (row.base_ns or 0)
+    commands = command_changes(sample.base, sample.new, row.work_ratio, slower=extra > 0)
     if row.verdict is Verdict.INCONCLUSIVE and not row.is_suspect:
         return replace(row, commands=commands)  # there may be nothing to explain
-    work_ids = sample.base[0].work_id, sample.new[0].work_id
-    return replace(row, commands=commands, explanation=tuple(explain(commands, extra, work_ids)))
+    phrases = explain(commands, extra, (sample.base[0].work_id, sample.new[0].work_id))
+    proviso = "" if row.work_ratio == 1 else "for equal work, "
+    return replace(row, commands=commands, explanation=tuple(proviso + phrase for phrase in phrases))
 
 
 def _advice(runs: int | None, sample: Sample) -> str:
@@ -187,7 +188,15 @@ def _centre(values: Sequence[float]) -> float | None:
     return max(values, default=None)
 
 
-def _rate(rows: Sequence[Row], centre: Callable[[list[float]], float | None] = _centre) -> Rate | None:
+def _rate(rows: Sequence[Row]) -> Rate | None:
     rates = [rate for row in rows if (rate := row.rate)]
-    value = rates and centre([rate.value for rate in rates if rate.unit == rates[0].unit])
+    value = _centre([rate.value for rate in rates if rate.unit == rates[0].unit])
     return Rate(value, rates[0].unit) if value else None
+
+
+def _rate_at(time_ns: float, rows: Sequence[Row]) -> Rate | None:
+    """The rate at which the rows' usual work would take this long."""
+    rates = [
+        Rate(rate.value * ((row.time_ns or 0) / time_ns), rate.unit) for row in rows if (rate := row.rate)
+    ]
+    return sorted(rates)[len(rates) // 2] if rates else None

@@ -30,7 +30,7 @@ class CommandChange:
 
     name: str
     base_ns: float  # all of them together; 0 where that side has none
-    new_ns: float
+    new_ns: float  # for as much work as BASE does
     base_count: int
     new_count: int
     differences: tuple[str, ...]

@@ -54,7 +54,7 @@ def describe_folded(rows: Sequence[Judgement]) -> str:
             return "the same" if row.measured else f"the same ({row.reason})"
         if row.verdict is Verdict.SKIPPED:
             return row.reason if len(skips) <= _MOST_REASONS else "skipped"
-        return "undecided or one-sided among the ceilings"
+        return f"{row.word} among the ceilings"
 
     kinds = "; ".join(f"{number} {text}" for text, number in Counter(map(kind, rows)).items())
     warned = sum(bool(row.warnings) for row in rows)
