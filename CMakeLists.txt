@@ -19,31 +19,34 @@ add_compile_options(-Wall -Wextra -Wpedantic)
 
 add_subdirectory(common)
 
-# clbench::main adds what every program needs beside the harness: main(), the harness's own kernels, and
-# the Peak family, which the ceilings come from.
-add_library(clbench_main OBJECT bench/main.cpp bench/peak.cpp)
+# clbench::main adds main(), unless the program has its own, and the Peak family, which the ceilings come from.
+file(GLOB peak_sources CONFIGURE_DEPENDS bench/peak/*.cpp)
+add_library(clbench_main OBJECT common/cli/main.cpp ${peak_sources})
 add_library(clbench::main ALIAS clbench_main)
+target_include_directories(clbench_main PRIVATE bench)
 target_link_libraries(clbench_main PUBLIC clbench::harness)
-file(GLOB main_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels"
-     kernels/harness/*.cl kernels/common/*.cl kernels/peak/*.cl)
+file(GLOB main_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/common/*.cl
+     kernels/peak/*.cl)
 clbench_embed_kernels(clbench_main kernels NO_COMMIT FILES ${main_kernels})
 
 if(CLBENCH_SUITE)
   find_package(CLBlast REQUIRED)
-  file(GLOB families CONFIGURE_DEPENDS bench/*.cpp)
-  list(FILTER families EXCLUDE REGEX "/(main|peak)\\.cpp$")
-  add_executable(clbench ${families})
+  add_executable(clbench)
+  target_include_directories(clbench PRIVATE bench)
   target_link_libraries(clbench PRIVATE clbench::harness clbench::main clblast nlohmann_json::nlohmann_json)
   clbench_embed_kernels(clbench kernels)
-  # The files of one family (lu.cpp, lu_check.cpp…) compile as one unit, to parse the headers once.
   if(NOT CMAKE_UNITY_BUILD)
     set_target_properties(clbench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    foreach(file IN LISTS families)
-      get_filename_component(name "${file}" NAME_WE)
-      string(REGEX REPLACE "_.*" "" family "${name}")
-      set_source_files_properties("${file}" PROPERTIES UNITY_GROUP "${family}")
-    endforeach()
   endif()
+  # Each folder of bench/ compiles as one unit, to parse the headers once.
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS bench/*.cpp)
+  list(REMOVE_ITEM sources ${peak_sources})
+  target_sources(clbench PRIVATE ${sources})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+  endforeach()
 endif()
 
 if(CLBENCH_INSTALL)
@@ -54,4 +57,5 @@ if(CLBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests/harness)
   add_subdirectory(tests/lu)
+  add_subdirectory(tests/track_programs)
 endif()

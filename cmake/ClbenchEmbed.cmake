@@ -1,9 +1,10 @@
-# clbench_embed_kernels(<target> <folder> [FILES <file>...] [NO_COMMIT])
+# clbench_embed_kernels(<target> <folder> [FILES <file>...] [NO_COMMIT] [ANCHOR <function>])
 #
 # Builds the .cl files under <folder> into <target>, named by their paths relative to it. FILES limits that
 # to the files given. Unless NO_COMMIT, results also record the git commit of the calling project.
+# ANCHOR defines `void <function>()` beside them: a static library calls it, or the linker would drop them.
 function(clbench_embed_kernels target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "NO_COMMIT" "" "FILES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "NO_COMMIT" "ANCHOR" "FILES")
   get_filename_component(folder "${folder}" ABSOLUTE)
   if(NOT arg_FILES)
     file(GLOB_RECURSE arg_FILES CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.cl")
@@ -19,7 +20,7 @@ function(clbench_embed_kernels target folder)
   add_custom_command(
     OUTPUT "${stem}_${id}.cpp"
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${stem}_${id}.cpp" "-DFOLDER=${folder}" "-DFILES=${arg_FILES}"
-            -P "${script}"
+            "-DANCHOR=${arg_ANCHOR}" -P "${script}"
     DEPENDS ${paths} "${script}"
     COMMENT "Embedding the kernels of ${target}"
     VERBATIM)

@@ -1,5 +1,8 @@
 # Run by clbench_embed_kernels at build time. Writes OUTPUT, a C++ file that registers either the FILES
 # under FOLDER or the commit of REPOSITORY.
+#
+# Both go in arrays with room to spare. An edit or a commit then moves nothing else in the executable, so
+# --describe can tell that the host's code is the same.
 cmake_minimum_required(VERSION 3.20)
 set(text "#include <clbench/embed.hpp>\n\nnamespace {\n")
 
@@ -16,17 +19,28 @@ if(REPOSITORY)
   elseif(changes)
     string(APPEND commit -dirty)
   endif()
-  string(APPEND text "const clbench::EmbeddedCommit commit(\"${commit}\");\n")
+  string(APPEND text "const char stamp[96] = \"${commit}\";\nconst clbench::EmbeddedCommit commit(stamp);\n")
 endif()
 
-set(count 0)
-foreach(name IN LISTS FILES)
-  file(READ "${FOLDER}/${name}" bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  math(EXPR count "${count} + 1")
-  string(APPEND text "const clbench::EmbeddedKernel kernel${count}(\"${name}\", \"${bytes}\");\n")
-endforeach()
+if(FILES)
+  set(archive "")
+  foreach(name IN LISTS FILES)
+    file(SIZE "${FOLDER}/${name}" size)
+    file(READ "${FOLDER}/${name}" bytes HEX)
+    string(HEX "${name}" name)
+    string(HEX "${size}" size)
+    string(APPEND archive "${name}00${size}00${bytes}")
+  endforeach()
+  string(LENGTH "${archive}" digits)
+  math(EXPR room "(${digits} / 2 / 65536 + 1) * 65536")
+  string(REGEX REPLACE "(..)" "\\\\x\\1" archive "${archive}")
+  string(APPEND text "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
+         "const char archive[${room}] = \"${archive}\";\nconst clbench::EmbeddedFiles files(archive);\n")
+endif()
 string(APPEND text "}\n")
+if(ANCHOR)
+  string(APPEND text "void ${ANCHOR}() {}\n")
+endif()
 
 if(REPOSITORY AND EXISTS "${OUTPUT}")
   file(READ "${OUTPUT}" previous)

@@ -18,11 +18,12 @@ function(add_part name optimisation)
 endfunction()
 
 file(GLOB core CONFIGURE_DEPENDS device/*.cpp measure/*.cpp support/*.cpp)
-file(GLOB front CONFIGURE_DEPENDS cli/*.cpp output/*.cpp)
-list(FILTER front EXCLUDE REGEX "/options\\.cpp$")
+file(GLOB front CONFIGURE_DEPENDS cli/*.cpp library/*.cpp output/*.cpp)
+set(flags "${CMAKE_CURRENT_SOURCE_DIR}/cli/options.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/cli/values.cpp")
+list(REMOVE_ITEM front ${flags} "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
 add_part(clbench_core -O1 ${core})
 add_part(clbench_front -Og ${front})
-add_part(clbench_options -Og cli/options.cpp)
+add_part(clbench_options -Og ${flags})
 
 # The optimised part comes first, so that the linker keeps its copy of an inline function.
 add_library(clbench_harness STATIC $<TARGET_OBJECTS:clbench_core> $<TARGET_OBJECTS:clbench_front>
@@ -30,5 +31,7 @@ add_library(clbench_harness STATIC $<TARGET_OBJECTS:clbench_core> $<TARGET_OBJEC
 add_library(clbench::harness ALIAS clbench_harness)
 target_compile_features(clbench_harness PUBLIC cxx_std_20)
 target_include_directories(clbench_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(clbench_harness PUBLIC OpenCL::OpenCL fmt::fmt
-                                      PRIVATE benchmark::benchmark Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clbench_harness PUBLIC OpenCL::OpenCL fmt::fmt benchmark::benchmark
+                                      PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+file(GLOB own_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" ../kernels/harness/*.cl)
+clbench_embed_kernels(clbench_harness ../kernels NO_COMMIT ANCHOR clbench_harness_kernels FILES ${own_kernels})

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "device/session.hpp"
+#include "cli/options.hpp"
+#include "measure/rig.hpp"
 #include "output/context.hpp"
 
 namespace clbench {
@@ -12,8 +13,13 @@ namespace clbench {
 void list_devices(const std::vector<Device>& devices, const std::string& format);
 
 /// --check: verifies each case and times nothing.
-int run_checks(Session& session, const std::vector<Case>& cases);
+int run_checks(Rig& rig, const std::vector<Selected>& cases);
 
-int run_benchmarks(Session& session, const std::vector<Case>& cases, const Context& extra);
+/// --describe: says what each benchmark is, and runs nothing.
+int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context,
+                        const std::string& format);
+
+/// `rig` is null where all the benchmarks are ordinary ones.
+int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options);
 
 }  // namespace clbench

@@ -1,12 +1,14 @@
 #include "cli/options.hpp"
 
 #include <algorithm>
+#include <clocale>
 #include <sstream>
 
 #include <CLI/CLI.hpp>
 
 #include "clbench/files.hpp"
 #include "cli/values.hpp"
+#include "device/embedded.hpp"
 #include "measure/registry.hpp"
 #include "support/text.hpp"
 
@@ -18,8 +20,7 @@ const Version kCli11Version("cli11", CLI11_VERSION);
 constexpr size_t kMostRuns = 100'000'000;
 
 constexpr const char* kFooter = R"(Google Benchmark's other flags work too:
-  --benchmark_enable_random_interleaving, --benchmark_context=KEY=VALUE,
-  --benchmark_report_aggregates_only, --benchmark_display_aggregates_only
+  --benchmark_report_aggregates_only, --benchmark_display_aggregates_only, --v=LEVEL
 Each --benchmark_ flag can also come from the environment, as BENCHMARK_FILTER and so on.
 
 Exit status: 0 everything ran or was skipped as unsupported; 1 a wrong result or a device failure;
@@ -48,9 +49,23 @@ class Flags {
     finish(flag, app_.add_flag(flag, target, help));
   }
 
+  void negation(const std::string& flag, bool& target, const char* help) {
+    finish(flag, app_.add_flag_function(
+                     flag, [&target](int64_t count) { target = count <= 0; }, help));
+  }
+
   CLI::Option* value(const std::string& flag, const std::string& kind, const std::string& help, Take take) {
     const auto call = [flag, take = std::move(take)](const std::string& text) { take(flag, text); };
     return finish(flag, app_.add_option_function<std::string>(flag, call, help)->type_name(kind));
+  }
+
+  /// Every use of the flag counts, where otherwise the last one does.
+  void each(const std::string& flag, const std::string& kind, const char* help, Take take) {
+    const auto call = [flag, take = std::move(take)](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) take(flag, text);
+    };
+    auto* option = app_.add_option_function<std::vector<std::string>>(flag, call, help);
+    option->type_name(kind)->group(group_)->allow_extra_args(false);
   }
 
   void text(const std::string& flag, const std::string& kind, std::string& target, const std::string& help) {
@@ -63,12 +78,8 @@ class Flags {
   }
 
   void choice(const std::string& flag, const std::string& choices, std::string& target, const char* help) {
-    value(flag, choices, help, [&target, choices](const std::string& name, const std::string& text) {
-      if (("|" + choices + "|").find("|" + text + "|") == std::string::npos || text.find('|') < text.size()) {
-        throw UsageError(fmt::format("{}: '{}' is not one of {}", name, text, choices));
-      }
-      target = text;
-    });
+    value(flag, choices, help,
+          [&target, choices](auto name, auto text) { target = parse_choice(name, text, choices); });
   }
 
  private:
@@ -104,60 +115,112 @@ void declare_selection(Flags& flags, Options& options) {
   flags.text("--benchmark_filter", "REGEX", options.filter, "Run the names that match; -REGEX for the rest");
   flags.toggle("--benchmark_list_tests", options.list_tests, "List the selected names");
   flags.value("--size", "N,RxC,MxNxK", "Shapes to run in place of the default ones",
-              [&](auto flag, auto text) { options.sizes = parse_shapes(flag, text); });
-  flags.toggle("--full", options.full, "Run the whole sweep");
-  flags.toggle("--check", options.check, "No timing: verify on small, awkward shapes");
+              [&](auto flag, auto text) { options.request.sizes = parse_shapes(flag, text); });
+  flags.toggle("--full", options.request.full, "Run the whole sweep");
+  flags.toggle("--check", options.request.check, "No timing: verify on small, awkward shapes");
+  flags.toggle("--describe", options.describe, "No runs: give each benchmark's work_id, and more in JSON");
+  flags.negation("--no-verify", options.timing.verify, "Skip verification; the rows record that");
+  flags.negation("--no-ceilings", options.ceilings, "Measure no ceilings, and give no percent of peak");
 }
 
 void declare_timing(Flags& flags, Options& options) {
+  Timing& timing = options.timing;
   flags.group("Timing");
   flags.value("--iterations", "N", "A fixed number of timed runs",
-              [&](auto flag, auto text) { options.iterations = parse_count(flag, text, kMostRuns); });
+              [&](auto flag, auto text) { timing.iterations = parse_count(flag, text, kMostRuns); });
   flags.value("--benchmark_min_time", "SECONDS|Nx", "Device time to collect for a row, or a number of runs",
               [&](const std::string& flag, const std::string& text) {
-                if (!text.ends_with('x')) {
-                  options.min_seconds = parse_seconds(flag, text);
-                } else if (options.iterations == 0) {
-                  options.iterations = parse_count(flag, text.substr(0, text.size() - 1), kMostRuns);
+                if (text.ends_with('x')) {
+                  options.library.min_iterations =
+                      parse_count(flag, text.substr(0, text.size() - 1), kMostRuns);
+                } else {
+                  timing.min_seconds = parse_seconds(flag, text);
                 }
               });
-  flags.seconds("--benchmark_min_warmup_time", options.warmup_seconds, "Untimed runs ahead of each row");
-  flags.value("--benchmark_repetitions", "N", "Measure each row N times",
-              [&](auto flag, auto text) { options.repetitions = parse_count(flag, text, kMostRuns); });
-  flags.seconds("--budget", options.budget_seconds, "Wall time for a row's timed runs (default 0.5)");
-  flags.seconds("--timeout", options.timeout_seconds, "Give up on a run after this (default 120; 0: never)");
-  flags.choice("--cache", "cold|warm", options.cache, "Cache state for bandwidth benchmarks (default cold)");
+  flags.seconds("--benchmark_min_warmup_time", timing.warmup_seconds, "Untimed runs ahead of each row");
+  flags.value("--benchmark_repetitions", "N", "Measure each row N times", [&](auto flag, auto text) {
+    options.library.repetitions = parse_count(flag, text, kMostRuns);
+  });
+  flags.toggle("--benchmark_enable_random_interleaving", options.library.interleaved,
+               "Shuffle the repetitions of all rows");
+  flags.seconds("--budget", timing.budget_seconds, "Wall time for a row's timed runs (default 0.5)");
+  flags.seconds("--timeout", timing.timeout_seconds, "Give up on a run after this (default 120; 0: never)");
+  flags.value("--cache", "cold|warm", "Cache state for bandwidth benchmarks (default cold)",
+              [&](auto flag, auto text) { timing.cold = parse_choice(flag, text, "cold|warm") == "cold"; });
   flags.value("--flush-size", "BYTES", "How much a cold run reads first to evict the cache",
-              [&](auto flag, auto text) { options.flush_bytes = parse_bytes(flag, text); });
+              [&](auto flag, auto text) { timing.flush_bytes = parse_bytes(flag, text); });
+  flags.value("--turns", "FD", "Ask on this socket before each run, as clbench-track ab arranges",
+              [&](auto flag, auto text) { options.turns = parse_count(flag, text, INT_MAX); });
 }
 
 void declare_kernels(Flags& flags, Options& options) {
-  const auto append = [&](const std::string& text) {
-    options.build_options = trim(options.build_options + " " + text);
-  };
+  BuildSettings& build = options.build;
+  const auto append = [&](const std::string& text) { build.options = trim(build.options + " " + text); };
   flags.group("Kernels");
+  flags.each("--param", "FILE:NAME=VALUE", "Set a tunable, such as transpose/tiled.cl:TILE_X=64",
+             [&](auto flag, auto text) { parse_param(flag, text, build.params); });
   flags.value("--build-options-file", "FILE", "Extra compiler options, from a file",
               [=](auto, auto path) { append(options_in_file(path)); });
   flags.value("--build-options", "TEXT", "Extra compiler options", [=](auto, auto text) { append(text); })
       ->join(' ');
-  flags.text("--kernel-dir", "DIR", options.kernel_dir, "Files here replace the embedded kernels");
-  flags.text("--dump-binaries", "DIR", options.dump_binaries, "Save the compiled programs");
-  flags.text("--load-binaries", "DIR", options.load_binaries, "Run from saved programs, without compiling");
+  flags.text("--kernel-dir", "DIR", build.kernel_dir, "Files here replace the embedded kernels");
+  flags.text("--dump-binaries", "DIR", build.dump_binaries, "Save the compiled programs");
+  flags.text("--load-binaries", "DIR", build.load_binaries, "Run from saved programs, without compiling");
   for (const auto& flag : registry().flags) {
     flags.text("--" + flag.name, flag.value_name, options.extra[flag.name], flag.help);
   }
 }
 
+void parse_context(const std::string& flag, const std::string& text, Options& options) {
+  for (const std::string& pair : text.empty() ? std::vector<std::string>() : split(text, ',')) {
+    const size_t equals = pair.find('=');
+    if (equals == std::string::npos) throw UsageError(fmt::format("{}: '{}' is not KEY=VALUE", flag, pair));
+    add_context(options.context, pair.substr(0, equals), pair.substr(equals + 1));
+  }
+}
+
 void declare_output(Flags& flags, Options& options) {
+  Outputs& outputs = options.outputs;
   flags.group("Output");
   flags.text("--label", "TEXT", options.label, "A name for this run in comparisons and reports");
-  flags.choice("--benchmark_format", "console|json|csv", options.format, "What stdout shows");
-  flags.text("--benchmark_out", "FILE", options.out, "Also write the results to a file");
-  flags.choice("--benchmark_out_format", "json|console|csv", options.out_format, "That file's format");
-  flags.choice("--benchmark_time_unit", "ns|us|ms|s", options.time_unit, "The unit of every time");
-  flags.text("--benchmark_color", "auto|true|false", options.color, "Colour in the table");
-  flags.text("--trace", "FILE", options.trace, "Write a Chrome/Perfetto trace of one run of each row");
+  flags.each("--benchmark_context", "KEY=VALUE,...", "Add to the result's context",
+             [&](auto flag, auto text) { parse_context(flag, text, options); });
+  flags.choice("--benchmark_format", "console|json|csv", outputs.format, "What stdout shows");
+  flags.text("--benchmark_out", "FILE", outputs.file, "Also write the results to a file");
+  flags.choice("--benchmark_out_format", "json|console|csv", outputs.file_format, "That file's format");
+  flags.choice("--benchmark_time_unit", "ns|us|ms|s", options.library.time_unit, "The unit of every time");
+  flags.text("--benchmark_color", "auto|true|false", outputs.color, "Colour in the table");
+  flags.toggle("--benchmark_counters_tabular", outputs.tabular, "Columns for the benchmarks' own counters");
+  flags.text("--trace", "FILE", outputs.trace, "Write a Chrome/Perfetto trace of one run of each row");
+  flags.group("");  // hidden
+  flags.value("--benchmark_perf_counters", "NAMES", "", [](const std::string& flag, const std::string& text) {
+    if (!text.empty())
+      throw UsageError(flag + " is not supported: it counts the host's events, not the device's");
+  });
 }
+
+// Ordinary benchmarks take their timing from the library's flags, and ours from those or from clbench's own.
+void share_timing(Options& options, bool dry_run) {
+  options.library.min_seconds = options.timing.min_seconds;
+  options.library.warmup_seconds = options.timing.warmup_seconds;
+  if (options.timing.iterations == 0) options.timing.iterations = options.library.min_iterations;
+  if (!dry_run) return;
+  options.timing.iterations = options.library.repetitions = 1;
+  options.library.min_iterations = 0;
+  options.library.min_seconds = options.library.warmup_seconds = options.timing.warmup_seconds = 0;
+}
+
+// CLI11 reads numbers by the locale, which a program's own main or a library may have set.
+class PlainLocale {
+ public:
+  PlainLocale() = default;
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+  ~PlainLocale() { freelocale(uselocale(before_)); }
+
+ private:
+  locale_t before_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+};
 
 // Our flags take `_` for `-`. An empty value (--label=) is split off, or CLI11 would take the next word.
 std::vector<std::string> normalise(const std::vector<std::string>& arguments) {
@@ -187,30 +250,42 @@ void reject_conflicts(const Options& options) {
   const auto conflict = [](bool both, const char* message) {
     if (both) throw UsageError(message);
   };
-  conflict(options.check && !options.verify, "--check and --no-verify contradict each other");
-  conflict(options.check && !(options.out.empty() && options.trace.empty() && options.format == "console"),
+  const Outputs& outputs = options.outputs;
+  const bool check = options.request.check;
+  const bool has_files = !outputs.file.empty() || !outputs.trace.empty();
+  conflict(check && !options.timing.verify, "--check and --no-verify contradict each other");
+  conflict(check && (has_files || outputs.format != "console"),
            "--check times nothing, so it has no results for --benchmark_out, --benchmark_format or --trace");
-  conflict(!options.dump_binaries.empty() && !options.load_binaries.empty(),
+  conflict(check && options.describe, "give --check or --describe, not both");
+  conflict(options.describe && (has_files || outputs.format == "csv"),
+           "--describe writes only to stdout, as a list or with --benchmark_format=json");
+  conflict(!options.build.dump_binaries.empty() && !options.build.load_binaries.empty(),
            "give --dump-binaries or --load-binaries, not both");
-  conflict(same_file(options.out, options.trace), "--benchmark_out and --trace name the same file");
+  conflict(same_file(outputs.file, outputs.trace), "--benchmark_out and --trace name the same file");
 }
 
 }  // namespace
 
+void add_context(std::map<std::string, std::string>& context, const std::string& key,
+                 const std::string& value) {
+  if (const std::string& kept = context.emplace(key, value).first->second; kept != value) {
+    note(fmt::format("--benchmark_context: {} is '{}' already, so '{}' is left out", key, kept, value));
+  }
+}
+
 std::optional<Options> parse_options(std::vector<std::string> arguments) {
+  const PlainLocale locale;
   Options options;
-  options.library_flags = {arguments.front()};
+  options.library.words = {arguments.front()};
   arguments.erase(arguments.begin());
 
   CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", "clbench");
   app.footer(kFooter)->allow_extras();
   app.formatter(std::make_shared<Help>());
-  app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, registry().commit));
+  app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, embedded().commit));
   Flags flags(app);
-  bool no_verify = false;
   bool dry_run = false;
   declare_selection(flags, options);
-  flags.toggle("--no-verify", no_verify, "Skip verification; the context records that");
   declare_timing(flags, options);
   flags.toggle("--benchmark_dry_run", dry_run, "One timed run of each row");
   declare_kernels(flags, options);
@@ -228,9 +303,9 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{} (see --help)", error.what()));
   }
-  options.verify = !no_verify;
-  for (const std::string& rest : app.remaining()) options.library_flags.push_back(rest);
-  if (dry_run) options.iterations = options.repetitions = 1;
+  for (const std::string& rest : app.remaining()) options.library.words.push_back(rest);
+  options.outputs.fixed_unit = !options.library.time_unit.empty();
+  share_timing(options, dry_run);
   reject_conflicts(options);
   return options;
 }

@@ -3,49 +3,71 @@
 #include <csignal>
 
 #include "clbench/files.hpp"
-#include "cli/library.hpp"
 #include "cli/modes.hpp"
 #include "device/devices.hpp"
 #include "measure/registry.hpp"
 #include "measure/selection.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-Context apply_extra_flags(const Options& options, const Device* device) {
-  Context context;
+Context::Keys apply_extra_flags(const Options& options, const Device* device) {
+  Context::Keys keys;
   for (const auto& flag : registry().flags) {
     std::string key = flag.name;
     std::ranges::replace(key, '-', '_');
-    context[key] = flag.apply(options.extra.at(flag.name), device);
+    keys[key] = flag.apply(options.extra.at(flag.name), device);
   }
-  return context;
+  return keys;
+}
+
+int run_mode(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options) {
+  if (options.request.check) return run_checks(*rig, selected);
+  context.rig = rig;
+  context.label = options.label;
+  context.repetitions = options.library.repetitions;
+  context.interleaved = options.library.interleaved;
+  context.user = options.context;
+  for (const auto& [key, value] : library::custom_context()) add_context(context.user, key, value);
+  context.machine = library::machine_context();
+  return options.describe ? describe_benchmarks(rig, selected, context, options.outputs.format)
+                          : run_benchmarks(rig, selected, context, options);
 }
 
 int run_program(const Options& options) {
-  library::initialize(options);
+  library::initialize(options.library);
   const std::vector<Device> devices = find_devices();
-  const bool without_device = options.list_tests && devices.empty() && options.device.empty();
-  const Device* device = without_device ? nullptr : &choose_device(devices, options.device);
+  // Lists and ordinary benchmarks need no device.
+  const bool needs_device = options.list_devices || !options.device.empty();
+  Plan::Request request = options.request;
+  if (needs_device || !devices.empty()) request.device = &choose_device(devices, options.device);
   if (options.list_devices) {
-    list_devices(devices, options.format);
+    list_devices(devices, options.outputs.format);
     return 0;
   }
 
-  const Context extra = apply_extra_flags(options, device);
-  const std::vector<Case> cases =
-      select_cases({device, options.full, options.check, options.sizes}, options.filter);
-  if (options.list_tests || device == nullptr) {
-    for (const Case& item : cases) write_stdout(item.name + kNameSuffix + "\n");
+  const Context context{.family_flags = apply_extra_flags(options, request.device)};
+  const std::vector<Selected> selected = select_benchmarks(request, options.filter, library::registered());
+  if (options.list_tests) {
+    for (const Selected& one : selected) write_stdout(one.name + "\n");
     return 0;
   }
+  const bool has_cases =
+      std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
+  if (devices.empty() && !has_cases && !request.check) return run_mode(nullptr, selected, context, options);
 
-  if (options.device.empty() && !device->is_gpu()) {
-    note(fmt::format("no GPU found; using {}{}", device->is_cpu() ? "the CPU: " : "", device->name));
+  const Device& device = choose_device(devices, options.device);
+  if (has_cases && options.device.empty() && !device.is_gpu()) {
+    note(fmt::format("no GPU found; using {}{}", device.is_cpu() ? "the CPU: " : "", device.name));
   }
-  Session session(*device, options);
-  return options.check ? run_checks(session, cases) : run_benchmarks(session, cases, extra);
+  Rig rig(device, options.build, options.timing);
+  const int status = run_mode(&rig, selected, context, options);
+  if (const Params& unused = rig.session.programs.unused_params(); !unused.empty()) {
+    note(fmt::format("--param: {} reached none of the selected benchmarks", to_string(unused)));
+  }
+  return status;
 }
 
 }  // namespace

@@ -1,60 +1,55 @@
 #include <algorithm>
 #include <atomic>
+#include <set>
 
-#include <fmt/ranges.h>
-
-#include "cli/library.hpp"
 #include "cli/modes.hpp"
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
-#include "measure/selection.hpp"
-#include "output/results.hpp"
 #include "support/text.hpp"
 #include "support/watchdog.hpp"
 
 namespace clbench {
 namespace {
 
-size_t longest_name(const std::vector<Case>& cases, const Options& options) {
+size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
   size_t longest = 0;
-  for (const Case& item : cases) longest = std::max(longest, item.name.size());
-  return longest + (options.repetitions > 1 ? std::string_view("_stddev").size() : 0);
-}
-
-Json fields_of(const Outcome& outcome) {
-  if (outcome.status == Outcome::Status::skipped)
-    return {{"skipped", true}, {"skip_message", outcome.message}};
-  return {{"error_occurred", true}, {"error_message", outcome.message}};
+  for (const Selected& one : selected)
+    longest = std::max(longest, columns_of(one.item ? one.item->name : one.name));
+  return longest + (repetitions > 1 ? std::string_view("_stddev").size() : 0);
 }
 
 class Runner final : public library::Client {
  public:
-  Runner(Session& session, const std::vector<Case>& cases)
-      : session_(session),
-        cases_(cases),
-        states_(cases.size()),
-        progress_(cases.size() * session.options.repetitions),
-        results_(session.options, longest_name(cases, session.options)) {}
+  Runner(Rig* rig, const std::vector<Selected>& selected, const Options& options)
+      : rig_(rig),
+        selected_(selected),
+        states_(selected.size()),
+        progress_(selected.size() * options.library.repetitions),
+        results_(options.outputs, longest_name(selected, options.library.repetitions)) {
+    if (options.turns) turns_.emplace(*options.turns);
+  }
 
-  int run(const Context& extra) {
-    const watchdog::Guard guard([this](const std::string& cause, bool failed) { last_words(cause, failed); });
-    ceilings_ = measure_ceilings(session_, cases_, progress_);
-    context_ = describe_run(session_, ceilings_, extra);
-    std::vector<std::string> names;
-    for (const Case& item : cases_) names.push_back(item.name);
+  int run(Context context, bool with_ceilings) {
+    const watchdog::Guard guard({[this](const std::string& cause, bool failed) { save(cause, failed); },
+                                 [this](const std::string& cause) { tell(cause); }});
+    if (rig_ != nullptr && with_ceilings) ceilings_ = measure_ceilings(*rig_, selected_, progress_);
+    context.ceilings = ceilings_.by_name;
+    results_.begin(context);
+    show_idle();
     try {
-      library::run(names, *this);
-    } catch (const UsageError&) {  // such as a binary that is missing: what ran before it is still good
+      results_.throw_if_stopped();
+      library::run(selected_, *this);
+    } catch (const std::exception&) {  // such as a binary that is missing: what ran before it is still good
       results_.stop(std::current_exception());
     }
     running_ = nullptr;
     instance_.reset();
-    results_.finish();
+    results_.close_files();
+    results_.close_streams();
     results_.throw_if_stopped();
-    const auto failures = std::ranges::count(states_, Outcome::Status::failed,
-                                             [](const State& state) { return state.outcome.status; });
-    if (failures != 0) note(fmt::format("{} of {} benchmarks failed", failures, cases_.size()));
-    return failures != 0 || ceilings_.failed ? 1 : 0;
+    if (!failures_.empty())
+      note(fmt::format("{} of {} benchmarks failed", failures_.size(), selected_.size()));
+    return !failures_.empty() || ceilings_.failed ? 1 : 0;
   }
 
  private:
@@ -63,96 +58,94 @@ class Runner final : public library::Client {
     std::optional<Schedule> schedule;
   };
 
-  // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
-  size_t prepare(size_t index) override {
-    const Case& item = cases_[index];
+  Row repeat(size_t index, const Case& item, size_t iterations) override {
     State& state = states_[index];
-    results_.throw_if_stopped();
+    results_.add({}, {});  // a large file may be due
+    if (instance_ && instance_->item().name != item.name) instance_.reset();
+    if (turns_) turns_->await_case(selected_[index].name);
     progress_.show(item.name);
-    if (running_.exchange(&item) != &item && state.outcome.ok()) {
-      state.outcome = attempt(session_, [&] {
-        instance_.reset();
-        instance_ = std::make_unique<Instance>(session_, item);
-        instance_->run_first();
-        const Schedule schedule = warm_up(*instance_, session_.options);
-        if (state.schedule) return;
-        state.schedule = schedule;
-        if (session_.options.trace.empty()) return;
-        results_.add_to_trace(item.name, instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline);
+    running_ = &*selected_[index].item;
+    Row row;
+    if (state.outcome.ok()) {
+      state.outcome = attempt(rig_->session, [&] {
+        prepare(index, item, iterations);
+        row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr);
       });
     }
-    return state.schedule ? state.schedule->runs : 1;
-  }
-
-  library::Repetition repeat(size_t index) override {
-    State& state = states_[index];
-    library::Repetition repetition;
     if (state.outcome.ok()) {
-      state.outcome = attempt(session_, [&] { repetition = time_runs(cases_[index], *state.schedule); });
+      compare_with_ceiling(row, ceilings_, rig_->flush.bytes());
+      state.schedule->runs = static_cast<size_t>(row.iterations);
+      state.schedule->adaptive = false;
     }
-    if (!state.outcome.ok()) repetition.fields = fields_of(state.outcome);
+    // A benchmark::Fixture is torn down after each repetition, and its case may refer to it.
+    if (selected_[index].by_macro || !state.outcome.ok()) instance_.reset();
+    running_ = nullptr;
     progress_.count_done();
-    return repetition;
+    show_idle();
+    return state.outcome.ok() ? row : Row::of(item, state.outcome);
   }
 
-  library::Repetition time_runs(const Case& item, const Schedule& schedule) {
-    Measurement result = measure(*instance_, item, schedule);
-    if (const auto ceiling = ceilings_.rates.find(item.ceiling); ceiling != ceilings_.rates.end()) {
-      // Data that fits in a warm cache may rightly beat the memory's bandwidth.
-      const Work work = instance_->work();
-      const bool binds =
-          work.bytes == 0 || schedule.cold || work.bytes > static_cast<double>(session_.flush.bytes());
-      compare_with_ceiling(result, work, ceiling->second, binds);
+  // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
+  void prepare(size_t index, const Case& item, size_t iterations) {
+    if (instance_) return;
+    instance_ = std::make_unique<Instance>(*rig_, item);
+    instance_->run_first();
+    Timing timing = rig_->timing;
+    if (iterations != 0) timing.iterations = iterations;
+    const Schedule schedule = warm_up(*instance_, timing);
+    if (states_[index].schedule) return;
+    states_[index].schedule = schedule;
+    if (!results_.wants_trace()) return;
+    results_.add_to_trace(item.name, instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline);
+  }
+
+  void on_rows(const std::vector<Row>& shown, const std::vector<Row>& filed) override {
+    for (const Row& row : filed) {
+      if (row.outcome.status == Outcome::Status::failed) failures_.insert(row.run_name);
+      if (!row.identity && !row.is_aggregate()) progress_.count_done();
     }
-    const auto files = instance_->kernel_files();
-    Json fields = {{"kernels", fmt::format("{}", fmt::join(files, " "))}};
-    if (!result.warnings.empty()) fields["warning"] = fmt::format("{}", fmt::join(result.warnings, "; "));
-    if (!instance_->label().empty()) fields["label"] = instance_->label();
-    return {result.median_ns, result.counters, true, fields};
+    results_.add(shown, filed);
+    results_.throw_if_stopped();
+    show_idle();
   }
 
-  void on_context(Json context) override {
-    for (const auto& [key, value] : context_) context[key] = value;
-    results_.begin(std::move(context));
+  // The library does not say which ordinary benchmark it starts.
+  void show_idle() {
+    if (has_ordinary_) progress_.show("an ordinary benchmark");
   }
 
-  void on_rows(const Json& rows, bool for_file) override {
-    if (for_file) {
-      results_.add_to_file(rows);
-    } else {
-      results_.add_to_display(rows);
-    }
-  }
-
-  void last_words(const std::string& cause, bool failed) {
+  void save(const std::string& cause, bool failed) {
     if (const Case* item = running_; failed && item != nullptr) {
-      const std::string name = item->name + kNameSuffix;
-      Json row = {{"name", name},     {"run_name", name}, {"run_type", "iteration"}, {"iterations", 0},
-                  {"real_time", 0.0}, {"cpu_time", 0.0},  {"time_unit", "ns"}};
-      row.update(fields_of({Outcome::Status::failed, cause}));
-      results_.add_to_file(Json::array({row}));
-      results_.add_to_display(Json::array({row}));
+      last_rows_ = {Row::of(*item, {Outcome::Status::failed, cause})};
     }
-    results_.finish();
+    results_.close_files(last_rows_);
+  }
+
+  void tell(const std::string& cause) {
     note(fmt::format("stopped at {}: {}", progress_.activity(), cause));
+    results_.close_streams(last_rows_);
     results_.throw_if_stopped();
   }
 
-  Session& session_;
-  const std::vector<Case>& cases_;
+  Rig* rig_;
+  const std::vector<Selected>& selected_;
+  const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
   std::vector<State> states_;
   Progress progress_;
   Results results_;
+  std::optional<Turns> turns_;
   Ceilings ceilings_;
-  Context context_;
+  std::set<std::string> failures_;
   std::atomic<const Case*> running_ = nullptr;
+  std::vector<Row> last_rows_;
   std::unique_ptr<Instance> instance_;
 };
 
 }  // namespace
 
-int run_benchmarks(Session& session, const std::vector<Case>& cases, const Context& extra) {
-  return Runner(session, cases).run(extra);
+int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options) {
+  library::require_supported(selected);
+  return Runner(rig, selected, options).run(std::move(context), options.ceilings);
 }
 
 }  // namespace clbench

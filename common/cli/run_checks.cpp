@@ -2,7 +2,7 @@
 
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
-#include "measure/instance.hpp"
+#include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
 #include "output/table.hpp"
 #include "support/text.hpp"
@@ -10,27 +10,45 @@
 
 namespace clbench {
 
-int run_checks(Session& session, const std::vector<Case>& cases) {
+namespace {
+
+// The second run finds out a kernel that works only once, or only on an output that holds the poison.
+Outcome check_case(Rig& rig, const Case& item) {
+  return attempt(rig.session, [&] {
+    Instance instance(rig, item, Instance::Purpose::check);
+    instance.run_first();
+    instance.audit()->spoil_outputs();
+    instance.run_bare(false);
+    instance.audit()->check_last_run();
+    if (!instance.verified()) throw Unsupported(kUnchecked);
+  });
+}
+
+}  // namespace
+
+int run_checks(Rig& rig, const std::vector<Selected>& cases) {
   Progress progress(cases.size());
   const watchdog::Guard guard(
-      [&](const std::string& cause, bool) { note(progress.activity() + ": " + cause); });
-  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), session.device.name));
+      {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
+  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), rig.session.device.name));
 
   size_t passed = 0;
   size_t failed = 0;
   std::map<std::string, std::vector<std::string>> skipped_by_reason;
-  for (const Case& item : cases) {
-    progress.show(item.name);
-    const Outcome outcome = attempt(session, [&] { Instance(session, item).run_first(); });
+  for (const Selected& one : cases) {
+    const std::string& name = one.item ? one.item->name : one.name;
+    progress.show(name);
+    Outcome outcome{Outcome::Status::skipped, "an ordinary benchmark has no check"};
+    if (one.item) library::visit(one, [&](const Case& item) { outcome = check_case(rig, item); });
     progress.count_done();
     if (outcome.ok()) {
       ++passed;
     } else if (outcome.status == Outcome::Status::skipped) {
-      skipped_by_reason[outcome.message].push_back(item.name);
+      skipped_by_reason[outcome.message].push_back(name);
     } else {
       ++failed;
       Progress::erase();
-      write_stdout(fmt::format("FAILED {}\n{}", item.name, wrap(outcome.message, 4)));
+      write_stdout(fmt::format("FAILED {}\n{}", name, wrap(outcome.message, 4)));
     }
   }
 

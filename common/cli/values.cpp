@@ -1,73 +1,77 @@
 #include "cli/values.hpp"
 
-#include <charconv>
 #include <map>
-#include <string_view>
+#include <regex>
+
+#include <CLI/CLI.hpp>
 
 #include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-// Returns what follows the number. from_chars ignores the locale.
+// CLI11 does the checking. Its messages name neither the form that is wanted nor an example.
 template <class T>
-std::string_view leading_number(std::string_view text, T& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() ? text.substr(static_cast<size_t>(end - text.data())) : "?";
-}
-
-std::vector<std::string> split_on(const std::string& text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
+T checked(const std::string& flag, const std::string& text, const CLI::Validator& rule,
+          const std::string& wanted) {
+  std::string value = std::regex_replace(text, std::regex(R"(^0+(?=\d))"), "");  // or it would be octal
+  T result{};
+  try {
+    if (rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
+  } catch (const CLI::ValidationError&) {  // how a rule with units fails
   }
-  return parts;
+  throw UsageError(fmt::format("{}: '{}' is not {}", flag, text, wanted));
 }
 
 }  // namespace
 
 size_t parse_count(const std::string& flag, const std::string& text, size_t most) {
-  size_t value = 0;
-  if (!leading_number(text, value).empty() || value == 0 || value > most) {
-    throw UsageError(fmt::format("{}: '{}' is not a whole number from 1 to {}", flag, text, most));
-  }
-  return value;
+  return checked<size_t>(flag, text, CLI::Range(size_t{1}, most),
+                         fmt::format("a whole number from 1 to {}", most));
 }
 
 double parse_seconds(const std::string& flag, const std::string& text) {
-  double value = 0;
-  const auto unit = leading_number(text, value);
-  if ((unit.empty() || unit == "s") && value >= 0 && value <= 1e6) return value;
-  throw UsageError(fmt::format("{}: '{}' is not a number of seconds, such as 0.5 or 2s", flag, text));
+  const CLI::AsNumberWithUnit unit(std::map<std::string, double>{{"s", 1}});
+  return checked<double>(flag, text, unit & CLI::Range(0.0, 1e6), "a number of seconds, such as 0.5 or 2s");
 }
 
 size_t parse_bytes(const std::string& flag, const std::string& text) {
-  static const std::map<std::string, size_t> units = {
-      {"", 1},          {"b", 1},           {"k", 1U << 10U},    {"kib", 1U << 10U},
-      {"kb", 1000},     {"m", 1U << 20U},   {"mib", 1U << 20U},  {"mb", 1000'000},
-      {"g", 1U << 30U}, {"gib", 1U << 30U}, {"gb", 1000'000'000}};
-  size_t value = 0;
-  const auto unit = units.find(lower(std::string(leading_number(text, value))));
-  if (unit == units.end() || value == 0) {
-    throw UsageError(fmt::format("{}: '{}' is not a number of bytes, such as 1048576 or 256M", flag, text));
-  }
-  return elements(value, unit->second);
+  const CLI::AsNumberWithUnit unit(std::map<std::string, size_t>{{"b", 1},
+                                                                 {"k", 1U << 10U},
+                                                                 {"kib", 1U << 10U},
+                                                                 {"kb", 1000},
+                                                                 {"m", 1U << 20U},
+                                                                 {"mib", 1U << 20U},
+                                                                 {"mb", 1000'000},
+                                                                 {"g", 1U << 30U},
+                                                                 {"gib", 1U << 30U},
+                                                                 {"gb", 1000'000'000}});
+  return checked<size_t>(flag, text, unit & CLI::Range(size_t{1}, size_t{1} << 62U),
+                         "a number of bytes, such as 1048576 or 256M");
+}
+
+std::string parse_choice(const std::string& flag, const std::string& text, const std::string& choices) {
+  return checked<std::string>(flag, text, CLI::IsMember(split(choices, '|')), "one of " + choices);
 }
 
 std::vector<Shape> parse_shapes(const std::string& flag, const std::string& text) {
   std::vector<Shape> shapes;
-  for (const std::string& item : split_on(lower(text), ',')) {
+  for (const std::string& item : split(lower(text), ',')) {
     Shape& shape = shapes.emplace_back();
-    for (const std::string& side : split_on(item, 'x')) {
+    for (const std::string& side : split(item, 'x'))
       shape.push_back(parse_count(flag, trim(side), size_t{1} << 60U));
-    }
     if (shape.size() > 3) throw UsageError(fmt::format("{}: '{}' is not N, RxC or MxNxK", flag, item));
   }
   return shapes;
+}
+
+void parse_param(const std::string& flag, const std::string& text, Params& params) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex(R"((.+):(\w+)=(.*))"))) {
+    throw UsageError(
+        fmt::format("{}: '{}' is not FILE:NAME=VALUE, such as transpose/tiled.cl:TILE_X=64", flag, text));
+  }
+  params[parts[1]][parts[2]] = checked<int>(flag + " " + parts.str(2), parts[3], {}, "a whole number");
 }
 
 }  // namespace clbench

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clbench/family.hpp"
+#include "device/build_settings.hpp"
 
 namespace clbench {
 
@@ -18,7 +19,13 @@ double parse_seconds(const std::string& flag, const std::string& text);
 /// "268435456", or with a suffix: K, M and G (or KiB…) for powers of 1024, and KB, MB and GB for 1000.
 size_t parse_bytes(const std::string& flag, const std::string& text);
 
+/// One of `choices`, which have | between them.
+std::string parse_choice(const std::string& flag, const std::string& text, const std::string& choices);
+
 /// "512,100x200,64x64x8".
 std::vector<Shape> parse_shapes(const std::string& flag, const std::string& text);
+
+/// Adds "transpose/tiled.cl:TILE_X=64" to `params`.
+void parse_param(const std::string& flag, const std::string& text, Params& params);
 
 }  // namespace clbench

@@ -9,6 +9,7 @@
 
 #include "clbench/errors.hpp"
 #include "device/nvidia_driver.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -40,14 +41,22 @@ std::string type_name(cl_device_type type) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "other";
 }
 
-Device inspect(const cl::Platform& platform, const cl::Device& handle, std::string index) {
+bool is_named_by(const Device& device, const std::string& spec) {
+  if (spec == "gpu" || spec == "cpu") return device.type == spec;
+  const bool indexes = spec.find(':') < spec.size() && spec.find_first_not_of("0123456789:") > spec.size();
+  return indexes ? device.index == spec : lower(device.name).find(spec) != std::string::npos;
+}
+
+}  // namespace
+
+Device inspect(const cl::Device& handle, std::string index) {
   const std::string extensions = trim(handle.getInfo<CL_DEVICE_EXTENSIONS>());
   Device device;
   device.handle = handle;
   device.index = std::move(index);
   device.name = trim(handle.getInfo<CL_DEVICE_NAME>());
   device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
-  device.platform = trim(platform.getInfo<CL_PLATFORM_NAME>());
+  device.platform = trim(cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
   device.driver = trim(handle.getInfo<CL_DRIVER_VERSION>());
   device.id = identify(device, extensions);
   device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
@@ -68,14 +77,6 @@ Device inspect(const cl::Platform& platform, const cl::Device& handle, std::stri
   return device;
 }
 
-bool is_named_by(const Device& device, const std::string& spec) {
-  if (spec == "gpu" || spec == "cpu") return device.type == spec;
-  const bool indexes = spec.find(':') < spec.size() && spec.find_first_not_of("0123456789:") > spec.size();
-  return indexes ? device.index == spec : lower(device.name).find(spec) != std::string::npos;
-}
-
-}  // namespace
-
 bool has_extension(const std::string& extensions, const std::string& wanted) {
   return (" " + extensions + " ").find(" " + wanted + " ") != std::string::npos;
 }
@@ -94,7 +95,7 @@ std::vector<Device> find_devices() {
       std::vector<cl::Device> handles;
       platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
       for (size_t d = 0; d < handles.size(); ++d) {
-        devices.push_back(inspect(platforms[p], handles[d], fmt::format("{}:{}", p, d)));
+        devices.push_back(inspect(handles[d], fmt::format("{}:{}", p, d)));
       }
     } catch (const cl::Error& error) {  // one broken driver must not hide the others
       if (error.err() != CL_DEVICE_NOT_FOUND) note(fmt::format("platform {}: {}", p, describe(error)));

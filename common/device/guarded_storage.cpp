@@ -1,15 +1,21 @@
 #include "device/guarded_storage.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <numeric>
 
 #include "clbench/parallel.hpp"
 #include "device/session.hpp"
+#include "support/errors.hpp"
 
 namespace clbench {
 namespace {
 
 constexpr size_t kGuardBytes = 65536;
+// Finite, and far from any likely result, as a half, a float or a double.
+constexpr std::byte kRubbish{0x5B};
+// Below this, reading an array back costs no more than launching a kernel on it.
+constexpr size_t kSmallBytes = size_t{256} << 10U;
 
 // A signalling NaN. Arithmetic on it changes its bits, so a stray `x = 0 * x` shows; and no two arrays
 // share one, so a copy from one guard zone to another shows too.
@@ -38,17 +44,21 @@ GuardedStorage::GuardedStorage(Session& session, Spec spec, unsigned serial)
 const cl::Buffer& GuardedStorage::memory() {
   if (spec.place != Place::device) throw std::logic_error(spec.name + " is not on the device");
   allocate();
+  accessed_ = true;
   return payload_;
 }
 
 void* GuardedStorage::host() {
   if (spec.place == Place::device) throw std::logic_error(spec.name + " is not on the host");
   allocate();
+  accessed_ = true;
   return host_;
 }
 
 bool GuardedStorage::is_poison(const void* data) const {
-  return std::memcmp(data, poison_.data(), poison_.size()) == 0;
+  return std::equal(
+      poison_.begin(), poison_.end(), static_cast<const std::byte*>(data),
+      [&](std::byte poison, std::byte byte) { return byte == poison || (spoilt_ && byte == kRubbish); });
 }
 
 void GuardedStorage::allocate() {
@@ -59,17 +69,50 @@ void GuardedStorage::allocate() {
     pageable_.resize(bytes_);
     host_ = pageable_.data();
   } else {
-    payload_ = whole_ = cl::Buffer(session_.context, CL_MEM_READ_WRITE, allocation());
+    place_in(cl::Buffer(session_.context, CL_MEM_READ_WRITE, allocation()));
     if (spec.role == Role::inout) pristine_ = cl::Buffer(session_.context, CL_MEM_READ_WRITE, bytes_);
     if (guard_ != 0) {
-      const cl_buffer_region region{guard_, bytes_};
-      payload_ = whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
       poison(0, guard_);
       poison(guard_ + bytes_, guard_);
     }
   }
   allocated_ = true;
   fill();
+}
+
+void GuardedStorage::place_in(const cl::Buffer& whole) {
+  payload_ = whole_ = whole;
+  const cl_buffer_region region{guard_, bytes_};
+  if (guard_ != 0)
+    payload_ = whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+void GuardedStorage::note_fixture_made(bool has_run) {
+  known_to_fixture_ = allocated_;
+  if (!allocated_ || spec.role != Role::output) return;
+  if (has_run) {
+    fill();
+    return;
+  }
+  on_host(0, false, [&](std::span<std::byte> bytes, size_t) {
+    const size_t period = poison_.size();
+    prepared_by_fixture_ |=
+        !bytes.empty() && (!is_poison(bytes.data()) ||
+                           std::memcmp(bytes.data(), bytes.data() + period, bytes.size() - period) != 0);
+  });
+  if (prepared_by_fixture_) initial_ = digest();
+}
+
+void GuardedStorage::renew() {
+  if (spec.place != Place::device || known_to_fixture_) return;
+  try {
+    const cl::Buffer fresh(session_.context, CL_MEM_READ_WRITE, allocation());
+    session_.queue.handle.enqueueCopyBuffer(whole_, fresh, 0, 0, allocation());
+    session_.queue.handle.finish();
+    place_in(fresh);
+  } catch (const cl::Error& error) {  // with no room for a second copy, the first will do
+    if (!is_out_of_memory(error)) throw;
+  }
 }
 
 void GuardedStorage::fill() {
@@ -86,6 +129,7 @@ void GuardedStorage::fill() {
     });
     restore();
   }
+  if (spec.role != Role::output) initial_ = digest();
   queue.finish();
 }
 
@@ -107,8 +151,75 @@ void GuardedStorage::poison(size_t offset, size_t bytes) {
   }
 }
 
+// What no run has written keeps its poison, so a right run leaves the same bits as before.
+void GuardedStorage::spoil() {
+  if (spec.role != Role::output || prepared_by_fixture_) return;
+  spoilt_ = true;
+  std::array<std::byte, sizeof(uint64_t)> word{};
+  for (size_t i = 0; i < word.size(); ++i) word.at(i) = poison_[i % poison_.size()];
+  const size_t done = bytes_for_kernels();
+  if (done != 0) session_.array_kernels.spoil(payload_, done, std::bit_cast<uint64_t>(word), kRubbish);
+  on_host(done, true, [&](std::span<std::byte> bytes, size_t) {
+    parallel_for(ceil_div(bytes.size(), word.size()), kSmallBytes, [&](size_t first, size_t last) {
+      spoil_bytes(bytes.first(std::min(last * word.size(), bytes.size())).subspan(first * word.size()),
+                  std::bit_cast<uint64_t>(word), kRubbish);
+    });
+  });
+}
+
+Digest GuardedStorage::digest() {
+  const size_t done = bytes_for_kernels();
+  Digest sum = done == 0 ? Digest() : session_.array_kernels.digest(payload_, done);
+  on_host(done, false, [&](std::span<std::byte> bytes, size_t offset) { sum += Digest::of(bytes, offset); });
+  return sum;
+}
+
+Digest GuardedStorage::initial_digest() {
+  if (initial_ || spec.role == Role::output) return initial_.value_or(Digest());
+  constexpr size_t kBlock = 4096;
+  std::mutex adding;
+  Digest total;
+  parallel_for(ceil_div(spec.count, kBlock), 16, [&](size_t first, size_t last) {
+    std::vector<std::byte> block(kBlock * spec.element_size);
+    Digest sum;
+    for (size_t start = first * kBlock; start < last * kBlock; start += kBlock) {
+      const size_t length = std::min(kBlock, spec.count - start);
+      spec.generate(block.data(), start, length);
+      sum += Digest::of(std::span(block).first(length * spec.element_size), start * spec.element_size);
+    }
+    const std::lock_guard lock(adding);
+    total += sum;
+  });
+  return initial_.emplace(total);
+}
+
+// A simulator, which has no guard zones, runs kernels far slower than the host reads.
+size_t GuardedStorage::bytes_for_kernels() {
+  if (guard_ == 0 || bytes_ < kSmallBytes || !session_.array_kernels.work()) return 0;
+  return bytes_ - bytes_ % ArrayKernels::kUnit;
+}
+
+// Hands over the bytes from `from` on, in pieces that start on a multiple of eight.
+void GuardedStorage::on_host(size_t from, bool changes, const Piece& work) {
+  const size_t end = spec.count * spec.element_size;
+  if (host_ != nullptr) {
+    work({host_, end}, 0);
+    return;
+  }
+  const std::span<std::byte> staging = session_.staging();
+  const size_t piece = staging.size() - staging.size() % sizeof(uint64_t);
+  for (size_t offset = from; offset < end; offset += piece) {
+    const auto bytes = staging.first(std::min(piece, end - offset));
+    session_.queue.handle.enqueueReadBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+    work(bytes, offset);
+    if (changes)
+      session_.queue.handle.enqueueWriteBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+  }
+}
+
 void GuardedStorage::scan(const Visitor& visit) {
   allocate();
+  accessed_ = true;
   if (host_ != nullptr) {
     in_parallel(host_, 0, spec.count, visit);
     return;
@@ -125,7 +236,10 @@ void GuardedStorage::verify() {
     verify_guard(false);
     verify_guard(true);
   }
-  if (spec.role != Role::input) return;
+  if (spec.role == Role::input && digest() != initial_) report_overwritten_input();
+}
+
+void GuardedStorage::report_overwritten_input() {
   scan([&](void* data, size_t first, size_t count) {
     constexpr size_t kBlock = 4096;
     std::vector<std::byte> wanted(kBlock * spec.element_size);
@@ -139,13 +253,14 @@ void GuardedStorage::verify() {
                                     first + done + static_cast<size_t>(at) / spec.element_size));
     }
   });
+  throw WrongResult(fmt::format("the input {} has changed", spec.name));
 }
 
 void GuardedStorage::verify_guard(bool after) {
   std::vector<std::byte> zone(guard_);
   session_.queue.handle.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
   for (size_t at = 0; at < guard_; at += poison_.size()) {
-    if (is_poison(&zone[at])) continue;
+    if (std::memcmp(&zone[at], poison_.data(), poison_.size()) == 0) continue;
     const auto index = after ? fmt::format("{}", (bytes_ + at) / spec.element_size)
                              : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
     throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",

@@ -3,9 +3,12 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "clbench/buffer.hpp"
+#include "device/digest.hpp"
 #include "device/pinned.hpp"
 
 namespace clbench {
@@ -27,15 +30,36 @@ class GuardedStorage final : public Storage {
   [[nodiscard]] size_t allocation() const { return bytes_ + 2 * guard_; }
 
   void allocate();
-  /// Writes the initial contents: the generated values, or the poison for an output.
-  void fill();
+  /// Called once the fixture is made. What trial runs left in an output is poisoned again. With no trial,
+  /// anything there is the fixture's own data, which must stay.
+  void note_fixture_made(bool has_run);
   /// Enqueues what undoes a run on an inout array.
   void restore();
+  /// Replaces all that runs have written to an output with finite rubbish, unlike the poison, so that only a
+  /// run that really does its work puts the results back.
+  void spoil();
+  /// Moves the contents to newly allocated memory, unless the fixture may hold on to the old.
+  void renew();
+
+  /// A hash of the present contents.
+  Digest digest();
+  /// The same of the contents before the first run. It allocates nothing.
+  Digest initial_digest();
   /// Throws WrongResult where a guard zone, or an input, has been written.
   void verify();
 
+  /// Whether anything has read it, or asked for its address, since the last call.
+  bool take_accessed() { return std::exchange(accessed_, false); }
+
  private:
+  using Piece = std::function<void(std::span<std::byte> bytes, size_t offset)>;
+
+  void fill();
+  void place_in(const cl::Buffer& whole);
   void poison(size_t offset, size_t bytes);
+  [[noreturn]] void report_overwritten_input();
+  [[nodiscard]] size_t bytes_for_kernels();
+  void on_host(size_t from, bool changes, const Piece& work);
   void verify_guard(bool after);
   void in_parallel(std::byte* data, size_t first, size_t count, const Visitor& visit) const;
   void in_pieces(const std::function<void(std::byte* staging, size_t first, size_t count)>& work);
@@ -45,6 +69,11 @@ class GuardedStorage final : public Storage {
   size_t guard_;
   std::vector<std::byte> poison_;
   bool allocated_ = false;
+  bool accessed_ = false;
+  bool known_to_fixture_ = false;
+  bool prepared_by_fixture_ = false;
+  bool spoilt_ = false;
+  std::optional<Digest> initial_;
 
   cl::Buffer whole_;
   cl::Buffer payload_;

@@ -9,6 +9,9 @@
 namespace clbench {
 
 Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles)
+    : Kernel(std::move(handle), device, std::move(tiles), {}) {}
+
+Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code)
     : handle_(std::move(handle)),
       name_(trim(handle_.getInfo<CL_KERNEL_FUNCTION_NAME>())),
       tiles_(std::move(tiles)) {
@@ -41,6 +44,9 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles)
                                   format_bytes(static_cast<double>(local)),
                                   format_bytes(static_cast<double>(device.local_memory))));
   }
+  code.local_bytes = local;
+  code.private_bytes = handle_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
+  code_ = std::make_shared<Code>(std::move(code));
 }
 
 size_t Kernel::tile(const std::string& macro) const {

@@ -1,8 +1,13 @@
 #include "device/programs.hpp"
 
+#include <regex>
 #include <sstream>
 
+#include "device/compiled.hpp"
+#include "device/tunables.hpp"
 #include "support/clock.hpp"
+#include "support/errors.hpp"
+#include "support/host_code.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -50,6 +55,17 @@ std::string tile_reporter(const std::set<std::string>& names) {
   return text + "}\n";
 }
 
+struct CompileError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The words of the first #error in a build log, or else the whole of it.
+std::string reason_in(const std::string& log) {
+  static const std::regex directive(R"re((?:error: |\d: |#error )"([^"\n]+)")re");
+  std::smatch match;
+  return std::regex_search(log, match, directive) ? match.str(1) : log;
+}
+
 std::string build_log(const cl::BuildError& error) {
   const auto logs = error.getBuildLog();
   return logs.empty() ? "" : trim(logs.front().second);
@@ -57,37 +73,42 @@ std::string build_log(const cl::BuildError& error) {
 
 }  // namespace
 
-Programs::Programs(const Device& device, const Queue& queue, const Sources& sources, const Options& options)
+Kernel Program::kernel(const std::string& name, const Device& device) const {
+  Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(params))};
+  read_usage(usage, name, code);
+  return {cl::Kernel(handle, name.c_str()), device, tiles, code};
+}
+
+Programs::Programs(const Device& device, const Queue& queue, const Sources& sources,
+                   const BuildSettings& settings)
     : device_(device),
       queue_(queue),
       sources_(sources),
       context_(queue.handle.getInfo<CL_QUEUE_CONTEXT>()),
-      user_options_(options.build_options) {
-  if (!options.dump_binaries.empty()) dump_.emplace(options.dump_binaries, device).prepare_to_save();
-  if (!options.load_binaries.empty()) load_.emplace(options.load_binaries, device).prepare_to_load();
-  if (user_options_.empty() || load_) return;
+      settings_(settings),
+      unused_params_(settings.params) {
+  require_declared(settings.params, sources);
+  if (!settings.dump_binaries.empty()) dump_.emplace(settings.dump_binaries, device).prepare_to_save();
+  if (!settings.load_binaries.empty()) load_.emplace(settings.load_binaries, device).prepare_to_load();
+  if (settings.options.empty() || load_) return;
   try {
-    cl::Program(context_, "kernel void nothing(void) {}").build(user_options_.c_str());
+    const host_code::DriverAtWork driver;
+    cl::Program(context_, "kernel void nothing(void) {}").build({device.handle}, settings.options.c_str());
   } catch (const cl::BuildError& error) {
-    throw UsageError(trim(fmt::format("--build-options: the compiler rejects '{}': {}\n{}", user_options_,
+    throw UsageError(trim(fmt::format("--build-options: the compiler rejects '{}': {}\n{}", settings.options,
                                       error_name(error.err()), build_log(error))));
   }
+  note_unused_defines(settings.options, sources);
 }
 
-const Program& Programs::get(const std::string& file, const std::string& defines) {
-  return cached(file, trim(fmt::format("{} {} {}", device_defines(device_), defines, user_options_)));
-}
-
-Kernel Programs::internal(const std::string& file, const std::string& name) {
-  return {cl::Kernel(cached(file, "").handle, name.c_str()), device_, {}};
-}
-
-const Program& Programs::cached(const std::string& file, const std::string& options) {
-  const auto [entry, is_new] = cache_.try_emplace({file, options});
+const Program& Programs::get(const std::string& file, const std::string& defines, bool tuned) {
+  tuned = tuned && !(settings_.options.empty() && settings_.params.empty());
+  const auto [entry, is_new] = cache_.try_emplace({file, defines, tuned});
   Program& program = entry->second;
   if (is_new) {
     try {
-      program = build(file, options);
+      program = tuned ? build(file, trim(defines + " " + settings_.options), settings_.params)
+                      : build(file, trim(defines), {});
     } catch (...) {
       program.failure = std::current_exception();
     }
@@ -96,14 +117,33 @@ const Program& Programs::cached(const std::string& file, const std::string& opti
   return program;
 }
 
-Program Programs::build(const std::string& file, const std::string& options) const {
+Kernel Programs::internal(const std::string& file, const std::string& name) {
+  return get(file, "", false).kernel(name, device_);
+}
+
+Program Programs::build(const std::string& file, const std::string& options, const Params& params) {
+  const host_code::DriverAtWork driver;
   const int64_t start = now_ns();
-  const Sources::Unit unit = sources_.expand(file);
+  const Sources::Unit unit = sources_.expand(file, params);
+  for (const auto& [owner, values] : unit.params) unused_params_.erase(owner);
   const auto names = tile_macros(unit.text);
+  const std::string text = kPrelude + unit.text + tile_reporter(names);
+  const std::string all_options = trim(device_defines(device_) + " " + options);
   Program program;
-  program.handle = compile(file, kPrelude + unit.text + tile_reporter(names), options);
+  try {
+    program.handle = compile(file, text, all_options);
+  } catch (const CompileError& error) {
+    if (unit.params.empty()) throw;
+    // Where the file compiles without them, the parameters are at fault and the kernel is not.
+    std::ignore = build(file, options, {});
+    throw Unsupported(fmt::format("cannot run with {}: {}", to_string(unit.params), reason_in(error.what())));
+  }
   program.tiles = read_tiles(program.handle, names);
   program.files = unit.files;
+  program.params = unit.params;
+  program.options = options;
+  program.hash = code_hash(program.handle, device_, text, all_options);
+  program.usage = usage_report(program.handle, device_, program.hash);
   program.build_ns = now_ns() - start;
   return program;
 }
@@ -114,7 +154,7 @@ cl::Program Programs::compile(const std::string& file, const std::string& text,
   try {
     cl::Program program = load_ ? cl::Program(context_, {device_.handle}, {load_->load(file, recipe)})
                                 : cl::Program(context_, text);
-    program.build(options.c_str());
+    program.build({device_.handle}, (options + usage_option(device_)).c_str());
     if (dump_) dump_->save(file, recipe, program.getInfo<CL_PROGRAM_BINARIES>().front());
     return program;
   } catch (const cl::Error& error) {
@@ -125,7 +165,7 @@ cl::Program Programs::compile(const std::string& file, const std::string& text,
     if (log.find("uses too much shared data") != std::string::npos) {  // NVIDIA finds this out first
       throw Unsupported(file + " needs more local memory than the device has");
     }
-    throw std::runtime_error(fmt::format("{} does not compile: {}\n{}", file, error_name(error.err()), log));
+    throw CompileError(fmt::format("{} does not compile: {}\n{}", file, error_name(error.err()), log));
   }
 }
 

@@ -6,10 +6,11 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "clbench/run.hpp"
-#include "cli/options.hpp"
 #include "device/binaries.hpp"
+#include "device/build_settings.hpp"
 #include "device/sources.hpp"
 
 namespace clbench {
@@ -18,24 +19,33 @@ struct Program {
   cl::Program handle;
   Kernel::Tiles tiles;
   std::set<std::string> files;
+  Params params;
+  std::string options;  ///< the fixture's and the user's
+  std::string hash;
+  std::string usage;
   int64_t build_ns = 0;
   std::exception_ptr failure;  ///< kept, so that a broken file is compiled once too
+
+  [[nodiscard]] Kernel kernel(const std::string& name, const Device& device) const;
 };
 
 /// Compiles each program once.
 class Programs {
  public:
-  /// Throws UsageError for build options or binaries that cannot work.
-  Programs(const Device& device, const Queue& queue, const Sources& sources, const Options& options);
+  /// Throws UsageError for options, parameters or binaries that cannot work.
+  Programs(const Device& device, const Queue& queue, const Sources& sources, const BuildSettings& settings);
 
-  const Program& get(const std::string& file, const std::string& defines);
+  /// The user's options and parameters reach it only if it is `tuned`.
+  const Program& get(const std::string& file, const std::string& defines, bool tuned);
 
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
 
+  /// The parameters that have reached no program.
+  [[nodiscard]] const Params& unused_params() const { return unused_params_; }
+
  private:
-  const Program& cached(const std::string& file, const std::string& options);
-  [[nodiscard]] Program build(const std::string& file, const std::string& options) const;
+  [[nodiscard]] Program build(const std::string& file, const std::string& options, const Params& params);
   [[nodiscard]] cl::Program compile(const std::string& file, const std::string& text,
                                     const std::string& options) const;
   [[nodiscard]] Kernel::Tiles read_tiles(const cl::Program& program,
@@ -45,10 +55,11 @@ class Programs {
   const Queue& queue_;
   const Sources& sources_;
   cl::Context context_;
-  std::string user_options_;
+  BuildSettings settings_;
+  Params unused_params_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
-  std::map<std::pair<std::string, std::string>, Program> cache_;
+  std::map<std::tuple<std::string, std::string, bool>, Program> cache_;
 };
 
 }  // namespace clbench

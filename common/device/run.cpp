@@ -37,20 +37,31 @@ Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
   const bool free_to_start = &queue != &main_ && waits.empty() && (first_on_queue || !queue.in_order);
   if (free_to_start && gate_() != nullptr) waits.push_back(gate_);
 
-  enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
+  if (mode_ != Mode::note) enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
   commands_.push_back(std::move(command));
   return commands_.size() - 1;
 }
 
-// Markers time this, because NVIDIA stamps a map and an unmap by clocks that disagree by milliseconds.
-Step Run::mapped(const std::string& name, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {
-  return library((upload ? "mapped upload " : "mapped download ") + name, [&](cl_command_queue* raw) {
-    const cl::CommandQueue queue(*raw, true);
-    const cl_map_flags access = upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-    void* window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes);
-    std::memcpy(upload ? window : host, upload ? host : window, bytes);
-    queue.enqueueUnmapMemObject(memory, window);
-  });
+// A kernel whose arguments were not all given here may have got the rest through its handle.
+void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted) {
+  next_.code = kernel.code();
+  next_.grid = grid;
+  if (mode_ == Mode::enqueue || kernel.code() == nullptr) return;
+  note(kernel.name(), kernel.code()->hash);
+  for (const cl::NDRange& range : {grid.global, grid.local, grid.offset}) {
+    note(range.dimensions());
+    for (size_t side = 0; side < range.dimensions(); ++side) note(range[side]);
+  }
+  next_.vouched |=
+      all_noted && !kernel.code()->hash.empty() && arguments == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
+}
+
+void Run::copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {
+  const cl::CommandQueue queue(raw, true);
+  const cl_map_flags access = upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+  void* window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes);
+  std::memcpy(upload ? window : host, upload ? host : window, bytes);
+  queue.enqueueUnmapMemObject(memory, window);
 }
 
 Step Run::library(const std::string& name, const std::function<void(cl_command_queue*)>& call) {

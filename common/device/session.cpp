@@ -6,15 +6,15 @@
 
 namespace clbench {
 
-Session::Session(const Device& device, const Options& options)
+Session::Session(const Device& device, const BuildSettings& settings, double timeout_seconds)
     : device(device),
-      options(options),
-      sources(options.kernel_dir),
+      settings(settings),
+      sources(settings.kernel_dir),
       context(device.handle),
       queue(make_queue("main", true)),
-      programs(device, queue, sources, options),
-      stopwatch(queue, programs, options),
-      flush(device, queue, programs, options) {}
+      programs(device, queue, sources, settings),
+      array_kernels(device, queue, programs),
+      timeout_seconds_(timeout_seconds) {}
 
 Queue Session::make_queue(const std::string& name, bool in_order) const {
   if (!in_order && !device.out_of_order) throw Unsupported("the device has no out-of-order queues");
@@ -37,7 +37,7 @@ std::span<std::byte> Session::staging() {
 }
 
 bool Session::drain() {
-  const watchdog::Deadline deadline(options.timeout_seconds);
+  const watchdog::Deadline deadline(timeout_seconds_);
   try {
     for (const auto& [name, other] : queues_) other.handle.finish();
     cl_uint word = 0;

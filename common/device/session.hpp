@@ -5,19 +5,17 @@
 #include <span>
 #include <string>
 
-#include "cli/options.hpp"
+#include "device/array_kernels.hpp"
 #include "device/pinned.hpp"
 #include "device/programs.hpp"
 #include "device/sources.hpp"
-#include "measure/cache_flush.hpp"
-#include "measure/stopwatch.hpp"
 
 namespace clbench {
 
 /// What all the benchmarks of one process share on their device.
 class Session {
  public:
-  Session(const Device& device, const Options& options);
+  Session(const Device& device, const BuildSettings& settings, double timeout_seconds);
 
   /// The queue of this name, made at the first call.
   const Queue& named_queue(const std::string& name, bool in_order);
@@ -29,17 +27,17 @@ class Session {
   bool drain();
 
   const Device& device;
-  const Options& options;
+  const BuildSettings settings;
   const Sources sources;
   const cl::Context context;
   const Queue queue;
   Programs programs;
-  Stopwatch stopwatch;
-  CacheFlush flush;
+  ArrayKernels array_kernels;
 
  private:
   [[nodiscard]] Queue make_queue(const std::string& name, bool in_order) const;
 
+  double timeout_seconds_;
   std::map<std::pair<std::string, bool>, Queue> queues_;
   std::optional<Pinned> staging_;
 };

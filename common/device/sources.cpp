@@ -3,8 +3,11 @@
 #include <filesystem>
 #include <sstream>
 
+#include <fmt/format.h>
+
+#include "clbench/errors.hpp"
 #include "clbench/files.hpp"
-#include "measure/registry.hpp"
+#include "device/embedded.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -22,7 +25,7 @@ std::string included_by(const std::string& line) {
 
 Sources::Sources(const std::string& kernel_dir) {
   namespace fs = std::filesystem;
-  for (const auto& [file, source] : registry().kernels) files_[file] = source;
+  for (const auto& [file, source] : embedded().kernels) files_[file] = decode(std::string(source));
   if (kernel_dir.empty()) return;
 
   std::error_code error;
@@ -40,7 +43,7 @@ Sources::Sources(const std::string& kernel_dir) {
   }
   if (used.empty()) {
     throw UsageError(fmt::format("--kernel-dir: no file in {} replaces a kernel; their names are like {}",
-                                 kernel_dir, registry().kernels.rbegin()->first));
+                                 kernel_dir, embedded().kernels.rbegin()->first));
   }
   for (const std::string& file : std::set(used)) used.merge(expand(file).files);
   for (const std::string& file : found) {
@@ -48,23 +51,32 @@ Sources::Sources(const std::string& kernel_dir) {
   }
 }
 
-Sources::Unit Sources::expand(const std::string& file) const {
+Sources::Unit Sources::expand(const std::string& file, const Params& params) const {
   if (!files_.contains(file)) throw std::runtime_error("no kernel file " + file + " is embedded");
   Unit unit;
-  append(file, unit);
+  append(file, params, unit);
+  for (const auto& [owner, values] : unit.params) {
+    for (const auto& [name, value] : values) unit.text.insert(0, fmt::format("#undef {}\n", name));
+  }
   return unit;
 }
 
 // #line keeps the file names and line numbers of a build log true.
-void Sources::append(const std::string& file, Unit& unit) const {
+void Sources::append(const std::string& file, const Params& params, Unit& unit) const {
   if (!unit.files.insert(file).second) return;
+  if (const auto own = params.find(file); own != params.end()) {
+    unit.params.insert(*own);
+    for (const auto& [name, value] : own->second) {
+      unit.text += fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", name, value);
+    }
+  }
   unit.text += fmt::format("#line 1 \"{}\"\n", file);
   std::istringstream lines(files_.at(file));
   size_t number = 0;
   for (std::string line; std::getline(lines, line);) {
     ++number;
     if (const std::string other = included_by(line); files_.contains(other)) {
-      append(other, unit);
+      append(other, params, unit);
       unit.text += fmt::format("#line {} \"{}\"\n", number + 1, file);
     } else {
       unit.text += line + "\n";

@@ -36,11 +36,12 @@ size_t default_flush_bytes(const Device& device) {
   return std::min({wanted, device.memory / 8, device.max_allocation});
 }
 
-CacheFlush::CacheFlush(const Device& device, const Queue& queue, Programs& programs, const Options& options)
+CacheFlush::CacheFlush(const Device& device, const Queue& queue, Programs& programs,
+                       std::optional<size_t> bytes)
     : queue_(queue),
       programs_(programs),
-      bytes_(round_up(options.flush_bytes.value_or(default_flush_bytes(device)), kFlushGroupBytes)) {
-  if (options.flush_bytes && bytes_ > device.max_allocation) {
+      bytes_(round_up(bytes.value_or(default_flush_bytes(device)), kFlushGroupBytes)) {
+  if (bytes && bytes_ > device.max_allocation) {
     throw UsageError(fmt::format("--flush-size: the device allows {} in one buffer",
                                  format_bytes(static_cast<double>(device.max_allocation))));
   }

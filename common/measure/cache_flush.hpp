@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
-#include "cli/options.hpp"
 #include "device/programs.hpp"
 
 namespace clbench {
@@ -11,7 +11,7 @@ namespace clbench {
 class CacheFlush {
  public:
   /// Throws UsageError for a --flush-size that the device cannot hold.
-  CacheFlush(const Device& device, const Queue& queue, Programs& programs, const Options& options);
+  CacheFlush(const Device& device, const Queue& queue, Programs& programs, std::optional<size_t> bytes);
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
   void enqueue();

@@ -4,36 +4,74 @@
 
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
-#include "measure/selection.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
+namespace {
 
-Ceilings measure_ceilings(Session& session, const std::vector<Case>& selected, Progress& progress) {
+constexpr double kFarPastCeiling = 1.5;
+// Ceilings are timed first, when the device's clocks may still be low.
+constexpr double kLeastWarmUpSeconds = 0.05;
+
+Ceiling measure_ceiling(Rig& rig, const Case& item) {
+  // A ceiling belongs to the device, so the flags that shorten a row or keep its cache warm do not apply.
+  const Timing standard{.warmup_seconds = std::max(rig.timing.warmup_seconds, kLeastWarmUpSeconds)};
+  Instance instance(rig, item);
+  instance.run_first();
+  const std::vector<Rate> rates = rates_of(instance.workload().work);
+  if (rates.empty()) throw std::runtime_error("it counts no work");
+  return {measure(instance, warm_up(instance, standard)).figures.at(rates.front().key), rates.front()};
+}
+
+}  // namespace
+
+Ceilings measure_ceilings(Rig& rig, const std::vector<Selected>& selected, Progress& progress) {
   std::set<std::string> wanted;
-  for (const Case& item : selected) wanted.insert({item.ceiling, item.defines_ceiling});
+  for (const Selected& one : selected) {
+    if (one.item) wanted.insert({one.item->ceiling, one.item->defines_ceiling});
+  }
   wanted.erase("");
 
-  // A ceiling belongs to the device, so the flags that shape a row's timing do not apply.
-  const Options standard;
   Ceilings ceilings;
-  const std::vector<Case> sources = all_cases({.device = &session.device});
+  std::set<std::string> undefined = wanted;
+  const std::vector<Case> sources = all_cases({.device = &rig.session.device});
   for (auto item = sources.rbegin(); item != sources.rend(); ++item) {
     const std::string& name = item->defines_ceiling;
     if (!wanted.contains(name)) continue;
+    undefined.erase(name);
     progress.show("the " + name + " ceiling");
-    const Outcome outcome = attempt(session, [&] {
-      Instance instance(session, *item);
-      instance.run_first();
-      ceilings.rates[name] = measure(instance, *item, warm_up(instance, standard)).rate;
-    });
+    const Outcome outcome =
+        attempt(rig.session, [&] { ceilings.by_name.emplace(name, measure_ceiling(rig, *item)); });
     if (outcome.status == Outcome::Status::failed) {
       note(fmt::format("no {} ceiling, because {} failed: {}", name, item->name, outcome.message));
       ceilings.failed = true;
     }
     if (outcome.status != Outcome::Status::skipped) wanted.erase(name);
   }
+  for (const std::string& name : undefined) {
+    note(fmt::format("no {} ceiling, because no family defines it. clbench::main links in Peak's", name));
+  }
   return ceilings;
+}
+
+void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes) {
+  if (!row.identity || !row.workload) return;
+  const auto found = ceilings.by_name.find(row.identity->ceiling);
+  if (found == ceilings.by_name.end()) return;
+  const auto& [value, rate] = found->second;
+  const Work& work = row.workload->work;
+  if (work.*rate.amount <= 0) {
+    row.warnings.push_back(fmt::format("its ceiling counts {}, and its work has none", rate.amount_key));
+    return;
+  }
+  const double share = work.*rate.amount * rate.per_nanosecond / row.real_ns * work.ceiling_share / value;
+  row.figures["peak_percent"] = 100 * share;
+  const bool binds =
+      rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > static_cast<double>(cache_bytes);
+  if (binds && share > kFarPastCeiling) {
+    row.warnings.push_back(
+        fmt::format("{:.1f} times the measured ceiling: doubt the timing or the count of work", share));
+  }
 }
 
 }  // namespace clbench

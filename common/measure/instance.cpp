@@ -1,16 +1,23 @@
 #include "measure/instance.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
+#include <numeric>
 
+#include "clbench/overlap.hpp"
 #include "support/clock.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 #include "support/watchdog.hpp"
 
 namespace clbench {
 namespace {
+
+// With this many commands in a run, the rate at which the host launches them shows in its time.
+constexpr size_t kManyCommands = 100;
 
 void require_room(const std::string& what, size_t needed, const char* limit_name, size_t limit) {
   if (needed <= limit) return;
@@ -30,42 +37,65 @@ size_t host_memory() {
 
 }  // namespace
 
-Instance::Instance(Session& session, const Case& item) : session_(session) {
+Instance::Instance(Rig& rig, const Case& item, Purpose purpose)
+    : rig_(rig),
+      session_(rig.session),
+      item_(item),
+      purpose_(purpose),
+      tuned_(purpose == Purpose::check || Identity::of(item).role != Case::Role::ceiling) {
   fixture_ = item.make(*this);
   watchdog::reclaim_signals();
+  for (const auto& array : arrays_) array->note_fixture_made(has_run_);
+  if (purpose == Purpose::describe) {
+    Run run(session_.queue, {});
+    enqueue_and_identify(run, Run::Mode::note);
+  } else {
+    allocate();
+  }
+}
+
+void Instance::allocate() {
   const int64_t start = now_ns();
   try {
     for (const auto& array : arrays_) array->allocate();
   } catch (const cl::Error& error) {  // other programs may hold part of the memory
-    if (error.err() != CL_MEM_OBJECT_ALLOCATION_FAILURE && error.err() != CL_OUT_OF_HOST_MEMORY) throw;
+    if (!is_out_of_memory(error)) throw;
     throw Unsupported("not enough memory is free: " + describe(error));
   }
+  watchdog::reclaim_signals();
   setup_ns_ = now_ns() - start;
   for (const Program* program : programs_) setup_ns_ += program->build_ns;
 }
 
-// After an exception, commands may still be using the arrays.
-Instance::~Instance() { session_.drain(); }
+Instance::~Instance() {
+  session_.drain();  // after an exception, commands may still be using the arrays
+  audit_.reset();
+  fixture_.reset();
+  arrays_.clear();
+#ifdef __GLIBC__
+  // Arrays of ever new sizes leave holes in the heap, which would otherwise stay resident.
+  if (host_bytes_ > size_t{1} << 20U) malloc_trim(0);
+#endif
+}
+
+const std::string& Instance::build_options() const {
+  static const std::string none;
+  return tuned_ ? session_.settings.options : none;
+}
 
 const Queue& Instance::queue(const std::string& name, bool in_order) {
   return session_.named_queue(name, in_order);
 }
 
 Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines) {
-  const Program& program = session_.programs.get(file, defines);
+  const Program& program = session_.programs.get(file, defines, tuned_);
   programs_.insert(&program);
   try {
-    return {cl::Kernel(program.handle, name.c_str()), device(), program.tiles};
+    return program.kernel(name, device());
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
     throw std::runtime_error(fmt::format("{} has no kernel named {}: {}", file, name, describe(error)));
   }
-}
-
-std::set<std::string> Instance::kernel_files() const {
-  std::set<std::string> files;
-  for (const Program* program : programs_) files.insert(program->files.begin(), program->files.end());
-  return files;
 }
 
 std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
@@ -77,42 +107,101 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   const size_t bytes = array->allocation() * (made.role == Role::inout ? 2 : 1);
   if (made.place == Place::device) device_bytes_ += bytes;
   if (made.place != Place::device || device().is_cpu()) host_bytes_ += bytes;
-  require_room("this case", device_bytes_ + session_.flush.bytes(), "the device's memory", device().memory);
+  require_room("this case", device_bytes_ + rig_.flush.bytes(), "the device's memory", device().memory);
   static const size_t host_limit = host_memory();
   require_room("this case", host_bytes_, "the host's memory", host_limit);
   return arrays_.emplace_back(array);
 }
 
-double Instance::time(const std::function<void(Run&)>& enqueue) {
+double Instance::trial(const Stopwatch::Enqueue& enqueue) {
   constexpr int kTries = 3;
+  if (purpose_ == Purpose::describe) return 1;
   has_run_ = true;
   watchdog::reclaim_signals();
-  session_.stopwatch.bare(enqueue);
+  rig_.stopwatch.bare(enqueue);
   int64_t best = INT64_MAX;
-  for (int i = 0; i < kTries; ++i) best = std::min(best, session_.stopwatch.delayed(enqueue, 0).device_ns);
+  for (int i = 0; i < kTries; ++i) best = std::min(best, rig_.stopwatch.delayed(enqueue, 0).device_ns);
   return static_cast<double>(best);
 }
 
-Sample Instance::run_first() {
-  for (const auto& array : arrays_) {
-    if (has_run_ && array->spec.role == Role::output) array->fill();
+double Instance::time(const std::function<void(Run&)>& enqueue) {
+  depends_on_timing_ = true;
+  return trial(enqueue);
+}
+
+size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) {
+  if (count <= 1) return 0;
+  std::vector<double> times;
+  std::vector<std::string> hashes;
+  for (size_t form = 0; form < count; ++form) {
+    Run run(session_.queue, {});
+    run.set_mode(Run::Mode::note);
+    enqueue(run, form);
+    hashes.push_back(hash_commands(run, arrays_));
+    times.push_back(trial([&](Run& timed) { enqueue(timed, form); }));
   }
-  Sample sample = run_bare(false);
-  if (session_.options.verify) {
-    for (const auto& array : arrays_) array->verify();
-    fixture_->check();
-  }
-  return sample;
+  const auto best = static_cast<size_t>(std::ranges::min_element(times) - times.begin());
+  depends_on_timing_ |= choice_ || std::ranges::count(hashes, "") != 0;
+  choice_ = {hashes[best], std::accumulate(hashes.begin(), hashes.end(), std::string())};
+  return best;
+}
+
+void Instance::enqueue_and_identify(Run& run, Run::Mode mode) {
+  run.set_mode(mode);
+  fixture_->enqueue(run);
+  commands_ = run.commands().size();
+  commands_hash_ = hash_commands(run, arrays_);
+  if (choice_) depends_on_timing_ |= commands_hash_ != choice_->chosen;
+  if (choice_ && !depends_on_timing_) commands_hash_ = choice_->all;
+  if (depends_on_timing_ && purpose_ == Purpose::describe) commands_hash_.clear();
+}
+
+Workload Instance::workload() const {
+  const auto share = [](size_t part, size_t whole) {
+    return static_cast<double>(part) / static_cast<double>(whole);
+  };
+  Workload load;
+  load.work = fixture_->work();
+  load.cold = rig_.timing.cold && is_flushed(load.work);
+  load.id = work_id(commands_hash_, arrays_);
+  load.memory_share =
+      std::max(share(device_bytes_ + rig_.flush.bytes(), device().memory), share(host_bytes_, host_memory()));
+  load.host_dependent = item_.host_dependent || item_.includes_host || commands_ >= kManyCommands;
+  for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
+  for (const Program* program : programs_)
+    load.kernel_files.insert(program->files.begin(), program->files.end());
+  return load;
+}
+
+Fixture::Counters Instance::counters(const Timeline& timeline) const {
+  const std::vector<Run::Interval> commands = intervals(timeline);
+  Fixture::Counters all = fixture_->own_counters(commands);
+  if (item_.reports_overlap) all.merge(overlap_counters(commands));
+  return all;
+}
+
+void Instance::run_first() {
+  prepare(false);
+  rig_.stopwatch.bare([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
+  if (rig_.timing.verify)
+    audit_.emplace(*fixture_, arrays_, !commands_hash_.empty() && !item_.checks_by_itself);
+  watchdog::reclaim_signals();
 }
 
 Sample Instance::run_bare(bool cold) {
   prepare(cold);
-  return session_.stopwatch.bare([&](Run& run) { fixture_->enqueue(run); });
+  return rig_.stopwatch.bare([&](Run& run) { fixture_->enqueue(run); });
 }
 
 Sample Instance::run_delayed(bool cold, int64_t enqueue_ns) {
   prepare(cold);
-  return session_.stopwatch.delayed([&](Run& run) { fixture_->enqueue(run); }, enqueue_ns);
+  return rig_.stopwatch.delayed([&](Run& run) { fixture_->enqueue(run); }, enqueue_ns);
+}
+
+// An opaque call may have kept the handles.
+void Instance::renew_arrays() {
+  if (commands_hash_.empty()) return;
+  for (const auto& array : arrays_) array->renew();
 }
 
 void Instance::prepare(bool cold) {
@@ -120,7 +209,7 @@ void Instance::prepare(bool cold) {
     for (const auto& array : arrays_) array->restore();
   }
   has_run_ = true;
-  if (cold) session_.flush.enqueue();
+  if (cold) rig_.flush.enqueue();
   session_.queue.handle.finish();
 }
 

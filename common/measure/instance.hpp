@@ -2,59 +2,93 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
-#include "clbench/family.hpp"
-#include "device/guarded_storage.hpp"
-#include "device/session.hpp"
+#include "measure/audit.hpp"
+#include "measure/rig.hpp"
+#include "measure/row.hpp"
 
 namespace clbench {
 
 /// A case brought to life: its fixture, and everything that the fixture asked for.
 class Instance final : public Setup {
  public:
+  enum class Purpose {
+    measure,
+    check,     ///< nothing is timed, so the user's options reach a ceiling too
+    describe,  ///< nothing runs, and no array is allocated
+  };
+
   /// Throws Unsupported before any array is allocated.
-  Instance(Session& session, const Case& item);
+  Instance(Rig& rig, const Case& item, Purpose purpose = Purpose::measure);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance() override;
 
   /// The first run, on poisoned outputs. Unless --no-verify, throws WrongResult where it went wrong.
-  Sample run_first();
+  void run_first();
   /// A run from the initial state, as a caller would make it.
   Sample run_bare(bool cold);
   /// The same behind the delay, for its device time.
   Sample run_delayed(bool cold, int64_t enqueue_ns);
+  void renew_arrays();
 
-  [[nodiscard]] Work work() const { return fixture_->work(); }
+  /// Known after `run_first`, or at once when describing.
+  [[nodiscard]] Workload workload() const;
+  /// Null before `run_first`, and with --no-verify.
+  [[nodiscard]] Audit* audit() { return audit_ ? &*audit_ : nullptr; }
+  [[nodiscard]] bool verified() const {
+    return audit_ && (audit_->reads_outputs() || item_.checks_by_itself);
+  }
+
+  [[nodiscard]] const Case& item() const { return item_; }
+  [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
   [[nodiscard]] const std::string& label() const { return label_; }
-  [[nodiscard]] std::set<std::string> kernel_files() const;
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.
   [[nodiscard]] int64_t setup_ns() const { return setup_ns_; }
 
   [[nodiscard]] const Device& device() const override { return session_.device; }
-  [[nodiscard]] const std::string& build_options() const override { return session_.options.build_options; }
+  [[nodiscard]] const std::string& build_options() const override;
   [[nodiscard]] const Queue& main_queue() const override { return session_.queue; }
   const Queue& queue(const std::string& name, bool in_order) override;
   Kernel kernel(const std::string& file, const std::string& name, const std::string& defines) override;
   void label(const std::string& text) override { label_ = text; }
   double time(const std::function<void(Run&)>& enqueue) override;
+  size_t fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) override;
 
  private:
-  std::shared_ptr<Storage> declare(Storage::Spec spec) override;
-  void prepare(bool cold);
+  // The hashes of the commands of a choice by `fastest`.
+  struct Choice {
+    std::string chosen;
+    std::string all;
+  };
 
+  std::shared_ptr<Storage> declare(Storage::Spec spec) override;
+  void allocate();
+  void prepare(bool cold);
+  double trial(const Stopwatch::Enqueue& enqueue);
+  void enqueue_and_identify(Run& run, Run::Mode mode);
+
+  Rig& rig_;
   Session& session_;
-  std::vector<std::shared_ptr<GuardedStorage>> arrays_;
+  const Case item_;
+  const Purpose purpose_;
+  const bool tuned_;
+  Arrays arrays_;
   size_t device_bytes_ = 0;
   size_t host_bytes_ = 0;
   bool has_run_ = false;
   std::set<const Program*> programs_;
   std::string label_;
   int64_t setup_ns_ = 0;
+  std::optional<Choice> choice_;
+  bool depends_on_timing_ = false;
+  std::string commands_hash_;
+  size_t commands_ = 0;
   std::unique_ptr<Fixture> fixture_;
+  std::optional<Audit> audit_;
 };
 
 }  // namespace clbench

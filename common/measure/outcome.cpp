@@ -1,6 +1,6 @@
 #include "measure/outcome.hpp"
 
-#include "support/text.hpp"
+#include "support/errors.hpp"
 #include "support/watchdog.hpp"
 
 namespace clbench {

@@ -1,7 +1,5 @@
 #include "measure/registry.hpp"
 
-#include "clbench/embed.hpp"
-
 namespace clbench {
 
 Registry& registry() {
@@ -16,11 +14,5 @@ Flag::Flag(const char* name, const char* value_name, const char* help, Apply app
 }
 
 Version::Version(const char* library, const std::string& version) { registry().versions[library] = version; }
-
-EmbeddedKernel::EmbeddedKernel(const char* file, std::string_view source) {
-  registry().kernels[file] = source;
-}
-
-EmbeddedCommit::EmbeddedCommit(const char* commit) { registry().commit = commit; }
 
 }  // namespace clbench

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "clbench/family.hpp"
@@ -21,8 +20,6 @@ struct Registry {
   std::vector<void (*)(Plan&)> families;
   std::vector<ExtraFlag> flags;
   std::map<std::string, std::string> versions;
-  std::map<std::string, std::string_view> kernels;
-  std::string commit = "unknown";
 };
 
 Registry& registry();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -32,13 +33,53 @@ class Filter {
   ~Filter() { regfree(&regex_); }
 
   [[nodiscard]] bool matches(const std::string& name) const {
-    return (regexec(&regex_, (name + kNameSuffix).c_str(), 0, nullptr, 0) == 0) != negated_;
+    return (regexec(&regex_, name.c_str(), 0, nullptr, 0) == 0) != negated_;
   }
 
  private:
   bool negated_;
   regex_t regex_{};
 };
+
+std::vector<Selected> candidates(const Plan::Request& request, std::vector<Selected> all) {
+  for (Case& item : all_cases(request)) all.push_back({item.name + kNameSuffix, std::move(item)});
+  std::map<std::string, bool> is_case;  // Google Benchmark lets ordinary ones share a name
+  for (const Selected& one : all) {
+    const auto [earlier, is_new] = is_case.try_emplace(one.name, one.item.has_value());
+    if (!is_new && (earlier->second || one.item)) {
+      throw UsageError("two benchmarks are named " + (one.item ? one.item->name : one.name));
+    }
+  }
+  return all;
+}
+
+std::set<std::string> families_for(const Plan::Request& request, const Filter& filter) {
+  std::set<std::string> families;
+  for (const Case& item : all_cases(request)) {
+    if (filter.matches(item.name + kNameSuffix)) families.insert(item.family);
+  }
+  return families;
+}
+
+// A family drops the shapes whose number of sides it has no use for. That must not pass in silence.
+void note_unfit_sizes(const Plan::Request& request, const Filter& filter) {
+  Plan::Request trial = request;
+  trial.full = true;
+  std::set<std::string> wanted = families_for(trial, filter);
+  trial.sizes.clear();
+  wanted.merge(families_for(trial, filter));
+
+  std::map<size_t, std::vector<std::string>> by_rank;
+  for (const Shape& shape : request.sizes)
+    by_rank[shape.size()].push_back(fmt::to_string(fmt::join(shape, "x")));
+  for (const auto& [rank, shapes] : by_rank) {
+    trial.sizes = {*std::ranges::find(request.sizes, rank, &Shape::size)};
+    std::set<std::string> unfit = wanted;
+    for (const std::string& family : families_for(trial, Filter(""))) unfit.erase(family);
+    if (unfit.empty()) continue;
+    note(fmt::format("--size: {} fits no benchmark of {}", fmt::join(shapes, ","), fmt::join(unfit, ", ")));
+  }
+}
 
 }  // namespace
 
@@ -71,22 +112,25 @@ bool Plan::is_gpu_extra(const Shape& shape, const Shapes& lists) const {
 std::vector<Case> all_cases(const Plan::Request& request) {
   Plan plan(request);
   for (const auto add_cases : registry().families) add_cases(plan);
-  std::set<std::string> seen;
-  for (const Case& item : plan.cases) {
-    if (!seen.insert(item.name).second) throw UsageError("two benchmarks are named " + item.name);
+  for (Case& item : plan.cases) {
+    if (item.family.empty()) item.rename(item.name);  // not made by `add`
   }
   return {plan.cases.begin(), plan.cases.end()};
 }
 
-std::vector<Case> select_cases(Plan::Request request, const std::string& filter) {
+std::vector<Selected> select_benchmarks(const Plan::Request& request, const std::string& filter,
+                                        const std::vector<Selected>& by_macro) {
   const Filter pattern(filter);
   std::set<std::string> families;
   for (const bool full : {request.full, true}) {
-    request.full = full;
-    std::vector<Case> cases = all_cases(request);
-    for (const Case& item : cases) families.insert(item.name.substr(0, item.name.find('/')));
-    std::erase_if(cases, [&](const Case& item) { return !pattern.matches(item.name); });
-    if (!cases.empty()) return cases;
+    Plan::Request tried = request;
+    tried.full = full;
+    std::vector<Selected> chosen = candidates(tried, by_macro);
+    for (const Selected& one : chosen) families.insert(one.name.substr(0, one.name.find('/')));
+    std::erase_if(chosen, [&](const Selected& one) { return !pattern.matches(one.name); });
+    if (chosen.empty()) continue;
+    if (!request.sizes.empty()) note_unfit_sizes(request, pattern);
+    return chosen;
   }
   throw UsageError(
       fmt::format("no benchmark matches '{}'. The families{} are {}; {}--benchmark_list_tests "

@@ -1,6 +1,7 @@
-// Turns the registered families and the command line into the cases to run.
+// Turns what is registered and the command line into the benchmarks to run.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,10 +9,19 @@
 
 namespace clbench {
 
+/// A case, or an ordinary benchmark, which Google Benchmark times by itself.
+struct Selected {
+  std::string name;  ///< as Google Benchmark gives it
+  std::optional<Case> item = {};
+  bool by_macro = false;  ///< the program registered it with Google Benchmark
+};
+
+/// The cases of the families.
 std::vector<Case> all_cases(const Plan::Request& request);
 
-/// The cases whose names match. A filter that matches nothing in the default selection is tried on the
-/// whole sweep; one that matches nothing there either is a UsageError.
-std::vector<Case> select_cases(Plan::Request request, const std::string& filter);
+/// Those of `by_macro` and of the families whose names match. A filter that matches nothing in the default
+/// selection is tried on the whole sweep; one that matches nothing there either is a UsageError.
+std::vector<Selected> select_benchmarks(const Plan::Request& request, const std::string& filter,
+                                        const std::vector<Selected>& by_macro);
 
 }  // namespace clbench

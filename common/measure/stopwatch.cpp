@@ -16,9 +16,9 @@ constexpr double kCompileSeconds = 300;
 
 }  // namespace
 
-Stopwatch::Stopwatch(const Queue& queue, Programs& programs, const Options& options)
+Stopwatch::Stopwatch(const Queue& queue, Programs& programs, double timeout_seconds)
     : queue_(queue),
-      timeout_seconds_(options.timeout_seconds),
+      timeout_seconds_(timeout_seconds),
       delay_(programs.internal("harness/delay.cl", "delay")),
       sink_(queue.handle.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, sizeof(cl_uint)) {}
 

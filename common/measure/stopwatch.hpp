@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 
-#include "cli/options.hpp"
 #include "device/programs.hpp"
 #include "measure/timeline.hpp"
 
@@ -23,7 +22,7 @@ class Stopwatch {
  public:
   using Enqueue = std::function<void(Run&)>;
 
-  Stopwatch(const Queue& queue, Programs& programs, const Options& options);
+  Stopwatch(const Queue& queue, Programs& programs, double timeout_seconds);
 
   /// With nothing ahead, as a caller would run it.
   Sample bare(const Enqueue& enqueue);

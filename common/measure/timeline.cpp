@@ -1,7 +1,6 @@
 #include "measure/timeline.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace clbench {
 
@@ -25,6 +24,8 @@ Timeline read_timeline(const Run& run) {
         .queue = command.queue->name,
         .in_order = command.queue->in_order,
         .waits = command.waits,
+        .code = command.code,
+        .grid = command.grid,
     });
   }
   return timeline;
@@ -60,21 +61,11 @@ int64_t host_wait_ns(const Timeline& timeline) {
   return static_cast<int64_t>(waited);
 }
 
-Occupancy occupancy(const Timeline& timeline) {
-  const auto total = static_cast<double>(std::max<int64_t>(duration_ns(timeline), 1));
-  std::vector<std::pair<uint64_t, int>> edges;
-  for (const Span& span : timeline) edges.insert(edges.end(), {{span.start, 1}, {span.end, -1}});
-  std::ranges::sort(edges);
-  uint64_t overlapped = 0;
-  uint64_t idle = 0;
-  int running = 0;
-  for (size_t i = 0; i + 1 < edges.size(); ++i) {
-    running += edges[i].second;
-    const uint64_t length = edges[i + 1].first - edges[i].first;
-    if (running >= 2) overlapped += length;
-    if (running == 0) idle += length;
-  }
-  return {100 * static_cast<double>(overlapped) / total, 100 * static_cast<double>(idle) / total};
+std::vector<Run::Interval> intervals(const Timeline& timeline) {
+  const uint64_t origin = std::ranges::min_element(timeline, {}, &Span::start)->start;
+  std::vector<Run::Interval> all;
+  for (const Span& span : timeline) all.push_back({span.name, span.start - origin, span.end - origin});
+  return all;
 }
 
 }  // namespace clbench

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct Span {
   std::string queue = {};
   bool in_order = true;
   std::vector<Step> waits = {};
+  std::shared_ptr<const Kernel::Code> code = {};
+  Grid grid = {};
 };
 
 /// In the order of enqueueing.
@@ -34,10 +37,7 @@ int64_t duration_ns(const Timeline& timeline);
 /// How long the device stood idle inside the run because the host had not yet enqueued the next command.
 int64_t host_wait_ns(const Timeline& timeline);
 
-struct Occupancy {
-  double overlap_percent;  ///< of the run, with two or more commands under way
-  double idle_percent;     ///< with none
-};
-Occupancy occupancy(const Timeline& timeline);
+/// The same commands, as a fixture sees them.
+std::vector<Run::Interval> intervals(const Timeline& timeline);
 
 }  // namespace clbench

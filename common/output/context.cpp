@@ -1,45 +1,85 @@
 #include "output/context.hpp"
 
+#include <algorithm>
 #include <random>
 
-#include <nlohmann/json.hpp>
-
+#include "device/embedded.hpp"
 #include "measure/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
+namespace {
 
-Context describe_run(const Session& session, const Ceilings& ceilings, const Context& extra) {
-  const Device& device = session.device;
-  const Options& options = session.options;
-  std::random_device entropy;
-  Context context = {
-      {"clbench_format", "1"},
+void add_device(Context::Keys& keys, const Rig& rig) {
+  const Device& device = rig.session.device;
+  const Timing& timing = rig.timing;
+  const auto if_given = [](auto value) { return value == 0 ? "" : fmt::to_string(value); };
+  const auto if_set = [](auto value) { return value ? fmt::to_string(*value) : ""; };
+  keys.insert({
       {"device", device.name},
       {"device_id", device.id},
       {"device_type", device.type},
       {"platform", device.platform},
       {"driver", device.driver},
-      {"label", options.label},
+      {"version.opencl", trim(device.handle.getInfo<CL_DEVICE_VERSION>())},
+      {"cache", timing.cold ? "cold" : "warm"},
+      {"flush_size", std::to_string(rig.flush.bytes())},
+      {"verified", timing.verify ? "true" : "false"},
+      {"timing.iterations", if_given(timing.iterations)},
+      {"timing.min_time", if_set(timing.min_seconds)},
+      {"timing.warmup_time", if_given(timing.warmup_seconds)},
+      {"timing.budget", if_set(timing.budget_seconds)},
+      {"build_options", rig.session.settings.options},
+      {"params", to_string(rig.session.settings.params)},
+  });
+  for (const auto& [file, source] : rig.session.sources.files()) keys["kernel." + file] = hash_text(source);
+}
+
+Context::Keys own_keys(const Context& context) {
+  std::random_device entropy;
+  Context::Keys keys = {
+      {"clbench_format", "1"},
+      {"label", context.label},
       {"run_id", fmt::format("{:08x}{:08x}", entropy(), entropy())},
-      {"commit", registry().commit},
-      {"cache", options.cache},
-      {"flush_size", std::to_string(session.flush.bytes())},
-      {"verified", options.verify ? "true" : "false"},
-      {"build_options", options.build_options},
+      {"commit", embedded().commit},
+      {"timing.repetitions", context.repetitions == 1 ? "" : std::to_string(context.repetitions)},
+      {"timing.interleaving", context.interleaved ? "true" : ""},
       {"version.clbench", CLBENCH_VERSION},
-      {"version.benchmark", CLBENCH_BENCHMARK_VERSION},
       {"version.fmt",
        fmt::format("{}.{}.{}", FMT_VERSION / 10000, FMT_VERSION / 100 % 100, FMT_VERSION % 100)},
       {"version.json", fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR,
                                    NLOHMANN_JSON_VERSION_PATCH)},
-      {"version.opencl", trim(device.handle.getInfo<CL_DEVICE_VERSION>())},
   };
-  context.insert(extra.begin(), extra.end());
-  for (const auto& [library, version] : registry().versions) context["version." + library] = version;
-  for (const auto& [name, rate] : ceilings.rates) context["ceiling." + name] = fmt::format("{}", rate);
-  for (const auto& [file, source] : session.sources.files()) context["kernel." + file] = hash_text(source);
-  return context;
+  if (context.rig != nullptr) add_device(keys, *context.rig);
+  if (!context.host_id.empty()) keys["host_id"] = context.host_id;
+  std::string& listed = keys["family_flags"];
+  for (const auto& [key, value] : context.family_flags) {
+    if (keys.emplace(key, value).second) listed = trim(listed + " " + key);
+  }
+  for (const auto& [library, version] : registry().versions) keys["version." + library] = version;
+  for (const auto& [name, ceiling] : context.ceilings) {
+    keys["ceiling." + name] = fmt::to_string(ceiling.value);
+    keys["ceiling_unit." + name] = ceiling.rate.key;
+  }
+  return keys;
+}
+
+}  // namespace
+
+Json to_json(const Context& context) {
+  const Context::Keys own = own_keys(context);
+  Json all = context.machine;
+  for (const auto& [key, value] : context.user) {
+    const auto ours = own.find(key);
+    const bool taken = ours == own.end() ? all.contains(key) && !all[key].is_string() : ours->second != value;
+    std::string place = key;
+    while (taken && (place == key || context.user.contains(place))) place.insert(0, "user.");
+    if (taken)
+      note(fmt::format("--benchmark_context: the key {} is taken, so yours is kept as {}", key, place));
+    all[place] = value;
+  }
+  for (const auto& [key, value] : own) all[key] = value;
+  return all;
 }
 
 }  // namespace clbench

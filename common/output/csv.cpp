@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <set>
-#include <vector>
 
 #include <fmt/ranges.h>
 
+#include "output/json.hpp"
+
 namespace clbench {
 namespace {
+
+const std::vector<std::string> kStandardKeys = {
+    "name",           "iterations",       "real_time",        "cpu_time",
+    "time_unit",      "bytes_per_second", "items_per_second", "label",
+    "error_occurred", "error_message"};
 
 std::string csv_quoted(const std::string& text) {
   // A spreadsheet would run a cell that starts like a formula.
@@ -19,32 +25,39 @@ std::string csv_quoted(const std::string& text) {
   return cell + '"';
 }
 
-std::string csv_cell(const Json& row, const std::string& key) {
-  const bool measured = !row.contains("error_occurred") && !row.contains("skipped");
-  if (!row.contains(key) || (!measured && (key.ends_with("_time") || key == "iterations"))) return "";
-  if (key == "time_unit") return row[key];
-  return row[key].is_string() ? csv_quoted(row[key]) : to_text(row[key], -1);
+std::string csv_cell(const Json& value) {
+  if (value.is_string()) return csv_quoted(value);
+  return value.is_structured() ? csv_quoted(to_text(value, -1)) : to_text(value, -1);
 }
 
 }  // namespace
 
-std::string to_csv(const Json& rows) {
-  std::vector<std::string> keys = {"name",           "iterations",       "real_time",        "cpu_time",
-                                   "time_unit",      "bytes_per_second", "items_per_second", "label",
-                                   "error_occurred", "error_message"};
-  std::string text = fmt::format("{}", fmt::join(keys, ","));
-  const std::set<std::string> bookkeeping = {
+void Csv::add(const Row& row) {
+  static const std::set<std::string> bookkeeping = {
       "family_index", "per_family_instance_index", "run_name",       "run_type",      "repetitions",
       "threads",      "repetition_index",          "aggregate_name", "aggregate_unit"};
-  for (const Json& row : rows) {
-    for (const auto& [key, value] : row.items()) {
-      if (bookkeeping.contains(key) || std::ranges::find(keys, key) != keys.end()) continue;
-      keys.push_back(key);
-      text += "," + csv_quoted(key);
+  auto& cells = rows_.emplace_back();
+  const Json json = to_json(row);
+  for (const auto& [key, value] : json.items()) {
+    if (bookkeeping.contains(key)) continue;
+    cells[key] = csv_cell(value);
+    if (std::ranges::count(kStandardKeys, key) + std::ranges::count(further_keys_, key) == 0) {
+      further_keys_.push_back(key);
     }
   }
-  for (const Json& row : rows) {
-    for (const std::string& key : keys) text += (key == keys.front() ? "\n" : ",") + csv_cell(row, key);
+  cells["time_unit"] = row.time_unit;
+  if (!row.outcome.ok()) cells["iterations"] = cells["real_time"] = cells["cpu_time"] = "";
+}
+
+std::string Csv::text() const {
+  std::string text = fmt::to_string(fmt::join(kStandardKeys, ","));
+  std::vector<std::string> keys = kStandardKeys;
+  for (const std::string& key : further_keys_) text += "," + csv_quoted(keys.emplace_back(key));
+  for (const auto& cells : rows_) {
+    for (const std::string& key : keys) {
+      text += key == keys.front() ? '\n' : ',';
+      if (const auto cell = cells.find(key); cell != cells.end()) text += cell->second;
+    }
   }
   return text + "\n";
 }

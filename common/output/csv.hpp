@@ -1,12 +1,22 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
-#include "output/json.hpp"
+#include "measure/row.hpp"
 
 namespace clbench {
 
 /// Google Benchmark's CSV layout. Its own writer aborts when rows differ in their counters.
-std::string to_csv(const Json& rows);
+class Csv {
+ public:
+  void add(const Row& row);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::vector<std::string> further_keys_;
+  std::vector<std::map<std::string, std::string>> rows_;
+};
 
 }  // namespace clbench

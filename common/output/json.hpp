@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "measure/row.hpp"
+
 namespace clbench {
 
 /// Keeps its keys in the order in which they were added.
@@ -13,5 +15,17 @@ using Json = nlohmann::ordered_json;
 inline std::string to_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
+
+/// Google Benchmark's keys for the row, and then ours.
+Json to_json(const Row& row);
+
+/// Only what is known without a run, for --describe.
+Json to_description(const Row& row);
+
+/// An object as an element of a file's list of rows, with a line for each key.
+std::string to_element(const Json& object);
+
+/// A whole file, given its elements with commas between them.
+std::string to_file(const Json& context, const char* list_name, const std::string& elements);
 
 }  // namespace clbench

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "clbench/files.hpp"
-#include "output/csv.hpp"
 #include "support/progress.hpp"
 #include "support/text.hpp"
 
@@ -21,62 +20,67 @@ bool wants_color(const std::string& setting) {
 
 }  // namespace
 
-Results::Results(const Options& options, size_t longest_name)
-    : options_(options),
-      screen_(longest_name, options.time_unit, wants_color(options.color)),
-      plain_(longest_name, options.time_unit, false) {
-  if (!options.out.empty()) require_writable(options.out);
-  if (!options.trace.empty()) require_writable(options.trace);
-}
-
-void Results::begin(Json context) {
-  const std::lock_guard lock(mutex_);
-  context_ = std::move(context);
-  Progress::erase();
-  if (options_.format == "console") deliver([&] { write_stdout(screen_.header(context_)); });
-}
-
-void Results::add_to_display(const Json& rows) {
-  const std::lock_guard lock(mutex_);
-  if (finished_) return;
-  Progress::erase();
-  for (const Json& row : rows) {
-    displayed_.push_back(row);
-    if (options_.format == "console") deliver([&] { write_stdout(screen_.row(row)); });
+Results::Results(const Outputs& outputs, size_t longest_name)
+    : screen_("", outputs.format,
+              {longest_name, outputs.fixed_unit, outputs.tabular, wants_color(outputs.color)}),
+      trace_path_(outputs.trace) {
+  if (!outputs.file.empty()) {
+    file_.emplace(outputs.file, outputs.file_format,
+                  Table::Style{longest_name, outputs.fixed_unit, outputs.tabular});
   }
+  if (wants_trace()) require_writable(trace_path_);
 }
 
-void Results::add_to_file(const Json& rows) {
-  const std::lock_guard lock(mutex_);
-  if (finished_ || options_.out.empty() || rows.empty()) return;
-  filed_.insert(filed_.end(), rows.begin(), rows.end());
-  if (!is_stream(options_.out))
-    deliver([&] { write_file(options_.out, render(options_.out_format, filed_)); });
+void Results::begin(const Context& context) {
+  const Json keys = to_json(context);
+  device_ = keys.value("device", "");
+  if (file_) file_->begin(context, keys);
+  Progress::erase();
+  deliver([&] { screen_.begin(context, keys); });
+}
+
+// The file comes first, in case nobody is reading stdout.
+void Results::add(const std::vector<Row>& shown, const std::vector<Row>& filed) {
+  if (file_) deliver([&] { file_->add(filed); });
+  if (shown.empty()) return;
+  Progress::erase();
+  deliver([&] { screen_.add(shown); });
 }
 
 void Results::add_to_trace(const std::string& benchmark, const Timeline& timeline) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(trace_mutex_);
   trace_.add(benchmark, timeline);
 }
 
-void Results::finish() {
-  const std::lock_guard lock(mutex_);
-  if (std::exchange(finished_, true) || context_.is_null()) return;
+void Results::close_files(const std::vector<Row>& last) {
+  if (file_ && !file_->is_stream()) close(*file_, last);
+  if (!is_stream(trace_path_)) close_trace();
+}
+
+void Results::close_streams(const std::vector<Row>& last) {
   Progress::erase();
-  if (!trace_.empty()) deliver([&] { write_file(options_.trace, trace_.text(context_["device"])); });
-  if (!filed_.empty() && is_stream(options_.out)) {
-    deliver([&] { write_file(options_.out, render(options_.out_format, filed_)); });
-  }
-  if (options_.format != "console") deliver([&] { write_stdout(render(options_.format, displayed_)); });
+  close(screen_, last);
+  if (file_) close(*file_, last);
+  close_trace();
+}
+
+void Results::close(Sink& sink, const std::vector<Row>& last) {
+  if (!last.empty()) deliver([&] { sink.add(last); });
+  deliver([&] { sink.close(); });
+}
+
+void Results::close_trace() {
+  const std::lock_guard lock(trace_mutex_);
+  if (!trace_.empty()) deliver([&] { write_file(trace_path_, std::exchange(trace_, {}).text(device_)); });
 }
 
 void Results::stop(std::exception_ptr reason) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(stop_mutex_);
   if (!stop_) stop_ = std::move(reason);
 }
 
 void Results::throw_if_stopped() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(stop_mutex_);
   if (stop_) std::rethrow_exception(stop_);
 }
 
@@ -84,16 +88,8 @@ void Results::deliver(const std::function<void()>& write) {
   try {
     write();
   } catch (const UsageError&) {
-    if (!stop_) stop_ = std::current_exception();
+    stop(std::current_exception());
   }
-}
-
-std::string Results::render(const std::string& format, const Json& rows) const {
-  if (format == "csv") return to_csv(rows);
-  if (format == "json") return to_text({{"context", context_}, {"benchmarks", rows}}, 2) + "\n";
-  std::string text = plain_.header(context_);
-  for (const Json& row : rows) text += plain_.row(row);
-  return text;
 }
 
 }  // namespace clbench

@@ -3,47 +3,60 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "cli/options.hpp"
-#include "output/json.hpp"
-#include "output/table.hpp"
+#include "output/sink.hpp"
 #include "output/trace.hpp"
 
 namespace clbench {
 
-/// Sends rows to stdout, --benchmark_out and --trace. The watchdog's thread may call it too.
+/// What the command line says about output.
+struct Outputs {
+  std::string format = "console";
+  std::string file;
+  std::string file_format = "json";
+  std::string trace;
+  std::string color = "auto";
+  bool fixed_unit = false;
+  bool tabular = false;
+};
+
+/// Sends rows to stdout, --benchmark_out and --trace. The watchdog's threads may call it too.
 /// One of them failing does not keep a row from the others: the error waits for `throw_if_stopped`.
 class Results {
  public:
-  /// Throws UsageError for a file that cannot be written. No file is touched until a row arrives.
-  Results(const Options& options, size_t longest_name);
+  /// Throws UsageError for a file that cannot be written.
+  Results(const Outputs& outputs, size_t longest_name);
 
-  void begin(Json context);
-  void add_to_display(const Json& rows);
-  /// Rewrites the file, so that it is whole and valid whenever the process ends.
-  void add_to_file(const Json& rows);
+  void begin(const Context& context);
+  /// Flags may keep some rows from stdout, or from both.
+  void add(const std::vector<Row>& shown, const std::vector<Row>& filed);
+  [[nodiscard]] bool wants_trace() const { return !trace_path_.empty(); }
   void add_to_trace(const std::string& benchmark, const Timeline& timeline);
-  /// Writes what can only be written once. Later calls do nothing.
-  void finish();
+
+  /// These add any `last` rows and write what is left: to real files, which never wait for a reader, and
+  /// to the other outputs.
+  void close_files(const std::vector<Row>& last = {});
+  void close_streams(const std::vector<Row>& last = {});
 
   /// Records why the program must stop. The first reason stands.
   void stop(std::exception_ptr reason);
   void throw_if_stopped();
 
  private:
+  void close(Sink& sink, const std::vector<Row>& last);
+  void close_trace();
   void deliver(const std::function<void()>& write);
-  [[nodiscard]] std::string render(const std::string& format, const Json& rows) const;
 
-  const Options& options_;
-  Table screen_;
-  Table plain_;
-  std::mutex mutex_;
-  Json context_;
-  Json displayed_ = Json::array();
-  Json filed_ = Json::array();
+  Sink screen_;
+  std::optional<Sink> file_;
+  const std::string trace_path_;
+  std::mutex trace_mutex_;
   Trace trace_;
-  bool finished_ = false;
+  std::string device_;
+  std::mutex stop_mutex_;
   std::exception_ptr stop_;
 };
 

@@ -1,10 +1,9 @@
 #include "output/table.hpp"
 
 #include <algorithm>
-#include <map>
-#include <sstream>
+#include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "support/text.hpp"
 
@@ -13,6 +12,7 @@ namespace {
 
 constexpr size_t kTableWidth = 120;
 constexpr size_t kFiguresWidth = 47;
+constexpr size_t kCounterWidth = 10;
 constexpr const char* kRed = "31";
 constexpr const char* kYellow = "33";
 constexpr const char* kDim = "2";
@@ -24,38 +24,75 @@ std::string columns(const std::string& time, const std::string& rate, const std:
   return text.erase(text.find_last_not_of(' ') + 1);
 }
 
-std::string short_name(const Json& row) {
-  std::string name = row.value("name", "");
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return text;
+}
+
+std::string short_name(const Row& row) {
+  std::string name = row.name();
   constexpr std::string_view kSuffix = kNameSuffix;
-  if (const size_t at = name.rfind(kSuffix); at != std::string::npos) name.erase(at, kSuffix.size());
-  return name;
+  if (row.identity) name.erase(name.rfind(kSuffix), kSuffix.size());
+  return printable(name);
 }
 
-std::string percent_in(const Json& row, const char* key) {
-  if (!row.contains(key)) return "";
-  const double percent = row[key];
-  return fmt::format("{:.{}f}%", percent, percent < 999.95 ? 1 : 0);
+std::string percent(double value) { return fmt::format("{:.{}f}%", value, value < 999.95 ? 1 : 0); }
+
+// Divides by 1000 until the value is under `limit`, and returns the prefix that makes up for it.
+std::string scale_down(double& value, double limit) {
+  constexpr std::array kPrefixes = {"", "k", "M", "G", "T", "P"};
+  size_t power = 0;
+  for (; std::abs(value) >= limit && power + 1 < kPrefixes.size(); ++power) value /= 1000;
+  return kPrefixes.at(power);
 }
 
-std::string remark(const Json& row) {
-  if (row.value("run_type", "") == "aggregate") return "";
-  if (!row.contains("overlap_percent")) return row.value("label", "");
-  return fmt::format("overlap {}, idle {}", percent_in(row, "overlap_percent"),
-                     percent_in(row, "idle_percent"));
+std::string rate_text(const std::string& key, double value) {
+  std::string unit = key;
+  if (key == "items_per_second") unit = scale_down(value, 1000) + "item/s";
+  if (key == "bytes_per_second") unit = scale_down(value, 1000) + "B/s";
+  return fmt::format("{} {:<6}", format_number(value), unit);
+}
+
+std::string rate_of(const Row& row) {
+  for (const char* key : {"GFLOPS", "GB/s", "bytes_per_second", "items_per_second"}) {
+    if (row.figures.contains(key)) return rate_text(key, row.figures.at(key));
+  }
+  return "";
+}
+
+std::string count_text(double count) {
+  const std::string prefix = scale_down(count, count < 1e5 ? 1e5 : 1e4);
+  return fmt::format("{:.0f}{}", count, prefix);
+}
+
+constexpr std::string_view kPercent = "_percent";
+
+std::string counter_title(const std::string& name) {
+  return printable(name.ends_with(kPercent) ? name.substr(0, name.size() - kPercent.size()) : name);
+}
+
+std::string counter_value(const Row& row, const std::string& name) {
+  auto [value, unit] = row.counters.at(name);
+  if (row.position.relative) return percent(100 * value);
+  if (name.ends_with(kPercent)) return percent(value);
+  const std::string prefix = scale_down(value, 1e4);
+  return fmt::format("{:.4g}{}{}", value, prefix, unit);
+}
+
+std::string counter_column(const std::string& name, const std::string& text) {
+  return fmt::format(" {:>{}}", text, std::max(kCounterWidth, columns_of(counter_title(name))));
 }
 
 }  // namespace
 
 std::string wrap(const std::string& text, size_t indent) {
-  const size_t room = kTableWidth - indent;
-  std::istringstream lines(text);
   std::string wrapped;
-  for (std::string line; std::getline(lines, line);) {
-    std::ranges::replace_if(
-        line, [](unsigned char letter) { return letter < ' '; }, ' ');
-    while (!line.empty()) {
-      size_t cut = line.size() <= room ? line.size() : line.rfind(' ', room);
-      if (cut == std::string::npos || cut == 0) cut = room;
+  for (const std::string& paragraph : split(text, '\n')) {
+    for (std::string line = printable(paragraph); !line.empty();) {
+      const size_t room = fitting(line, kTableWidth - indent).size();
+      size_t cut = room == line.size() ? room : line.rfind(' ', room);
+      if (cut == std::string::npos || cut == 0) cut = std::max<size_t>(room, 1);
       wrapped += std::string(indent, ' ') + line.substr(0, cut) + "\n";
       line = trim(line.substr(cut));
     }
@@ -63,77 +100,103 @@ std::string wrap(const std::string& text, size_t indent) {
   return wrapped;
 }
 
-Table::Table(size_t longest_name, std::string time_unit, bool color)
-    : name_width_(std::clamp<size_t>(longest_name, 9, kTableWidth - kFiguresWidth)),
-      time_unit_(std::move(time_unit)),
-      color_(color) {}
+Table::Table(const Style& style)
+    : style_(style), name_width_(std::clamp<size_t>(style.longest_name, 9, kTableWidth - kFiguresWidth)) {}
 
-std::string Table::header(const Json& context) const {
-  const auto text = [&](const char* key) { return context.value(key, ""); };
-  const auto line = [](const char* title, const std::string& value) {
-    return value.empty() ? "" : wrap(value, 10).replace(0, std::string_view(title).size(), title);
+std::string Table::header(const Context& context) const {
+  const auto line = [](std::string_view title, const std::string& value) {
+    std::string text = wrap(value, 10);
+    return text.empty() ? text : text.replace(0, title.size(), title);
   };
-  std::string ceilings;
-  for (const auto& [key, value] : context.items()) {
-    if (!key.starts_with("ceiling.")) continue;
-    const std::string name = key.substr(key.find('.') + 1);
-    ceilings += fmt::format("{}{} {} {}", ceilings.empty() ? "" : ", ", name,
-                            format_number(Json::parse(value.get<std::string>()).get<double>()),
-                            name.starts_with("fp") ? "GFLOPS" : "GB/s");
+  std::string text;
+  if (const Rig* rig = context.rig) {
+    const Device& device = rig->session.device;
+    std::vector<std::string> ceilings;
+    for (const auto& [name, ceiling] : context.ceilings) {
+      ceilings.push_back(name + " " + trim(rate_text(ceiling.rate.key, ceiling.value)));
+    }
+    text = line("Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)) +
+           line("Ceilings", fmt::to_string(fmt::join(ceilings, ", "))) +
+           line("Settings", fmt::format("{} cache, {}", rig->timing.cold ? "cold" : "warm",
+                                        rig->timing.verify ? "verified" : "NOT verified")) +
+           line("Options", rig->session.settings.options) +
+           line("Params", to_string(rig->session.settings.params));
   }
+  text += line("Label", context.label);
+  for (const auto& [key, value] : context.user) text += line("Context", key + ": " + value);
   const std::string titles =
       fmt::format("{:<{}}", "Benchmark", name_width_) + columns("Time", "Rate", "Peak", "Noise", "Runs");
-  return line("Device", fmt::format("{} ({}, driver {})", text("device"), text("platform"), text("driver"))) +
-         line("Ceilings", ceilings) +
-         line("Settings", fmt::format("{} cache, {}", text("cache"),
-                                      text("verified") == "true" ? "verified" : "NOT verified")) +
-         line("Options", text("build_options")) + line("Label", text("label")) + "\n" + paint(kBold, titles) +
-         "\n" + std::string(titles.size(), '-') + "\n";
+  return text + (text.empty() ? "" : "\n") + paint(kBold, titles) + "\n" + std::string(titles.size(), '-') +
+         "\n";
 }
 
-std::string Table::row(const Json& row) const {
+std::string Table::row(const Row& row) {
   std::string name = short_name(row);
-  name = name.size() > name_width_ ? wrap(name, 0) + std::string(name_width_, ' ')
-                                   : fmt::format("{:<{}}", name, name_width_);
+  name = columns_of(name) > name_width_ ? wrap(name, 0) + std::string(name_width_, ' ')
+                                        : fmt::format("{:<{}}", name, name_width_);
   // A short remark shares the line; a long one goes below it.
   const auto with = [&](const std::string& text, size_t used, const char* code) {
     if (text.empty()) return std::string("\n");
-    const bool fits = name_width_ + used + 2 + text.size() <= kTableWidth && text.find('\n') > text.size();
+    const bool fits =
+        name_width_ + used + 2 + columns_of(text) <= kTableWidth && text.find('\n') > text.size();
     return fits ? paint(code, wrap(text, 2)) : "\n" + paint(code, wrap(text, 4));
   };
-  if (row.contains("error_occurred")) {
-    return name + paint(kRed, "  FAILED") + with(row.value("error_message", ""), 8, kRed);
+  if (row.outcome.status == Outcome::Status::failed) {
+    return name + paint(kRed, "  FAILED") + with(row.outcome.message, 8, kRed);
   }
-  if (row.contains("skipped")) {
-    return name + paint(kDim, "  skipped") + with(row.value("skip_message", ""), 9, kDim);
+  if (row.outcome.status == Outcome::Status::skipped) {
+    return name + paint(kDim, "  skipped") + with(row.outcome.message, 9, kDim);
   }
-  const std::string cells = figures(row);
-  std::string text = name + cells + with(remark(row), cells.size(), kDim);
-  const bool repeats_warning = row.value("aggregate_name", "median") != "median";
-  if (row.contains("warning") && !repeats_warning)
-    text += paint(kYellow, wrap("warning: " + row.value("warning", ""), 4));
+  std::string cells = figures(row);
+  if (style_.tabular && !row.counters.empty()) {
+    cells.resize(std::max(cells.size(), kFiguresWidth), ' ');
+    for (const auto& [key, counter] : row.counters) cells += counter_column(key, counter_value(row, key));
+  }
+  std::string text = counter_titles(row) + name + cells + with(remark(row), cells.size(), kDim);
+  if (!row.warnings.empty() && (!row.is_aggregate() || row.position.aggregate == "median")) {
+    text += paint(kYellow, wrap(fmt::format("warning: {}", fmt::join(row.warnings, "; ")), 4));
+  }
   return text;
 }
 
-std::string Table::figures(const Json& row) const {
-  static const std::map<std::string, double> nanoseconds = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  const double time = row.value("real_time", 0.0);
-  if (row.value("aggregate_unit", "") == "percentage") {
-    return fmt::format(" {:>9.2f}%", 100 * time);
+std::string Table::figures(const Row& row) const {
+  if (row.position.relative || row.position.rms) return fmt::format(" {:>9.2f}%", 100 * row.real_ns);
+  if (!row.position.big_o.empty()) {
+    return fmt::format(" {:>10} × {}", time(row, row.real_ns), row.position.big_o);
   }
-  std::string rate;
-  for (const char* unit : {"GB/s", "GFLOPS"}) {
-    if (row.contains(unit)) rate = fmt::format("{} {:<6}", format_number(row[unit].get<double>()), unit);
+  const auto share = [&](const char* key) {
+    return row.figures.contains(key) ? percent(row.figures.at(key)) : "";
+  };
+  return columns(time(row, row.real_ns), rate_of(row), share("peak_percent"),
+                 row.is_aggregate() ? "" : share("noise_percent"),
+                 row.is_aggregate() ? "" : count_text(static_cast<double>(row.iterations)));
+}
+
+std::string Table::time(const Row& row, double nanoseconds) const {
+  if (row.time_unit == "ns" && !style_.fixed_unit) return format_time(nanoseconds);
+  return format_number(row.in_unit(nanoseconds)) + " " + row.time_unit;
+}
+
+std::string Table::remark(const Row& row) const {
+  std::vector<std::string> parts;
+  if (!row.label.empty() && !row.is_aggregate()) parts.push_back(row.label);
+  if (!row.identity && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
+  for (const auto& [name, counter] : row.counters) {
+    if (!style_.tabular) parts.push_back(counter_title(name) + " " + counter_value(row, name));
   }
-  const bool aggregate = row.value("run_type", "") == "aggregate";
-  return columns(time_unit_.empty() ? format_time(time * nanoseconds.at(row.value("time_unit", "ns")))
-                                    : format_number(time) + " " + time_unit_,
-                 rate, percent_in(row, "peak_percent"), aggregate ? "" : percent_in(row, "noise_percent"),
-                 aggregate ? "" : std::to_string(row.value("iterations", 0)));
+  return fmt::to_string(fmt::join(parts, ", "));
+}
+
+// A line of titles, wherever a row's counters are not those of the line above.
+std::string Table::counter_titles(const Row& row) {
+  if (!style_.tabular || row.counters.empty()) return "";
+  std::string titles(name_width_ + kFiguresWidth, ' ');
+  for (const auto& [name, counter] : row.counters) titles += counter_column(name, counter_title(name));
+  return std::exchange(counter_titles_, titles) == titles ? "" : paint(kBold, titles) + "\n";
 }
 
 std::string Table::paint(const char* code, const std::string& text) const {
-  return color_ ? fmt::format("\033[{}m{}\033[0m", code, text) : text;
+  return style_.color ? fmt::format("\033[{}m{}\033[0m", code, text) : text;
 }
 
 }  // namespace clbench

@@ -2,27 +2,38 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
-#include "output/json.hpp"
+#include "measure/row.hpp"
+#include "output/context.hpp"
 
 namespace clbench {
 
 /// Lays results out for a terminal of 120 columns.
 class Table {
  public:
-  /// With no `time_unit`, each time gets the unit that suits it.
-  Table(size_t longest_name, std::string time_unit, bool color);
+  struct Style {
+    size_t longest_name = 0;
+    bool fixed_unit = false;  ///< else a time in ns gets the unit that suits it
+    bool tabular = false;     ///< a benchmark's own counters get columns, beyond the 120
+    bool color = false;
+  };
 
-  [[nodiscard]] std::string header(const Json& context) const;
-  [[nodiscard]] std::string row(const Json& row) const;
+  explicit Table(const Style& style);
+
+  [[nodiscard]] std::string header(const Context& context) const;
+  [[nodiscard]] std::string row(const Row& row);
 
  private:
-  [[nodiscard]] std::string figures(const Json& row) const;
+  [[nodiscard]] std::string figures(const Row& row) const;
+  [[nodiscard]] std::string time(const Row& row, double nanoseconds) const;
+  [[nodiscard]] std::string remark(const Row& row) const;
+  [[nodiscard]] std::string counter_titles(const Row& row);
   [[nodiscard]] std::string paint(const char* code, const std::string& text) const;
 
+  Style style_;
   size_t name_width_;
-  std::string time_unit_;
-  bool color_;
+  std::string counter_titles_;
 };
 
 /// Breaks text into indented lines that fit the table, and blanks control characters.

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {
@@ -51,16 +52,6 @@ fs::path draft_beside(const fs::path& path) {
   return path.parent_path() / fmt::format(".clbench-{}.tmp", getpid());
 }
 
-std::string utf16_to_utf8(std::string_view data) {
-  const size_t high = data[0] == '\xFF' ? 1 : 0;
-  std::u16string units;
-  for (size_t i = 2; i + 1 < data.size(); i += 2) {
-    const auto byte = [&](size_t at) { return static_cast<unsigned>(static_cast<unsigned char>(data[at])); };
-    units += static_cast<char16_t>(byte(i + high) << 8U | byte(i + 1 - high));
-  }
-  return fs::path(units).string();
-}
-
 }  // namespace
 
 std::string read_file(const fs::path& path) {
@@ -80,24 +71,11 @@ std::string read_file(const fs::path& path) {
 }
 
 std::string read_text(const fs::path& path) {
-  std::string text = read_file(path);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    try {
-      text = utf16_to_utf8(text);
-    } catch (const fs::filesystem_error&) {
-      fail_on_file("read", path, EILSEQ);
-    }
+  try {
+    return decode(read_file(path));
+  } catch (const std::system_error& error) {
+    fail_on_file("read", path, error.code().value());
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::string plain;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\r') {
-      plain += text[i];
-    } else if (text[i + 1] != '\n') {
-      plain += '\n';
-    }
-  }
-  return plain;
 }
 
 bool is_stream(const fs::path& path) {

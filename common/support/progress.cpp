@@ -8,16 +8,20 @@
 
 #include <fmt/format.h>
 
+#include "support/text.hpp"
+
 namespace clbench {
 
 void Progress::show(const std::string& activity) {
-  const std::lock_guard lock(mutex_);
-  activity_ = activity;
+  {
+    const std::lock_guard lock(mutex_);  // not held while writing, which a stopped terminal holds up
+    activity_ = activity;
+  }
   winsize window{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;
   const size_t width = window.ws_col > 1 ? window.ws_col - 1 : 79;  // a wrapped line could not be erased
   const auto line = fmt::format("[{}/{}] {}", std::min(done_ + 1, total_), total_, activity);
-  std::fputs(("\r\033[K" + line.substr(0, width) + "\r").c_str(), stderr);
+  std::fputs(fmt::format("\r\033[K{}\r", fitting(line, width)).c_str(), stderr);
 }
 
 void Progress::erase() {

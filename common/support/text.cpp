@@ -1,5 +1,6 @@
 #include "support/text.hpp"
 
+#include <iconv.h>
 #include <unistd.h>
 
 #include <array>
@@ -7,6 +8,8 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <regex>
+#include <system_error>
 
 #include <fmt/format.h>
 
@@ -21,6 +24,45 @@ std::string hash_text(std::string_view data) {
   uint64_t value = 0xCBF29CE484222325ULL;
   for (const char byte : data) value = (value ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
   return fmt::format("{:016x}", value);
+}
+
+std::string decode(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    std::string text(2 * bytes.size(), '\0');
+    std::array cursors = {bytes.data(), text.data()};
+    std::array left = {bytes.size(), text.size()};
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+    iconv(converter.get(), &cursors[0], &left[0], &cursors[1], &left[1]);
+    if (left[0] > 1) throw std::system_error(EILSEQ, std::generic_category());
+    bytes = text.substr(0, text.size() - left[1]);
+  }
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  return bytes.find('\r') == std::string::npos ? bytes : std::regex_replace(bytes, std::regex("\r\n?"), "\n");
+}
+
+// fmt knows the widths of characters, and shows them in how much it pads.
+size_t columns_of(std::string_view text) {
+  const size_t room = 2 * text.size();
+  return room + text.size() - fmt::formatted_size("{:{}}", text, room);
+}
+
+std::string_view fitting(std::string_view text, size_t columns) {
+  for (size_t start = 0, end = 0, used = 0; start < text.size(); start = end) {
+    const auto continues = [&] { return (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U; };
+    for (++end; end < text.size() && continues();) ++end;
+    used += columns_of(text.substr(start, end - start));
+    if (used > columns) return text.substr(0, start);
+  }
+  return text;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find(separator, start), text.size());
+    parts.emplace_back(text.substr(start, end - start));
+  }
+  return parts;
 }
 
 std::string trim(std::string_view text) {

@@ -1,17 +1,15 @@
 // Small pieces of text that several parts of the harness need.
 #pragma once
 
-#include <exception>
+#include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clbench {
 
 /// What Google Benchmark adds to every name.
 constexpr const char* kNameSuffix = "/manual_time";
-
-/// The message of any exception, with the name of an OpenCL error.
-std::string describe(const std::exception& error);
 
 /// One line on stderr, after the program's name.
 void note(std::string_view message);
@@ -19,6 +17,16 @@ void note(std::string_view message);
 /// FNV-1a: the same on every machine and in every release.
 std::string hash_text(std::string_view data);
 
+/// UTF-8 with \n for line ends, from the bytes of a file as any editor saves it. Throws std::system_error.
+std::string decode(std::string bytes);
+
+/// The columns that UTF-8 text takes on a terminal.
+size_t columns_of(std::string_view text);
+/// The longest start of the text that fits in `columns`. It never ends inside a character.
+std::string_view fitting(std::string_view text, size_t columns);
+
+/// The parts between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
 std::string trim(std::string_view text);
 std::string lower(std::string text);
 std::string format_bytes(double bytes);

@@ -5,12 +5,14 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <future>
 #include <mutex>
 #include <thread>
 
 #include <fmt/format.h>
 
 #include "support/clock.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace clbench::watchdog {
@@ -22,9 +24,10 @@ std::atomic<double> allowed_seconds = 0;
 std::atomic<bool> watching = false;
 std::thread watcher;
 std::mutex ending;
-LastWords save;
+LastWords farewell;
 
 constexpr unsigned kSecondsToSave = 10;
+constexpr std::chrono::seconds kTimeToTell(1);
 
 bool is_request(int signal) { return signal == SIGINT || signal == SIGTERM || signal == SIGHUP; }
 
@@ -42,10 +45,18 @@ void on_signal(int signal) {
 
 void say_last_words(const std::string& cause, bool failed) {
   ending.lock();  // for good: the first cause is the one reported
-  try {
-    if (save) save(cause, failed);
-  } catch (const std::exception& error) {
-    note(describe(error));
+  const auto carefully = [](const auto& words, auto... arguments) {
+    try {
+      if (words) words(arguments...);
+    } catch (const std::exception& error) {
+      note(describe(error));
+    }
+  };
+  carefully(farewell.save, cause, failed);
+  std::packaged_task tell([=] { carefully(farewell.tell, cause); });
+  const auto told = tell.get_future();
+  std::thread(std::move(tell)).detach();
+  while (told.wait_for(kTimeToTell) != std::future_status::ready && pending_signal == 0) {
   }
 }
 
@@ -79,7 +90,7 @@ void handle_signals(void (*handler)(int)) {
 }  // namespace
 
 Guard::Guard(LastWords last_words) {
-  save = std::move(last_words);
+  farewell = std::move(last_words);
   watching = true;
   watcher = std::thread(watch);
   reclaim_signals();
@@ -89,7 +100,7 @@ Guard::~Guard() {
   watching = false;
   watcher.join();
   handle_signals(SIG_DFL);
-  save = nullptr;
+  farewell = {};
 }
 
 Deadline::Deadline(double seconds) {

@@ -6,9 +6,13 @@
 
 namespace clbench::watchdog {
 
-/// Saves what has finished. It runs on the watchdog's own thread, and the process ends when it returns.
-/// `failed` tells a fault of the running benchmark from an interruption.
-using LastWords = std::function<void(const std::string& cause, bool failed)>;
+/// What to do before the process ends. Neither runs on the main thread, which may be stuck.
+struct LastWords {
+  /// Writes what has finished to files. `failed` tells a fault of the running benchmark from an interruption.
+  std::function<void(const std::string& cause, bool failed)> save;
+  /// Writes to pipes and terminals. Nobody may be reading them, so a signal cuts this short.
+  std::function<void(const std::string& cause)> tell;
+};
 
 /// While this lives, the watchdog calls `last_words`.
 class Guard {

@@ -31,7 +31,7 @@ const Family kFamily([](Plan& plan) {
       .core = {{1 << 16}, {1 << 20}, {1 << 24}}, .gpu = {{1 << 28}}, .check = {{1}, {1003}}};
   for (const Shape& shape : plan.shapes(1, sizes)) {
     for (const std::string variant : {"scalar", "vector4"}) {
-      plan.add<Saxpy>(fmt::format("Saxpy/{}/n:{}", variant, shape[0]), variant, shape[0]).ceiling = "copy";
+      plan.add<Saxpy>("Saxpy/" + variant, variant, shape[0]).axis("n", shape[0]).ceiling = "copy";
     }
   }
 });

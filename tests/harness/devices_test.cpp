@@ -2,7 +2,7 @@
 
 #include "clbench/errors.hpp"
 #include "support.hpp"
-#include "support/text.hpp"
+#include "support/errors.hpp"
 
 namespace clbench {
 namespace {

@@ -1,6 +1,9 @@
 #include "measure/measurement.hpp"
 
+#include "measure/ceilings.hpp"
+#include "measure/command_times.hpp"
 #include "support.hpp"
+#include "support/statistics.hpp"
 
 namespace clbench {
 
@@ -19,13 +22,85 @@ TEST(Runs, ASlowResetSpendsTheBudget) {
 }
 
 TEST(Runs, AMinimumTimeLiftsTheLimitsButNotABudget) {
-  Options options;
+  Timing options;
   options.min_seconds = 2;
   EXPECT_EQ(choose_runs(options, kMillisecond, kMillisecond), 2000U);
   options.budget_seconds = 1;
   EXPECT_EQ(choose_runs(options, kMillisecond, kMillisecond), 1000U);
   options.iterations = 7777;
   EXPECT_EQ(choose_runs(options, kMillisecond, kMillisecond), 7777U);
+}
+
+namespace {
+
+// The times that count, when run number i takes `time(i)` nanoseconds and the closing run is added.
+std::vector<double> paced(size_t planned, const std::function<double(size_t)>& time,
+                          int64_t budget_ms = 500) {
+  Pacer pacer({.runs = planned, .adaptive = true, .budget_ns = budget_ms * kMillisecond});
+  std::vector<double> times;
+  for (bool more = true; more;) {
+    more = pacer.wants_more();
+    pacer.add(times.emplace_back(time(times.size())), kMillisecond);
+  }
+  return {times.begin() + static_cast<std::ptrdiff_t>(pacer.unsettled()), times.end()};
+}
+
+auto scattered(double share) {
+  return [share](size_t i) { return 1000 * (1 + share * Random<double>()(i)); };
+}
+
+}  // namespace
+
+TEST(Pacing, TheNoiseChoosesTheNumberOfRuns) {
+  EXPECT_EQ(paced(100, scattered(0.001)).size(), 30U);
+  EXPECT_EQ(paced(100, scattered(0.03)).size(), 100U);
+  EXPECT_EQ(paced(100, scattered(0.5)).size(), 200U);
+  EXPECT_EQ(paced(100, scattered(0.5), 120).size(), 119U);
+}
+
+TEST(Pacing, ARowThatSlowsDownIsTimedOnceItHasSettled) {
+  const auto throttling = [](size_t i) { return scattered(0.004)(i) + 2 * std::min<double>(i, 60); };
+  EXPECT_NEAR(median(paced(40, throttling)), 1120, 4);
+  EXPECT_LT(median(paced(40, throttling, 45)), 1060);  // the budget comes first
+}
+
+TEST(Commands, AreToldApartByNameCodeAndWorkGroup) {
+  const auto code = std::make_shared<Kernel::Code>(Kernel::Code{.hash = "abc"});
+  const auto launch = [&](uint64_t length, size_t global, size_t local) {
+    return Span{.start = 10, .end = 10 + length, .name = "k", .code = code, .grid = {global, local}};
+  };
+  CommandTimes times;
+  for (const uint64_t scale : {100U, 1U, 3U, 2U}) {
+    times.add({launch(10 * scale, 64, 8),
+               {.start = 5, .end = 6, .name = "upload"},
+               launch(30 * scale, 128, 8),
+               launch(7, 64, 4)});
+  }
+  const auto commands = times.medians(1);
+  ASSERT_EQ(commands.size(), 3U);
+  EXPECT_EQ(commands[0].count, 2U);
+  EXPECT_EQ(commands[0].time_ns, 40);
+  EXPECT_THAT(commands[0].global, testing::ElementsAre(128));
+  EXPECT_FALSE(commands[1].code);
+  EXPECT_THAT(commands[2].local, testing::ElementsAre(4));
+}
+
+TEST(Names, AreMadeOfTheAxes) {
+  Case item;
+  item.rename("Blur/box").axis("type", "float").axis("width", size_t{640}).axis("sigma", 1.5);
+  EXPECT_EQ(item.name, "Blur/box/float/width:640/sigma:1.5");
+  EXPECT_THAT([&] { item.axis("width", 1); }, fails_with<UsageError>("two axes named width"));
+}
+
+TEST(Names, AWholeNameGivesItsParts) {
+  Case item;
+  item.rename("Blur/box/float/width:640/7");
+  EXPECT_EQ(item.family + " " + item.variant, "Blur box");
+  ASSERT_EQ(item.axes.size(), 3U);
+  EXPECT_EQ(item.axes[0].name + std::get<std::string>(item.axes[0].value), "arg0float");
+  EXPECT_EQ(std::get<int64_t>(item.axes[1].value), 640);
+  EXPECT_EQ(item.axes[2].name, "arg2");
+  EXPECT_EQ(item.rename("Blur/n:5").variant, "");
 }
 
 TEST(Quantile, Interpolates) {
@@ -35,10 +110,13 @@ TEST(Quantile, Interpolates) {
 }
 
 TEST(Ceiling, AppliesToItsShareOfTheWork) {
-  Measurement measurement;
-  measurement.rate = 30;
-  compare_with_ceiling(measurement, {.bytes = 1, .ceiling_share = 0.5}, 60, true);
-  EXPECT_DOUBLE_EQ(measurement.counters["peak_percent"], 25);
+  Row row{.run_name = "", .real_ns = 10};
+  row.identity.emplace().ceiling = "roof";
+  row.workload.emplace().work = {.bytes = 300, .flops = 900, .ceiling_share = 0.5};
+  compare_with_ceiling(row, {{{"roof", {60, kRates[1]}}}}, 0);
+  EXPECT_DOUBLE_EQ(row.figures["peak_percent"], 25);
+  compare_with_ceiling(row, {{{"roof", {60, kRates[0]}}}}, 0);
+  EXPECT_DOUBLE_EQ(row.figures["peak_percent"], 75);
 }
 
 TEST(Flush, DistrustsTheReportedCache) {

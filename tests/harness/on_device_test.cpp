@@ -1,44 +1,6 @@
-// The parts that need a device, on the CPU's.
-#include "device/devices.hpp"
-#include "measure/instance.hpp"
-#include "support.hpp"
+#include "on_device.hpp"
 
 namespace clbench {
-
-class OnDevice : public testing::Test {
- protected:
-  // A fixture that is only a function, for tests that set their arrays up themselves.
-  class Scripted : public Fixture {
-   public:
-    explicit Scripted(const Stopwatch::Enqueue& script) : script_(script) {}
-    [[nodiscard]] Work work() const override { return {}; }
-    void enqueue(clbench::Run& run) override { script_(run); }
-    void check() override {}
-
-   private:
-    const Stopwatch::Enqueue& script_;
-  };
-
-  std::unique_ptr<Instance> instantiate(const std::function<void(clbench::Setup&)>& declare) {
-    Case item;
-    item.make = [&](clbench::Setup& setup) {
-      declare(setup);
-      return std::make_unique<Scripted>(script);
-    };
-    return std::make_unique<Instance>(session, item);
-  }
-
-  Kernel compile(const std::string& source) {
-    cl::Program program(session.context, source);
-    program.build();
-    return {cl::Kernel(program, "k"), device, {}};
-  }
-
-  Device device = choose_device(find_devices(), "cpu");
-  Options options;
-  Session session{device, options};
-  Stopwatch::Enqueue script;
-};
 
 TEST_F(OnDevice, AnInoutArrayStartsEveryRunAfresh) {
   Buffer<float> data;
@@ -129,7 +91,7 @@ TEST_F(OnDevice, ALibraryCallIsTimedWhole) {
     for (const cl_uint steps : {1'000'000U, 1U}) hidden.launch(slow, {1, 1}, steps, sink);
   };
   const Sample sample =
-      session.stopwatch.delayed([&](clbench::Run& run) { run.library("two kernels", call); }, 0);
+      rig.stopwatch.delayed([&](clbench::Run& run) { run.library("two kernels", call); }, 0);
   const Timeline inside = read_timeline(hidden);
   EXPECT_LE(sample.timeline.at(0).start, inside.front().start);
   EXPECT_GE(sample.timeline.at(0).end, inside.back().end);

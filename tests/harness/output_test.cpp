@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "output/csv.hpp"
 #include "output/table.hpp"
 #include "support.hpp"
@@ -20,29 +18,51 @@ TEST(Text, TheHashIsFnv1a) { EXPECT_EQ(hash_text("a"), "af63dc4c8601ec8c"); }
 
 TEST(Table, NothingIsWiderThan120Columns) {
   const std::string words = "a very long remark " + std::string(300, 'x') + " and\nanother line";
-  const Table table(200, "", false);
-  std::string text = table.header({{"device", words}, {"label", words}});
+  Table table({.longest_name = 200});
+  std::string text = table.header({.label = words, .user = {{"key", words}}});
   for (const std::string& name : {std::string(73, 'n'), std::string(200, 'n')}) {
-    const Json row = {{"name", name},        {"real_time", 999.9e6},   {"GFLOPS", 123456.7},
-                      {"iterations", 99999}, {"peak_percent", 2345.6}, {"noise_percent", 1234.5}};
-    for (const Json& extra : {Json{{"label", words}}, Json{{"warning", words}},
-                              Json{{"error_occurred", true}, {"error_message", words}},
-                              Json{{"skipped", true}, {"skip_message", words}}}) {
-      Json whole = row;
-      whole.update(extra);
-      text += table.row(whole);
+    Row row{.run_name = name,
+            .iterations = 99999,
+            .real_ns = 999.9e6,
+            .figures = {{"GFLOPS", 123456.7}, {"peak_percent", 2345.6}, {"noise_percent", 1234.5}},
+            .label = words,
+            .warnings = {words}};
+    text += table.row(row);
+    row.iterations = 1'000'000'000;
+    row.figures = {{"items_per_second", 999.9e9}};
+    for (const auto status : {Outcome::Status::ok, Outcome::Status::failed, Outcome::Status::skipped}) {
+      row.outcome = {status, words};
+      text += table.row(row);
     }
   }
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) EXPECT_LE(line.size(), 120U) << line;
+  for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 120U) << line;
   EXPECT_THAT(text, testing::HasSubstr("999.9 ms  123457 GFLOPS"));
+  EXPECT_THAT(text, testing::ContainsRegex("999.9 Gitem/s +1000M"));
+}
+
+TEST(Table, WrapsByColumnsAndBetweenCharacters) {
+  const auto times = [](size_t count, const std::string& letter) {
+    std::string text;
+    while (count-- > 0) text += letter;
+    return text;
+  };
+  EXPECT_EQ(wrap("x" + times(130, "é"), 0), "x" + times(119, "é") + "\n" + times(11, "é") + "\n");
+  EXPECT_EQ(wrap("x" + times(60, "転"), 0), "x" + times(59, "転") + "\n転\n");
+  EXPECT_EQ(fitting("aé転", 3), "aé");
+}
+
+TEST(Json, ACounterCannotTakeTheKeyOfAFact) {
+  const Json json = to_json(Row{.run_name = "a", .real_ns = 5, .counters = {{"real_time", {7}}}});
+  EXPECT_EQ(json["real_time"], 5);
+  EXPECT_EQ(json["counter.real_time"], 7);
 }
 
 TEST(Table, ControlCharactersCannotReachTheTerminal) { EXPECT_EQ(wrap("a\033[2Jb", 0), "a [2Jb\n"); }
 
 TEST(Csv, QuotesTextAndDefusesFormulas) {
-  const Json rows = Json::array({{{"name", "a,\"b\""}, {"label", "=1+1"}}});
-  EXPECT_THAT(to_csv(rows), testing::EndsWith("\n\"a,\"\"b\"\"\",,,,,,,\"'=1+1\",,\n"));
+  Csv csv;
+  csv.add({.run_name = "a,\"b\"", .label = "=1+1", .quantiles_ns = {1, 2}});
+  EXPECT_THAT(csv.text(), testing::EndsWith("\n\"a,\"\"b\"\"\",0,0.0,0.0,ns,,,\"'=1+1\",,,\"[1.0,2.0]\"\n"));
 }
 
 }  // namespace clbench

@@ -20,8 +20,13 @@ class Copy : public Fixture {
         kernel_(setup.kernel(file, name)) {}
 
   [[nodiscard]] Work work() const override { return {.bytes = 2.0 * static_cast<double>(in_.bytes())}; }
-  void enqueue(Run& run) override { run.launch(kernel_, kernel_.cover(in_.size()), in_, out_, in_.size()); }
+  void enqueue(Run& run) override { launch(run, kernel_); }
   void check() override { out_.expect(Random<float>::named("in")); }
+
+ protected:
+  void launch(Run& run, const Kernel& kernel) {
+    run.launch(kernel, kernel.cover(in_.size()), in_, out_, in_.size());
+  }
 
  private:
   Buffer<float> in_;
@@ -115,6 +120,42 @@ class Refuse : public Copy {
   explicit Refuse(Setup& setup) : Copy(setup, kCount) { throw Unsupported("needs a \"quantum\", unit"); }
 };
 
+// Counts items, gives only that rate, and has a counter of its own.
+class Count : public Copy {
+ public:
+  explicit Count(Setup& setup) : Copy(setup, kCount) {}
+  [[nodiscard]] Work work() const override {
+    return {.bytes = 8 * kCount, .items = kCount, .headline = Work::Rate::items, .flush = true};
+  }
+  [[nodiscard]] Counters own_counters(std::span<const Run::Interval> commands) const override {
+    return {{"length", commands.front().end_ns - commands.front().start_ns}};
+  }
+};
+
+class Unchecked : public Copy {
+ public:
+  explicit Unchecked(Setup& setup) : Copy(setup, kCount) {}
+  void check() override {}
+};
+
+// Run number `bad`, and with `for_good` every later one, launches `kernel` in place of the copy.
+class Lapse : public Copy {
+ public:
+  Lapse(Setup& setup, size_t count, const char* kernel, int bad, bool for_good)
+      : Copy(setup, count), other_(setup.kernel("probe/faults.cl", kernel)), bad_(bad), for_good_(for_good) {}
+
+  void enqueue(Run& run) override {
+    ++made_;
+    made_ == bad_ || (for_good_ && made_ > bad_) ? launch(run, other_) : Copy::enqueue(run);
+  }
+
+ private:
+  Kernel other_;
+  int bad_;
+  bool for_good_;
+  int made_ = 0;
+};
+
 const Flag kFlavour("probe-flavour", "NAME", "A flag of a family's own",
                     [](const std::string& value, const Device*) {
                       if (value == "sour") throw UsageError("--probe-flavour: sour is not on offer");
@@ -135,6 +176,15 @@ const Family kFamily([](Plan& plan) {
   plan.add<Pause>("Pause/long", 150, false);
   plan.add<Pause>("Pause/library", 150, true);
   plan.add<Pause>("Pause/meant", 150, false).includes_host = true;
+
+  plan.add<Count>("Count/items").axis("type", "float").axis("n", kCount).reports_overlap = true;
+  plan.add<Unchecked>("Unchecked");
+  // Small arrays are audited on the host, and large ones on the device.
+  for (const size_t count : {kCount, size_t{300'001}}) {
+    plan.add<Lapse>("Lapse/idle", count, "idle", 30, true).axis("n", count);
+    plan.add<Lapse>("Lapse/scribble", count, "scribble", 30, false).axis("n", count);
+    plan.add<Lapse>("Lapse/stray", count, "stray", 30, false).axis("n", count);
+  }
 
   plan.add<Gate>("Gate");
   plan.add<Refuse>("Refuse");

@@ -1,7 +1,7 @@
 // Loaded with LD_PRELOAD, this stands between clbench and the real driver, and makes that driver look like
 // one that the tests cannot otherwise have. Variables in the environment choose how:
 //
-//   SHIM_LOG=FILE        records each buffer, program and launch, one on a line
+//   SHIM_LOG=FILE        records each buffer, program, launch and write of a result file, one on a line
 //   SHIM_DURATIONS=A,B…  the launches of kernels other than the harness's last these nanoseconds in turn
 //   SHIM_HIDE=TEXT       this extension is missing
 //   SHIM_GPU=1           the device is a GPU
@@ -23,6 +23,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ constexpr cl_int kIllegalAccess = -9999;
 
 // Some drivers adopt the user's locale.
 const char* const kLocale = std::setlocale(LC_ALL, "");
+
+const std::set<std::string> kHarnessKernels = {"delay", "evict", "scramble", "digest", "spoil"};
 
 bool faulted = false;
 std::map<cl_event, cl_long> durations;
@@ -107,7 +110,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
       REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, waits, event);
   if (status == CL_SUCCESS && event != nullptr) {
     durations.erase(*event);  // drivers reuse addresses
-    if (name != "delay" && name != "evict" && name != "scramble") assign_duration(*event);
+    if (!kHarnessKernels.contains(name)) assign_duration(*event);
   }
   return status;
 }
@@ -129,10 +132,11 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info query, size_t s
 }
 
 ssize_t write(int descriptor, const void* data, size_t size) {
-  if (exceeds("SHIM_DISK_BYTES", size)) {
-    std::error_code ignored;
-    const auto file = std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored);
-    if (file.filename().string().starts_with(".clbench-")) {
+  std::error_code ignored;
+  const auto file = std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored);
+  if (file.filename().string().starts_with(".clbench-")) {
+    record("write " + std::to_string(size));
+    if (exceeds("SHIM_DISK_BYTES", size)) {
       errno = ENOSPC;
       return -1;
     }

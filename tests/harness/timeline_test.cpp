@@ -1,5 +1,6 @@
 #include "measure/timeline.hpp"
 
+#include "clbench/overlap.hpp"
 #include "measure/stopwatch.hpp"
 #include "support.hpp"
 
@@ -34,10 +35,10 @@ TEST(Timeline, ALibraryThatReturnsEarlyDidNotKeepTheDeviceWaiting) {
 }
 
 TEST(Timeline, OccupancySplitsTheRun) {
-  const Occupancy shares =
-      occupancy({{.start = 100, .end = 150}, {.start = 130, .end = 160}, {.start = 190, .end = 200}});
-  EXPECT_DOUBLE_EQ(shares.overlap_percent, 20);
-  EXPECT_DOUBLE_EQ(shares.idle_percent, 30);
+  auto shares = overlap_counters(
+      intervals({{.start = 100, .end = 150}, {.start = 130, .end = 160}, {.start = 190, .end = 200}}));
+  EXPECT_DOUBLE_EQ(shares["overlap_percent"], 20);
+  EXPECT_DOUBLE_EQ(shares["idle_percent"], 30);
 }
 
 TEST(Delay, OutlastsTheHostButIsBounded) {

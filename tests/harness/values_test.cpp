@@ -9,6 +9,8 @@ TEST(Values, ShapesHaveOneToThreeSides) {
             (std::vector<Shape>{{512}, {100, 200}, {64, 64, 8}}));
 }
 
+TEST(Values, ALeadingZeroIsNotOctal) { EXPECT_EQ(parse_count("--flag", "010", 99), 10U); }
+
 TEST(Values, BadShapesNameTheFlag) {
   for (const char* text :
        {"", "0", "-4", "4x", "x4", "4,", "1.5", "1e3", "2x2x2x2", "99999999999999999999"}) {
@@ -27,7 +29,7 @@ TEST(Values, BytesTakeBinaryAndDecimalUnits) {
 }
 
 TEST(Values, AHugeProductDoesNotWrapRound) {
-  EXPECT_EQ(parse_bytes("--flag", "17179869184G"), size_t{1} << 62U);
+  EXPECT_THROW(parse_bytes("--flag", "17179869184G"), UsageError);
   EXPECT_EQ(elements(size_t{1} << 32U, size_t{1} << 32U), size_t{1} << 62U);
 }
 

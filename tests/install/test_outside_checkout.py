@@ -33,10 +33,8 @@ def copy_source(target):
     return target
 
 
-def copy_example(target):
-    return shutil.copytree(
-        support.ROOT / "examples" / "saxpy", target, ignore=shutil.ignore_patterns("build")
-    )
+def copy_example(target, name="saxpy"):
+    return shutil.copytree(support.ROOT / "examples" / name, target, ignore=shutil.ignore_patterns("build"))
 
 
 def build(source, *options):
@@ -115,6 +113,49 @@ def test_ab_catches_a_broken_variant_of_the_example(example):
 
     support.run("cmake", "--build", folder / "build")
     assert support.run(folder / "build" / "saxpy", "--version").stdout.endswith("-dirty)\n")
+
+
+def test_a_commit_and_a_kernel_edit_leave_the_hosts_code_the_same(example):
+    folder, _ = example
+
+    def rebuild():
+        support.run("cmake", "--build", folder / "build")
+        result = support.describe(folder / "build" / "saxpy", "scalar/n:65536/")
+        return result.context["host_id"], result.context["commit"], result.row()["work_id"]
+
+    before = rebuild()
+    support.mutate(folder / "kernels", "saxpy/scalar.cl", "a * x[i] + y[i]", "fma(a, x[i], y[i])")
+    commit_all(folder)
+    assert [one == other for one, other in zip(before, rebuild(), strict=True)] == [True, False, False]
+
+
+@pytest.fixture(scope="module")
+def with_library(prefix, tmp_path_factory):
+    folder = copy_example(tmp_path_factory.mktemp("library") / "example", "google-benchmark")
+    paths = ";".join([str(prefix), *os.environ.get("CMAKE_PREFIX_PATH", "").split(os.pathsep)])
+    return build(folder, f"-DCMAKE_PREFIX_PATH={paths}", "-DCMAKE_CXX_FLAGS=-Wall -Wextra")
+
+
+def test_ordinary_benchmarks_and_a_registered_kernel_share_a_file(with_library):
+    result = support.measure(with_library / "mixed", "/1024|n:65536/", "--benchmark_min_time=0.01")
+    assert result.names == ["HostSum/1024", "Gather/plain/n:65536/stride:1", "Gather/plain/n:65536/stride:8"]
+    host, _, kernel = result.rows
+    assert host["iterations"] > 2 and host["bytes_per_second"] > 0
+    assert (kernel["axes"], kernel["verified"]) == ({"n": 65536, "stride": 8}, True)
+    assert kernel["GB/s"] * kernel["real_time"] == pytest.approx(8 * 65536)
+    assert kernel["peak_percent"] > 0
+
+
+def test_a_programs_own_main_calls_the_harness(with_library):
+    result = support.measure(with_library / "own_main", "Peak/launch")
+    assert (result.context["data_set"], result.row()["verified"]) == ("synthetic", True)
+
+
+def test_a_program_takes_the_timing_alone(with_library):
+    done = support.run(with_library / "own_queue", "--benchmark_format=json")
+    result = support.Result.parse(done.stdout)
+    assert "clbench_format" not in result.context
+    assert (result.row()["iterations"], result.row()["real_time"] > 0) == (200, True)
 
 
 def test_the_example_builds_with_fetchcontent_and_no_clblast(tmp_path):

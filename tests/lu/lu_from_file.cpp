@@ -5,7 +5,7 @@
 
 #include <clbench/files.hpp>
 
-#include "lu_fixture.hpp"
+#include "lu/fixture.hpp"
 
 namespace bench::lu {
 namespace {

@@ -22,6 +22,9 @@ class Probes:
     def measure(self, name_filter, *flags, **options):
         return support.measure(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
 
+    def describe(self, name_filter, *flags, **options):
+        return support.describe(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
+
     def check(self, name_filter, *flags, **options):
         return support.check(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
 
@@ -32,11 +35,11 @@ class Probes:
         self.run(name_filter, *flags, SHIM_LOG=log, **options)
         return log.read_text().splitlines()
 
-    def start(self, name_filter, *flags):
+    def start(self, name_filter, *flags, **options):
         """A running process, which the benchmark Gate holds until its stdin is closed."""
         command = [self.program, f"--benchmark_filter={name_filter}", "--device=cpu", *support.QUICK, *flags]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen(command, env=support.environment(), text=True, **pipes)
+        return subprocess.Popen(command, env=support.environment(), text=True, **pipes, **options)
 
     def mutate(self, old, new, file="probe/copy.cl"):
         return support.mutate(self.scratch / "kernels", file, old, new, self.kernels)

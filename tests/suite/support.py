@@ -82,6 +82,14 @@ def measure(program, name_filter, *flags, **options):
     return Result.parse(run(program, selection, "--benchmark_format=json", *QUICK, *flags, **options).stdout)
 
 
+def describe(program, name_filter, *flags, **options):
+    """What --describe says, with its cases as the rows."""
+    selection = f"--benchmark_filter={name_filter}"
+    done = run(program, selection, "--describe", "--benchmark_format=json", *flags, **options)
+    document = strict_json(done.stdout)
+    return Result(document["context"], document["cases"])
+
+
 def check(program, name_filter, *flags, **options):
     """Runs --check. The process that it returns also has the counts `passed`, `failed` and `skipped`."""
     done = run(program, "--check", f"--benchmark_filter={name_filter}", *flags, **options)

@@ -119,3 +119,21 @@ def test_a_bad_tuner_file_is_a_usage_error(clbench, tmp_path, text, cause):
     assert cause in done.stderr
     assert done.stderr.count("\n") == 1
     assert out.read_text() == "earlier results"
+
+
+def test_a_tuner_that_names_no_winner_is_passed_over(clbench, tmp_path):
+    measured = json.dumps({"kernel_family": "gemm_routine_single_size", "precision": "64", "results": []})
+    flag = params_in(tmp_path, single=measured, xgemm=tuner_output())
+    assert support.measure(clbench, "Peak/launch", CPU, flag).context["clblast_params"] == f"Xgemm: {XGEMM}"
+
+
+def test_the_rows_vouch_for_their_calls_by_the_parameters(clbench, tmp_path):
+    def ids(parameters):
+        flag = params_in(tmp_path, xgemm=tuner_output(parameters))
+        cases = support.describe(clbench, "clblast.*/(row/NN|float)", CPU, flag, "--size=64").rows
+        assert {case["role"] for case in cases} == {"library"}
+        return [case["work_id"] for case in cases]
+
+    before, after = ids(XGEMM), ids(XGEMM.replace("KWG=16", "KWG=32"))
+    assert [one == other for one, other in zip(before, after, strict=True)] == [True, False, True]
+    assert len({*before, *after}) == 4

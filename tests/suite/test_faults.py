@@ -1,7 +1,9 @@
 """Each fault gets one clear message and its exit status, and leaves earlier results intact."""
 
 import os
+import select
 import signal
+import time
 
 import pytest
 import support
@@ -59,6 +61,14 @@ def wait_for_row(process, name):
         ("--dump-binaries=out.json/below", "--dump-binaries: cannot create"),
         ("--trace=./out.json", "the same file"),
         ("--check", "--check times nothing"),
+        ("--describe", "--describe writes only to stdout"),
+        ("--turns=99", "99 is not an open socket"),
+        ("--benchmark_context=who", "'who' is not KEY=VALUE"),
+        ("--benchmark_perf_counters=CYCLES", "--benchmark_perf_counters is not supported"),
+        ("--param=TILE_X=4", "is not FILE:NAME=VALUE"),
+        ("--param=probe/twice.cl:TILE_X=wide", "'wide' is not a whole number"),
+        ("--param=probe/twice.cl:TILE_x=4", "no tunable TILE_x. It declares TILE_X"),
+        ("--param=twice.cl:TILE_X=4", "Those with tunables are: probe/twice.cl"),
         ("--probe-flavour=sour", "sour is not on offer"),
     ],
 )
@@ -140,7 +150,7 @@ def test_a_signal_leaves_valid_json_with_the_finished_rows(probes, out, number):
         process.send_signal(number)
         stderr = process.stderr.read()
     assert process.returncode == -number
-    assert saved(out).names in (["Copy/n:1000"], ["Copy/n:1000", "Twice"])  # the file follows the console
+    assert saved(out).names == ["Copy/n:1000", "Twice"]
     if number != signal.SIGKILL:
         assert_one_message(stderr, "interrupted" if number == signal.SIGINT else "terminated")
 
@@ -178,3 +188,24 @@ def test_paths_may_have_spaces_and_accents(probes, tmp_path):
     probes.measure("Twice", *flags, f"--dump-binaries={folder}/binaires à part")
     probes.measure("Twice", *flags, f"--load-binaries={folder}/binaires à part")
     assert saved(folder / "à garder.json").row()["label"] == "tile 3"
+
+
+@pytest.mark.parametrize("flag", ["--benchmark_out", "--trace"])
+def test_a_signal_ends_the_wait_for_a_pipe_that_nobody_opens(probes, out, tmp_path, flag):
+    os.mkfifo(tmp_path / "pipe")
+    other = "--trace" if flag == "--benchmark_out" else "--benchmark_out"
+    with probes.start("Copy", f"{flag}={tmp_path}/pipe", f"{other}={out}") as process:
+        wait_for_row(process, "Copy")
+        process.terminate()
+        assert process.wait(support.PATIENCE_SECONDS) == -signal.SIGTERM
+    assert "Copy/n:1000" in out.read_text()
+
+
+def test_a_signal_ends_the_wait_for_a_pipe_that_nobody_reads(probes, out):
+    with probes.start("Refuse", f"--benchmark_out={out}", "--benchmark_repetitions=3000") as process:
+        assert select.select([process.stdout], [], [], support.PATIENCE_SECONDS)[0]
+        while out.read_text() == EARLIER and process.poll() is None:
+            time.sleep(0.05)
+        process.terminate()
+        assert process.wait(support.PATIENCE_SECONDS) == -signal.SIGTERM
+    assert len(saved(out).rows) == 3000

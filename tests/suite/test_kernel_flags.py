@@ -90,3 +90,42 @@ def test_a_binary_missing_mid_run_keeps_the_finished_rows(probes, binaries, tmp_
         "Copy|Twice|Last", f"--load-binaries={binaries}", f"--benchmark_out={out}", status=2
     )
     assert shown.names == support.Result.parse(out.read_text()).names == ["Copy/n:1000"]
+
+
+def test_a_param_sets_one_files_tunable_and_beats_an_option(probes):
+    flags = (f"--param={TWICE}:TILE_X=9", f"--param={TWICE}:TILE_X=7", "--build-options=-DTILE_X=3")
+    result = probes.measure("Copy|Twice", *flags)
+    assert result.row("Twice")["label"] == "tile 7"
+    assert result.context["params"] == f"{TWICE}:TILE_X=7"
+    assert [row["commands"][0]["options"] for row in result.rows] == [
+        "-DTILE_X=3",
+        f"-DTILE_X=3 {TWICE}:TILE_X=7",
+    ]
+    assert "reached none" in probes.run("Copy", flags[0], *support.QUICK).stderr
+
+
+def test_a_param_that_the_kernel_refuses_is_a_skip_and_a_broken_kernel_still_fails(probes):
+    flag = f"--param={TWICE}:TILE_X=0"
+    message = probes.measure("Twice", flag).row()["skip_message"]
+    assert message == f"cannot run with {TWICE}:TILE_X=0: TILE_X must be at least 1"
+    broken = probes.mutate("*= 2", "*= two", TWICE)
+    assert "two" in probes.measure("Twice", flag, broken, status=1).row()["error_message"]
+
+
+def test_a_define_that_no_kernel_mentions_is_pointed_out(probes):
+    done = probes.run("Refuse", "--build-options=-DTILE_x=8 -D TILE_X=ALL -DALL=2")
+    assert done.stderr == "clbench: --build-options: no kernel file mentions TILE_x; did you mean TILE_X?\n"
+
+
+def test_options_never_reach_the_timing_of_a_ceiling(probes):
+    result = probes.measure("Claim/(ceiling|half)", "--build-options=-Dcopy=renamed", status=1)
+    assert "ceiling.probe" in result.context
+    assert result.row("ceiling")["commands"][0]["options"] == ""
+    assert "no kernel named copy" in result.row("half")["error_message"]
+
+
+def test_a_kernels_hash_is_the_same_from_any_editor(probes, tmp_path):
+    (tmp_path / "probe").mkdir()
+    (tmp_path / TWICE).write_text((probes.kernels / TWICE).read_text(), encoding="utf-16", newline="\r\n")
+    on_disk = probes.describe("Twice", f"--kernel-dir={tmp_path}").context
+    assert on_disk[f"kernel.{TWICE}"] == probes.describe("Twice").context[f"kernel.{TWICE}"]

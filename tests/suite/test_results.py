@@ -174,3 +174,49 @@ def test_a_decimal_comma_locale_changes_nothing(probes, tmp_path):
     assert "781.2 GB/s" in done.stdout
     result = support.Result.parse(out.read_text())
     assert (result.row()["GB/s"], result.context["ceiling.probe"]) == (781.25, "1562.5")
+
+
+def test_writing_the_file_takes_work_in_proportion_to_the_rows(probes, tmp_path):
+    out = tmp_path / "out.json"
+    sizes = ",".join(map(str, range(1, 121)))
+    flags = (f"--size={sizes}", "--benchmark_repetitions=10", "--iterations=1", "--cache=warm", "--no-verify")
+    calls = probes.calls("Copy", *flags, f"--benchmark_out={out}")
+    written = sum(int(call.split()[1]) for call in calls if call.startswith("write"))
+    assert len(support.Result.parse(out.read_text()).rows) == 120 * 14
+    assert written < 30 * out.stat().st_size  # a write for each benchmark would make it 60
+
+
+def test_a_users_context_is_never_lost(probes):
+    flags = ("--benchmark_context=commit=mine,a=b=c", "--benchmark_context=ceiling.x=text,a=other")
+    env = {"BENCHMARK_CONTEXT": "from_environment=1"}
+    done = probes.run("Refuse", *flags, "--benchmark_format=json", env=env)
+    context = support.Result.parse(done.stdout).context
+    assert context["commit"] == probes.measure("Refuse").context["commit"]
+    expected = {"user.commit": "mine", "a": "b=c", "ceiling.x": "text", "from_environment": "1"}
+    assert expected.items() <= context.items()
+    assert done.stderr.splitlines() == [
+        "clbench: --benchmark_context: a is 'b=c' already, so 'other' is left out",
+        "clbench: --benchmark_context: the key commit is taken, so yours is kept as user.commit",
+    ]
+    assert "ceiling.x: text" in probes.run("Refuse", *flags).stdout
+
+
+def test_the_context_records_the_timing_settings_and_the_families_flags(probes):
+    context = probes.measure("Refuse", "--budget=2", THRICE, "--benchmark_min_warmup_time=0.25").context
+    assert {key: value for key, value in context.items() if key.startswith("timing.") and value} == {
+        "timing.iterations": "2",
+        "timing.budget": "2",
+        "timing.repetitions": "3",
+        "timing.warmup_time": "0.25",
+    }
+    assert context["family_flags"] == "probe_flavour"
+
+
+def test_counters_can_have_columns(probes):
+    def lines(*flags):
+        done = probes.run("Count", *support.QUICK, *flags, SHIM_DURATIONS=500)
+        return [" ".join(line.split()) for line in done.stdout.splitlines()[-2:]]
+
+    row = "Count/items/float/n:1000 500.0 ns 2.000 Gitem/s 0.0% 2"
+    assert lines()[1] == f"{row} idle 0.0%, length 500, overlap 0.0%"
+    assert lines("--benchmark_counters_tabular=true") == ["idle length overlap", f"{row} 0.0% 500 0.0%"]

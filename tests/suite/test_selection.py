@@ -132,3 +132,16 @@ def test_a_loader_that_the_user_configured_is_left_alone(probes, stand_in):
     found, stderr = devices(probes.program, env={**stand_in, "OCL_ICD_VENDORS": f"{VENDORS}/"})
     assert "Oclgrind" not in {device["platform"] for device in found}
     assert stderr == ""
+
+
+def test_a_size_that_a_selected_family_cannot_take_is_pointed_out(clbench):
+    def notes(name_filter, size):
+        flags = (f"--benchmark_filter={name_filter}", f"--size={size}", "--benchmark_list_tests")
+        return support.run(clbench, *flags).stderr.replace("clbench: --size: ", "").splitlines()
+
+    assert notes("Dgemm/naive|Transpose/naive", "100x200") == ["100x200 fits no benchmark of Dgemm"]
+    assert notes("LU|Transpose", "8,4x5,1x2x3,6x7") == [
+        "4x5,6x7 fits no benchmark of LU",
+        "1x2x3 fits no benchmark of LU, Transpose",
+    ]
+    assert notes("Transpose|Peak", "100x200,8") == []

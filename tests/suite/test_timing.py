@@ -129,15 +129,45 @@ def test_a_warm_up_time_adds_untimed_runs(probes):
     assert runs("--benchmark_min_warmup_time=1") > runs()
 
 
-def test_host_memory_stays_within_three_times_the_case(clbench):
-    flags = (
-        "--benchmark_filter=Transpose/(tiled|vector)/float",
-        "--size=8192",
-        "--iterations=1",
-        "--device=cpu",
-    )
-    with subprocess.Popen([clbench, *flags], stdout=subprocess.DEVNULL, env=support.environment()) as process:
+def test_a_warm_up_time_reaches_the_ceilings_too(probes):
+    def runs_of_the_ceiling(seconds):
+        flags = (f"--benchmark_min_warmup_time={seconds}", SMALL_FLUSH, *support.QUICK)
+        return launches(probes.calls("Claim/half", *flags)).count("evict")  # only the ceiling is cold
+
+    assert runs_of_the_ceiling(1.5) > runs_of_the_ceiling(0)
+
+
+def test_ceilings_can_be_left_out(probes):
+    result = probes.measure("Claim/half", "--no-ceilings")
+    assert "peak_percent" not in result.row()
+    assert "ceiling.probe" not in result.context
+
+
+def test_a_quiet_row_gets_fewer_runs_than_a_noisy_one(probes):
+    def runs(durations):
+        flags = ("--budget=100", "--cache=warm", "--benchmark_format=json")
+        return support.Result.parse(probes.run("Copy", *flags, SHIM_DURATIONS=durations).stdout).row()
+
+    assert [runs(durations)["iterations"] for durations in ("500", "100,500,900")] == [30, 400]
+
+
+def peak_memory(clbench, name_filter, *flags):
+    command = [clbench, f"--benchmark_filter={name_filter}", "--iterations=1", "--device=cpu", *flags]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=support.environment()) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    case_bytes = 2 * 4 * 8192**2
     assert status == 0
-    assert case_bytes < usage.ru_maxrss * 1024 < 3 * case_bytes
+    return usage.ru_maxrss * 1024
+
+
+def test_memory_does_not_grow_with_the_number_of_rows(clbench):
+    def peak(sizes):
+        flags = ("--cache=warm", "--no-ceilings", f"--size={','.join(map(str, sizes))}")
+        return peak_memory(clbench, "Transpose/cpu/", *flags)
+
+    peak([1100])  # compiling takes memory too
+    assert peak(range(1000, 1100)) < peak([1100]) + (64 << 20)
+
+
+def test_host_memory_stays_within_three_times_the_case(clbench):
+    case_bytes = 2 * 4 * 8192**2
+    assert case_bytes < peak_memory(clbench, "Transpose/(tiled|vector)/float", "--size=8192") < 3 * case_bytes

@@ -44,7 +44,7 @@ def test_no_verify_times_a_wrong_kernel_and_says_so(probes):
     flag = probes.mutate("i < n", "i < n - 1")
     result = probes.measure("Copy", flag, "--no-verify")
     assert result.row()["GB/s"] > 0
-    assert result.context["verified"] == "false"
+    assert (result.context["verified"], result.row()["verified"]) == ("false", False)
     assert "NOT verified" in probes.run("Copy", flag, "--no_verify", *support.QUICK).stdout
 
 
@@ -63,12 +63,61 @@ def test_check_counts_and_times_nothing(probes):
     done = probes.check("Copy|Refuse")
     assert (done.passed, done.failed, done.skipped) == (2, 0, 1)
     assert "quantum" in done.stdout
-    assert [call for call in probes.calls("Copy", "--check") if call.startswith("launch")] == [
-        "launch copy"
-    ] * 2
+    launches = [call for call in probes.calls("Copy", "--check") if call.startswith("launch")]
+    assert launches == ["launch copy"] * 4  # twice for each of the two shapes
 
 
 def test_check_fails_on_the_awkward_shape_alone(probes):
     done = probes.check("Copy", probes.mutate("i < n", "i < n && i != 76"), status=1)
     assert (done.passed, done.failed) == (1, 1)
     assert "FAILED Copy/n:77" in done.stdout
+
+
+ONLY_AT_FIRST = {
+    "wrong_later": (STORE, "out[i] = isnan(out[i]) ? in[i] : 0;"),
+    "lives_off_the_first_run": ("i < n", "i < n && isnan(out[i])"),
+}
+
+
+@pytest.mark.parametrize("size", [1000, 300_001])  # audited on the host, and on the device
+@pytest.mark.parametrize("fault", ONLY_AT_FIRST.values(), ids=ONLY_AT_FIRST)
+def test_a_kernel_that_is_right_only_at_first_is_caught(probes, fault, size):
+    flags = (probes.mutate(*fault), f"--size={size}")
+    for runs in (1, 5):
+        row = probes.measure("Copy", *flags, f"--iterations={runs}", status=1).row()
+        assert_failed(row, r"out\[0\] is .*\nThe first run was right")
+    assert probes.check("Copy", *flags, status=1).failed == 1
+
+
+def test_a_ceiling_that_is_right_only_at_first_is_no_ceiling(probes):
+    flag = probes.mutate(*ONLY_AT_FIRST["lives_off_the_first_run"])
+    assert "no probe ceiling" in probes.run("Claim/half", flag, *support.QUICK, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("idle", r"out\[0\] is never written"),
+        ("scribble", r"in\[\d+\] was overwritten|is 0, expected"),
+        ("stray", "in the guard zone after"),
+    ],
+)
+def test_a_fault_in_the_thirtieth_run_is_caught(probes, name, message):
+    assert all(row["verified"] for row in probes.measure(f"Lapse/{name}", "--iterations=20").rows)
+    small, large = probes.measure(f"Lapse/{name}", "--iterations=40", status=1).rows
+    assert_failed(small, message)
+    assert_failed(large, message)
+
+
+def test_a_later_repetition_is_checked_too(probes):
+    flags = ("--iterations=10", "--benchmark_repetitions=3")
+    rows = probes.measure("Lapse/idle/n:1000/", *flags, status=1).rows
+    assert [row.get("verified") for row in rows[:3]] == [True, True, None]
+
+
+def test_a_fixture_that_checks_nothing_is_not_verified(probes):
+    result = probes.measure("Copy|Unchecked")
+    assert [row["verified"] for row in result.rows] == [True, False]
+    assert "NOT verified" in probes.run("Unchecked", *support.QUICK).stdout
+    done = probes.check("Unchecked")
+    assert (done.passed, done.skipped) == (0, 1)

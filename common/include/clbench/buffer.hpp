@@ -21,7 +21,7 @@ namespace clbench {
 
 enum class Role {
   input,   ///< filled once, and checked to be unchanged
-  output,  ///< poisoned before the verified run
+  output,  ///< poisoned before the first run, and again before the last
   inout,   ///< restored before every run, outside the measurement
 };
 
@@ -75,6 +75,7 @@ class Buffer {
   [[nodiscard]] const std::string& name() const { return storage_->spec.name; }
   [[nodiscard]] size_t size() const { return storage_->spec.count; }
   [[nodiscard]] size_t bytes() const { return size() * sizeof(T); }
+  [[nodiscard]] const Storage& storage() const { return *storage_; }
   /// The OpenCL buffer of an array on the device.
   [[nodiscard]] const cl::Buffer& memory() const { return storage_->memory(); }
   /// The address of an array on the host.

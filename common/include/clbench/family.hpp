@@ -2,24 +2,66 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <string>
+#include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "clbench/fixture.hpp"
 
 namespace clbench {
 
-/// One row to be: a name and the way to make its fixture.
+/// One row to be: what it is, and the way to make its fixture.
 struct Case {
+  /// Whose code a row times. A ceiling measures the device, so it never fails a gate.
+  enum class Role { kernel, library, vendor, ceiling };
+
+  /// One parameter of the problem.
+  struct Axis {
+    std::string name;
+    std::variant<int64_t, double, std::string> value;
+  };
+
+  /// A case whose fixture is `F(setup, args...)`.
+  template <class F, class... Args>
+  static Case of(Args... args) {
+    Case made;
+    made.make = [args...](Setup& setup) { return std::make_unique<F>(setup, args...); };
+    return made;
+  }
+
+  /// Adds an axis, and its part of the name: "m:4096" for a number, and the bare value for text.
+  template <class Value>
+  Case& axis(std::string key, Value value) {
+    if constexpr (std::is_integral_v<Value>) {
+      return add_axis({std::move(key), static_cast<int64_t>(value)});
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      return add_axis({std::move(key), static_cast<double>(value)});
+    } else {
+      return add_axis({std::move(key), std::string(value)});
+    }
+  }
+  Case& add_axis(Axis added);
+
+  /// Sets the name, "Family/variant", and forgets the axes. Any further parts of it become axes.
+  Case& rename(std::string text);
+
   std::string name;
   std::function<std::unique_ptr<Fixture>(Setup&)> make;
-  std::string ceiling;           ///< what peak_percent is of: "copy", "fp32", "fp64"…; empty for none
-  std::string defines_ceiling;   ///< the ceiling that this case measures; of several, the last that runs
-  bool reports_overlap = false;  ///< adds the overlap_percent and idle_percent counters
-  bool includes_host = false;    ///< the host's work is part of the run, so waiting for it earns no warning
+  std::string ceiling;            ///< what peak_percent is of: "copy", "fp32", "fp64"…; empty for none
+  std::string defines_ceiling;    ///< the ceiling that this case measures; of several, the last that runs
+  bool reports_overlap = false;   ///< short for a fixture that returns `overlap_counters`
+  bool includes_host = false;     ///< the host's work is part of the run, so waiting for it earns no warning
+  Role role = Role::kernel;       ///< a case that defines a ceiling is one, whatever this says
+  bool host_dependent = false;    ///< the host sets the time. Transfers and many launches imply it
+  bool checks_by_itself = false;  ///< `check` verifies memory of the fixture's own, and reads no Buffer
+  std::string family = {};
+  std::string variant = {};
+  std::vector<Axis> axes = {};
 };
 
 /// The dimensions of a problem. A single number stands for a square or a cube.
@@ -53,13 +95,12 @@ class Plan {
   /// Whether `shape` is in the default selection only because the device is a GPU.
   [[nodiscard]] bool is_gpu_extra(const Shape& shape, const Shapes& lists) const;
 
-  /// Adds a case whose fixture is `F(setup, args...)`.
+  /// Adds a case whose fixture is `F(setup, args...)`:
+  ///
+  ///     plan.add<Saxpy>("Saxpy/scalar", n).axis("n", n).ceiling = "copy";
   template <class F, class... Args>
   Case& add(std::string name, Args... args) {
-    Case& added = cases.emplace_back();
-    added.name = std::move(name);
-    added.make = [args...](Setup& setup) { return std::make_unique<F>(setup, args...); };
-    return added;
+    return cases.emplace_back(Case::of<F>(args...)).rename(std::move(name));
   }
 
   const Request request;
@@ -84,7 +125,8 @@ struct Version {
   Version(const char* library, const std::string& version);
 };
 
-/// The whole program: parses the flags, runs the registered families and returns the exit status.
+/// The whole program: parses the flags, runs what is registered and returns the exit status. A program's
+/// own main may call it, once.
 int main(int argc, char** argv);
 
 }  // namespace clbench

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "clbench/buffer.hpp"
 #include "clbench/device.hpp"
@@ -14,22 +18,37 @@
 
 namespace clbench {
 
-/// How much one run does: bytes for GB/s, or flops for GFLOPS, or neither for a bare time.
+/// How much one run does. With nothing counted, a row is a bare time.
 struct Work {
+  /// GB/s, GFLOPS or items a second.
+  enum class Rate { bytes, flops, items };
+
   double bytes = 0;
   double flops = 0;
   double ceiling_share = 1;  ///< the part of that work which the case's ceiling limits
+  double items = 0;
+  /// The one rate that the row gives. Without it, the row gives a rate for all that is counted.
+  std::optional<Rate> headline = {};
+  /// Whether --cache=cold applies. Without it, that is so for a row that gives GB/s.
+  std::optional<bool> flush = {};
 };
 
 /// One benchmark. Its constructor takes a Setup and makes the kernels and buffers.
 class Fixture {
  public:
+  using Counters = std::map<std::string, double>;
+
   virtual ~Fixture() = default;
   [[nodiscard]] virtual Work work() const = 0;
   /// Enqueues one run, and does not wait for it.
   virtual void enqueue(Run& run) = 0;
-  /// Throws WrongResult unless the outputs of one run are right.
-  virtual void check() = 0;
+  /// Throws WrongResult unless the outputs of one run are right. It may be called after any run. Where it
+  /// reads none of them, the row is not verified.
+  virtual void check() {}
+  /// Figures of the fixture's own for one timed run. The row gets the median of each.
+  [[nodiscard]] virtual Counters own_counters(std::span<const Run::Interval> /*commands*/) const {
+    return {};
+  }
 };
 
 /// The OpenCL C name of float or double.
@@ -42,6 +61,7 @@ class Setup {
   virtual ~Setup() = default;
 
   [[nodiscard]] virtual const Device& device() const = 0;
+  /// Those of --build-options that reach this case: a ceiling is timed without them.
   [[nodiscard]] virtual const std::string& build_options() const = 0;
   /// The in-order queue that commands go to by default.
   [[nodiscard]] virtual const Queue& main_queue() const = 0;
@@ -55,8 +75,11 @@ class Setup {
   /// Text for the row's label.
   virtual void label(const std::string& text) = 0;
 
-  /// The device time of some commands in nanoseconds, for choosing between forms of a kernel.
+  /// The device time of some commands in nanoseconds. A case that asks has no work_id until it has run.
   virtual double time(const std::function<void(Run&)>& enqueue) = 0;
+
+  /// Which of `count` forms of the run is the fastest on this device. The work_id covers them all.
+  virtual size_t fastest(size_t count, const std::function<void(Run&, size_t form)>& enqueue) = 0;
 
   void require_fp64() const {
     if (!device().fp64) throw Unsupported("the device has no fp64 (cl_khr_fp64 or cl_amd_fp64)");

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "clbench/device.hpp"
@@ -22,12 +24,24 @@ class Kernel {
  public:
   using Tiles = std::map<std::string, size_t>;
 
+  /// What the compiler was given, and what it made.
+  struct Code {
+    std::string hash = {};  ///< empty where the harness cannot tell what was compiled
+    std::string options = {};
+    size_t local_bytes = 0;
+    size_t private_bytes = 0;
+    std::optional<size_t> registers = {};
+    std::optional<size_t> spill_bytes = {};
+  };
+
   Kernel() = default;
   /// Throws Unsupported where the device cannot run the kernel.
   Kernel(cl::Kernel handle, const Device& device, Tiles tiles);
+  Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code);
 
   [[nodiscard]] const cl::Kernel& handle() const { return handle_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::shared_ptr<const Code>& code() const { return code_; }
 
   /// The value of one of the file's macros whose name starts with TILE_.
   [[nodiscard]] size_t tile(const std::string& macro) const;
@@ -47,6 +61,7 @@ class Kernel {
   cl::Kernel handle_;
   std::string name_;
   Tiles tiles_;
+  std::shared_ptr<const Code> code_;
   std::array<size_t, 2> line_{};   // the work-group of a one-dimensional launch
   std::array<size_t, 2> plane_{};  // and of a two-dimensional one
 };

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "clbench/buffer.hpp"
 #include "clbench/kernel.hpp"
+#include "clbench/terms.hpp"
 
 namespace clbench {
 
@@ -21,7 +24,7 @@ struct Queue {
 using Step = size_t;
 
 /// Enqueues the commands of one run, and keeps their events for the harness to time and trace.
-/// `on`, `after` and `named` apply to the next command alone:
+/// `on`, `after`, `named` and `vouch` apply to the next command alone:
 ///
 ///     run.on(compute).after({a, b}).named("A+B").launch(add, add.cover(n), x, y, sum);
 class Run {
@@ -34,7 +37,21 @@ class Run {
     std::vector<Step> waits;
     cl::Event opening;  ///< the marker ahead of a library call; null for other commands
     cl::Event event;
+    std::shared_ptr<const Kernel::Code> code = {};  ///< null unless it is a launch
+    Grid grid = {};
+    detail::Terms terms = {};
+    bool vouched = false;
   };
+
+  /// When a command ran, in nanoseconds from the start of the run.
+  struct Interval {
+    std::string name;
+    uint64_t start_ns = 0;
+    uint64_t end_ns = 0;
+  };
+
+  /// For the harness: whether commands reach the device, and whether their terms are kept.
+  enum class Mode { enqueue, enqueue_and_note, note };
 
   /// No command starts before `gate`, which is the last event of the main queue.
   Run(const Queue& main, cl::Event gate) : main_(main), gate_(std::move(gate)) {}
@@ -43,46 +60,83 @@ class Run {
   Run& after(std::vector<Step> steps);
   Run& named(std::string name);
 
+  /// Promises that these values, texts and arrays determine all that the next command asks of the device.
+  /// Without that, a row that uses `enqueue`, `library` or memory of its own has no work_id.
+  template <class... Values>
+  Run& vouch(const Values&... values) {
+    static_assert((detail::Terms::kCanHold<Values> && ...), "vouch takes plain values, text and Buffers");
+    note(values...);
+    next_.vouched = true;
+    return *this;
+  }
+
   /// Launches a kernel. Scalars must have the size of the kernel's parameter: size_t is ulong.
   template <class... Args>
   Step launch(const Kernel& kernel, const Grid& grid, const Args&... args) {
-    cl::Kernel handle = kernel.handle();
-    [[maybe_unused]] cl_uint index = 0;
-    (handle.setArg(index++, argument(args)), ...);
+    note(args...);
+    note_launch(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...));
     return enqueue(kernel.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
+      cl::Kernel handle = kernel.handle();
+      [[maybe_unused]] cl_uint index = 0;
+      (handle.setArg(index++, argument(args)), ...);
       queue.enqueueNDRangeKernel(handle, grid.offset, grid.global, grid.local, waits, event);
     });
   }
 
-  /// Copies `count` elements from index `first` of a host array to the same place on the device.
+  /// Copies `count` elements from index `first` of a host array to index `place` on the device.
   template <class T>
-  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
+  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count, size_t place) {
+    vouch("upload", from, to, first, count, place);
     return enqueue("upload " + to.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
-      queue.enqueueWriteBuffer(to.memory(), CL_FALSE, first * sizeof(T), count * sizeof(T),
+      queue.enqueueWriteBuffer(to.memory(), CL_FALSE, place * sizeof(T), count * sizeof(T),
                                from.host() + first, waits, event);
     });
   }
-
-  /// The reverse of `upload`.
+  /// The same, to index `first`.
   template <class T>
-  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
+  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
+    return upload(from, to, first, count, first);
+  }
+
+  /// Copies `count` elements from index `first` on the device to index `place` of a host array.
+  template <class T>
+  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count, size_t place) {
+    vouch("download", from, to, first, count, place);
     return enqueue("download " + from.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
       queue.enqueueReadBuffer(from.memory(), CL_FALSE, first * sizeof(T), count * sizeof(T),
-                              to.host() + first, waits, event);
+                              to.host() + place, waits, event);
     });
+  }
+  /// The same, to index `first`.
+  template <class T>
+  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
+    return download(from, to, first, count, first);
   }
 
   /// Maps a device array, copies a whole host array into it and unmaps it. The host waits and does the
   /// copying, so the case should set `includes_host`.
   template <class T>
   Step upload_mapped(const Buffer<T>& from, const Buffer<T>& to) {
-    return mapped(to.name(), to.memory(), from.host(), from.bytes(), true);
+    return vouch("mapped upload", from, to).library("mapped upload " + to.name(), [&](auto queue) {
+      copy_mapped(*queue, to.memory(), from.host(), from.bytes(), true);
+    });
   }
 
   /// The reverse of `upload_mapped`.
   template <class T>
   Step download_mapped(const Buffer<T>& from, const Buffer<T>& to) {
-    return mapped(from.name(), from.memory(), to.host(), to.bytes(), false);
+    return vouch("mapped download", from, to).library("mapped download " + from.name(), [&](auto queue) {
+      copy_mapped(*queue, from.memory(), to.host(), to.bytes(), false);
+    });
+  }
+
+  /// Sets every element of a device array to 0.
+  template <class T>
+  Step clear(const Buffer<T>& buffer) {
+    vouch("clear", buffer);
+    return enqueue("clear " + buffer.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
+      queue.enqueueFillBuffer(buffer.memory(), T{}, 0, buffer.bytes(), waits, event);
+    });
   }
 
   /// Any other command: `enqueue` passes the wait list and the event on to OpenCL.
@@ -94,9 +148,18 @@ class Run {
   [[nodiscard]] const std::vector<Command>& commands() const { return commands_; }
   /// The queues that have commands.
   [[nodiscard]] const std::vector<const Queue*>& queues() const { return queues_; }
+  void set_mode(Mode mode) { mode_ = mode; }
 
  private:
-  Step mapped(const std::string& name, const cl::Buffer& memory, void* host, size_t bytes, bool upload);
+  // Markers time this, because NVIDIA stamps a map and an unmap by clocks that disagree by milliseconds.
+  static void copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes,
+                          bool upload);
+
+  template <class... Values>
+  void note(const Values&... values) {
+    if (mode_ != Mode::enqueue) (next_.terms.add(values), ...);
+  }
+  void note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted);
 
   template <class T>
   static const cl::Buffer& argument(const Buffer<T>& buffer) {
@@ -109,6 +172,7 @@ class Run {
 
   const Queue& main_;
   cl::Event gate_;
+  Mode mode_ = Mode::enqueue;
   Command next_;
   std::vector<Command> commands_;
   std::vector<const Queue*> queues_;

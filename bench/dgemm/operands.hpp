@@ -1,0 +1,41 @@
+// The data and the check that every DGEMM variant shares.
+#pragma once
+
+#include <cstddef>
+
+#include "gemm/gemm.hpp"
+
+namespace bench::dgemm {
+
+/// A product as its user states it.
+struct Problem {
+  size_t m = 0;
+  size_t n = 0;
+  size_t k = 0;
+  bool column_major = false;
+  bool trans_a = false;
+  bool trans_b = false;
+  double alpha = 1;
+  double beta = 0;
+  size_t offset = 0;   ///< of A; B and C lie three and five times as far into their buffers
+  size_t padding = 0;  ///< likewise, added to the leading dimensions
+};
+
+class Operands : public clbench::Fixture {
+ public:
+  Operands(clbench::Setup& setup, const Problem& problem);
+
+  [[nodiscard]] clbench::Work work() const override;
+  void check() override;
+
+ protected:
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  /// The matrices as they are stored, in the problem's own layout.
+  [[nodiscard]] const Product& product() const { return product_; }
+
+ private:
+  Problem problem_;
+  Product product_;
+};
+
+}  // namespace bench::dgemm

@@ -1,0 +1,116 @@
+// out = inᵀ, for a row-major matrix of any shape at an offset into its buffer.
+#include <array>
+
+#include <clbench/clbench.hpp>
+
+#include "clblast/calls.hpp"
+
+namespace bench::transpose {
+namespace {
+
+using namespace clbench;
+
+struct Variant {
+  const char* name;
+  const char* file;  // null for the library
+  bool for_cpus = false;
+};
+
+constexpr std::array kVariants = {
+    Variant{"naive", "transpose/naive.cl"},   Variant{"tiled_unpadded", "transpose/tiled_unpadded.cl"},
+    Variant{"tiled", "transpose/tiled.cl"},   Variant{"vector", "transpose/vector.cl"},
+    Variant{"cpu", "transpose/cpu.cl", true}, Variant{"clblast", nullptr},
+};
+
+struct Problem {
+  size_t rows;
+  size_t cols;
+  size_t in_offset = 0;
+  size_t out_offset = 0;
+};
+
+template <class T>
+class Transpose : public Fixture {
+ public:
+  Transpose(Setup& setup, Variant variant, Problem problem)
+      : problem_(problem), library_(variant.file == nullptr) {
+    const size_t count = elements(problem.rows, problem.cols);
+    if (library_) require_small_indexes({problem.in_offset + count, problem.out_offset + count});
+    in_ = setup.input<T>("in", problem.in_offset + count, kInput);
+    out_ = setup.output<T>("out", problem.out_offset + count);
+    if (library_) {
+      const auto precision = sizeof(T) == 4 ? clblast::Precision::kSingle : clblast::Precision::kDouble;
+      library_state_ = clblast_state(setup.device(), precision, {"Copy", "Pad", "Transpose", "Padtranspose"});
+    } else {
+      kernel_ = setup.kernel(variant.file, "transpose",
+                             fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T)));
+    }
+  }
+
+  [[nodiscard]] Work work() const override {
+    return {.bytes = 2.0 * sizeof(T) * static_cast<double>(problem_.rows * problem_.cols)};
+  }
+
+  void enqueue(Run& run) override {
+    const Problem& p = problem_;
+    if (!library_) {
+      run.launch(kernel_, kernel_.cover(p.cols, p.rows), in_, out_, p.rows, p.cols, p.in_offset,
+                 p.out_offset);
+      return;
+    }
+    run.vouch(library_state_, "Omatcopy", p, in_, out_).library("Omatcopy", [&](cl_command_queue* queue) {
+      require_success(clblast::Omatcopy<T>(clblast::Layout::kRowMajor, clblast::Transpose::kYes, p.rows,
+                                           p.cols, 1, in_.memory()(), p.in_offset, p.cols, out_.memory()(),
+                                           p.out_offset, p.rows, queue),
+                      "Omatcopy");
+    });
+  }
+
+  void check() override {
+    const Problem p = problem_;
+    out_.expect([p](size_t i) { return kInput(p.in_offset + i % p.rows * p.cols + i / p.rows); },
+                {.offset = p.out_offset, .columns = p.rows});
+  }
+
+ private:
+  static constexpr Random<T> kInput{};
+  Problem problem_;
+  bool library_;
+  std::string library_state_;
+  Kernel kernel_;
+  Buffer<T> in_;
+  Buffer<T> out_;
+};
+
+template <class T>
+void add_cases(Plan& plan, const Shapes& lists) {
+  // Offsets that keep, and that break, the alignment of each side.
+  using Offsets = std::vector<std::pair<size_t, size_t>>;
+  const Offsets offsets = plan.request.check ? Offsets{{0, 0}, {3, 16}, {16, 5}} : Offsets{{0, 0}};
+  for (const Shape& shape : plan.shapes(2, lists)) {
+    for (const Variant& variant : kVariants) {
+      if (variant.for_cpus && plan.is_gpu_extra(shape, lists)) continue;
+      for (const auto& [in_offset, out_offset] : offsets) {
+        Case& added = plan.add<Transpose<T>>(fmt::format("Transpose/{}", variant.name), variant,
+                                             Problem{shape[0], shape[1], in_offset, out_offset});
+        added.axis("type", kRealName<T>).axis("rows", shape[0]).axis("cols", shape[1]).ceiling = "copy";
+        if (in_offset != 0) added.axis("in_offset", in_offset).axis("out_offset", out_offset);
+        if (variant.file == nullptr) added.role = Case::Role::library;
+      }
+    }
+  }
+}
+
+const Family kFamily([](Plan& plan) {
+  const std::vector<Shape> sweep = {{256}, {512}, {1024}, {4096}, {64, 262144}, {262144, 64}};
+  const std::vector<Shape> awkward = {{1},  {1, 77},   {77, 1},   {33, 31},
+                                      {64}, {67, 132}, {144, 80}, {191, 130}};
+  add_cases<float>(plan, {.core = {{2048}, {2047, 2049}},
+                          .gpu = {{8192}, {8191, 8193}, {16384}},
+                          .full = sweep,
+                          .check = awkward});
+  add_cases<double>(plan, {.core = {{2048}}, .gpu = {{8192}}, .full = sweep, .check = awkward});
+});
+
+}  // namespace
+}  // namespace bench::transpose

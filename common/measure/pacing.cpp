@@ -1,0 +1,107 @@
+#include "measure/pacing.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/clock.hpp"
+#include "support/statistics.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr double kDefaultSeconds = 0.1;
+constexpr double kDefaultBudgetSeconds = 0.5;
+constexpr double kMostDefaultRuns = 200;
+constexpr double kFewestRuns = 5;
+constexpr size_t kWarmUpRuns = 3;
+
+// Standard errors of the median, as shares of it. Past the first, more runs gain nothing, since processes
+// differ by more. Above the second, a row gets up to twice the runs that were planned.
+constexpr double kQuietError = 0.0005;
+constexpr double kNoisyError = 0.01;
+constexpr size_t kRunsToTrustNoise = 30;
+// A change between the first half of the runs and the second that is past both of these is a trend.
+constexpr double kTrendShare = 0.01;
+constexpr double kTrendErrors = 4;
+constexpr size_t kRunsToSeeTrend = 12;
+
+double budget_seconds(const Timing& timing) {
+  // Someone who asks for a minimum time expects to wait for it, and a run costs more than its device time.
+  return timing.budget_seconds.value_or(std::max(kDefaultBudgetSeconds, 10 * timing.min_seconds.value_or(0)));
+}
+
+bool has_trend(const std::vector<double>& times) {
+  if (times.size() < kRunsToSeeTrend) return false;
+  const auto middle = times.begin() + std::ssize(times) / 2;
+  const std::vector early(times.begin(), middle);
+  const std::vector late(middle, times.end());
+  return std::abs(median(late) - median(early)) >
+         std::max(kTrendShare * median(late),
+                  kTrendErrors * std::hypot(error_of_median(early), error_of_median(late)));
+}
+
+}  // namespace
+
+size_t choose_runs(const Timing& timing, int64_t device_ns, int64_t cost_ns) {
+  if (timing.iterations != 0) return timing.iterations;
+  const auto runs_in = [](double seconds, int64_t each_ns) {
+    return seconds * 1e9 / static_cast<double>(std::max<int64_t>(each_ns, 1));
+  };
+  double wanted = std::ceil(runs_in(timing.min_seconds.value_or(kDefaultSeconds), device_ns));
+  if (!timing.min_seconds) wanted = std::clamp(wanted, kFewestRuns, kMostDefaultRuns);
+  return static_cast<size_t>(std::max(1.0, std::min(wanted, runs_in(budget_seconds(timing), cost_ns))));
+}
+
+Schedule warm_up(Instance& instance, const Timing& timing) {
+  Schedule schedule{.adaptive = timing.iterations == 0 && !timing.min_seconds,
+                    .budget_ns = to_ns(budget_seconds(timing)),
+                    .cold = timing.cold && is_flushed(instance.workload().work)};
+  std::vector<double> wall;
+  std::vector<double> enqueue;
+  std::vector<double> device;
+  std::vector<double> cost;
+  const int64_t start = now_ns();
+  const auto wants_more = [&] {
+    const int64_t spent = now_ns() - start;
+    return spent < to_ns(timing.warmup_seconds) || (wall.size() < kWarmUpRuns && spent < schedule.budget_ns);
+  };
+  do {
+    const int64_t before = now_ns();
+    const Sample sample = instance.run_bare(schedule.cold);
+    cost.push_back(static_cast<double>(now_ns() - before));
+    wall.push_back(static_cast<double>(sample.wall_ns));
+    enqueue.push_back(static_cast<double>(sample.enqueue_ns));
+    device.push_back(static_cast<double>(std::min(sample.device_ns, sample.wall_ns)));
+  } while (wants_more());
+
+  schedule.wall_ns = std::llround(median(wall));
+  schedule.enqueue_ns = std::llround(median(enqueue));
+  schedule.runs = choose_runs(timing, std::llround(median(device)),
+                              std::llround(median(cost)) + Stopwatch::delay_for(schedule.enqueue_ns));
+  return schedule;
+}
+
+void Pacer::add(double device_ns, int64_t cost_ns) {
+  times_.push_back(device_ns);
+  spent_ns_ += cost_ns;
+}
+
+bool Pacer::wants_more() {
+  const size_t with_closing = times_.size() + 1;
+  const bool planned = with_closing < schedule_.runs;
+  if (!schedule_.adaptive || times_.size() < 2) return planned;
+  const int64_t each_ns = spent_ns_ / static_cast<int64_t>(times_.size() + unsettled_);
+  const auto affordable = [&](size_t runs) {
+    return spent_ns_ + static_cast<int64_t>(runs + 1) * each_ns <= schedule_.budget_ns;
+  };
+  const double error = error_of_median(times_) / median(times_);
+  if (planned && (with_closing < kRunsToTrustNoise || error > kQuietError)) return true;
+  if (has_trend(times_) && affordable(times_.size() / 2)) {
+    unsettled_ += times_.size() / 2;
+    times_.erase(times_.begin(), times_.begin() + std::ssize(times_) / 2);
+    return true;
+  }
+  return error > kNoisyError && with_closing < 2 * schedule_.runs && affordable(1);
+}
+
+}  // namespace clbench

@@ -1,0 +1,46 @@
+// How many runs a row gets.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "measure/instance.hpp"
+
+namespace clbench {
+
+/// What a benchmark's warm-up found. It holds for all of its repetitions.
+struct Schedule {
+  size_t runs = 1;
+  bool adaptive = false;  ///< `runs` is a first guess, and the noise decides
+  int64_t budget_ns = 0;
+  bool cold = false;
+  int64_t wall_ns = 0;
+  int64_t enqueue_ns = 0;
+};
+
+/// How many timed runs to plan, when one takes `device_ns` on the device and costs `cost_ns` in all.
+size_t choose_runs(const Timing& timing, int64_t device_ns, int64_t cost_ns);
+
+/// Warms an instance up after its first run.
+Schedule warm_up(Instance& instance, const Timing& timing);
+
+/// Follows the timed runs of one repetition. A closing run comes after those that it asks for.
+class Pacer {
+ public:
+  explicit Pacer(const Schedule& schedule) : schedule_(schedule) {}
+
+  /// `cost_ns` is the wall time that the run took, with all that the harness did for it.
+  void add(double device_ns, int64_t cost_ns);
+  bool wants_more();
+  /// How many runs at the start do not count, because the device had not settled.
+  [[nodiscard]] size_t unsettled() const { return unsettled_; }
+
+ private:
+  Schedule schedule_;
+  std::vector<double> times_;  // since it settled
+  size_t unsettled_ = 0;
+  int64_t spent_ns_ = 0;
+};
+
+}  // namespace clbench

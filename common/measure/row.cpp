@@ -1,0 +1,34 @@
+#include "measure/row.hpp"
+
+#include "support/text.hpp"
+
+namespace clbench {
+
+std::vector<Rate> rates_of(const Work& work) {
+  std::vector<Rate> rates;
+  for (const Rate& rate : kRates) {
+    if (work.*rate.amount > 0 && work.headline.value_or(rate.kind) == rate.kind) rates.push_back(rate);
+  }
+  return rates;
+}
+
+bool is_flushed(const Work& work) {
+  return work.flush.value_or(work.bytes > 0 &&
+                             work.headline.value_or(Work::Rate::bytes) == Work::Rate::bytes);
+}
+
+Identity Identity::of(const Case& item) {
+  const Case::Role role = item.defines_ceiling.empty() ? item.role : Case::Role::ceiling;
+  return {item.family, item.variant, item.axes, role, item.ceiling, item.defines_ceiling};
+}
+
+Row Row::of(const Case& item, Outcome outcome) {
+  return {.run_name = item.name + kNameSuffix, .outcome = std::move(outcome), .identity = Identity::of(item)};
+}
+
+double Row::in_unit(double nanoseconds) const {
+  static const std::map<std::string, double> lengths = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+  return position.relative ? nanoseconds : nanoseconds / lengths.at(time_unit);
+}
+
+}  // namespace clbench

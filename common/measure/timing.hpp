@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+namespace clbench {
+
+/// What the command line says about measuring.
+struct Timing {
+  size_t iterations = 0;  ///< 0 leaves the number of timed runs to the harness
+  std::optional<double> min_seconds = {};
+  double warmup_seconds = 0;
+  std::optional<double> budget_seconds = {};
+  double timeout_seconds = 120;
+  bool cold = true;
+  std::optional<size_t> flush_bytes = {};
+  bool verify = true;
+};
+
+}  // namespace clbench

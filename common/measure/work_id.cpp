@@ -1,0 +1,40 @@
+#include "measure/work_id.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace clbench {
+
+std::string hash_commands(const Run& run, const Arrays& arrays) {
+  detail::Terms all;
+  for (const Run::Command& command : run.commands()) {
+    if (!command.vouched) return "";
+    all.add(command.terms.bytes);
+    for (const Storage* used : command.terms.arrays) {
+      const auto found = std::ranges::find_if(arrays, [&](const auto& array) { return array.get() == used; });
+      if (found == arrays.end()) return "";
+      all.add(found - arrays.begin());
+    }
+    all.add(std::ranges::find(run.queues(), command.queue) - run.queues().begin());
+    all.add(command.queue->in_order);
+    all.add(command.waits.size());
+    for (const Step step : command.waits) all.add(step);
+  }
+  return hash_text(all.bytes);
+}
+
+std::string work_id(const std::string& commands, const Arrays& arrays) {
+  if (commands.empty()) return "";
+  detail::Terms all;
+  all.add(commands);
+  for (const auto& array : arrays) {
+    const Storage::Spec& spec = array->spec;
+    all.add(std::array{static_cast<size_t>(spec.role), static_cast<size_t>(spec.place), spec.count,
+                       spec.element_size});
+    all.add(array->initial_digest());
+  }
+  return hash_text(all.bytes);
+}
+
+}  // namespace clbench

@@ -1,0 +1,131 @@
+#include "output/json.hpp"
+
+#include <fmt/ranges.h>
+
+namespace clbench {
+namespace {
+
+void add_if_any(Json& json, const char* key, const std::string& text) {
+  if (!text.empty()) json[key] = text;
+}
+
+void add_position(Json& json, const Row& row) {
+  const Position& position = row.position;
+  json["family_index"] = position.family_index;
+  json["per_family_instance_index"] = position.instance_index;
+  json["run_name"] = row.run_name;
+  json["run_type"] = row.is_aggregate() ? "aggregate" : "iteration";
+  json["repetitions"] = position.repetitions;
+  if (!row.is_aggregate()) json["repetition_index"] = position.repetition_index;
+  json["threads"] = position.threads;
+  if (!row.is_aggregate()) return;
+  json["aggregate_name"] = position.aggregate;
+  json["aggregate_unit"] = position.relative ? "percentage" : "time";
+}
+
+void add_times(Json& json, const Row& row) {
+  if (row.position.rms) {
+    json["rms"] = row.cpu_ns;
+    return;
+  }
+  if (row.position.big_o.empty()) {
+    json["iterations"] = row.iterations;
+    json["real_time"] = row.in_unit(row.real_ns);
+    json["cpu_time"] = row.in_unit(row.cpu_ns);
+  } else {
+    json["cpu_coefficient"] = row.in_unit(row.cpu_ns);
+    json["real_coefficient"] = row.in_unit(row.real_ns);
+    json["big_o"] = row.position.big_o;
+  }
+  json["time_unit"] = row.time_unit;
+}
+
+void add_identity(Json& json, const Identity& identity) {
+  constexpr std::array kRoles = {"kernel", "library", "vendor", "ceiling"};
+  json["family"] = identity.family;
+  add_if_any(json, "variant", identity.variant);
+  json["axes"] = Json::object();
+  for (const Case::Axis& axis : identity.axes) {
+    std::visit([&](const auto& value) { json["axes"][axis.name] = value; }, axis.value);
+  }
+  json["role"] = kRoles.at(static_cast<size_t>(identity.role));
+  add_if_any(json, "ceiling", identity.ceiling);
+  add_if_any(json, "defines_ceiling", identity.defines_ceiling);
+}
+
+void add_workload(Json& json, const Workload& load) {
+  for (const Rate& rate : kRates) {
+    if (load.work.*rate.amount > 0) json[rate.amount_key] = load.work.*rate.amount;
+  }
+  if (const auto rates = rates_of(load.work); !rates.empty()) json["headline"] = rates.front().key;
+  json["cache"] = load.cold ? "cold" : "warm";
+  json["host_dependent"] = load.host_dependent;
+  add_if_any(json, "work_id", load.id);
+  json["kernels"] = fmt::to_string(fmt::join(load.kernel_files, " "));
+}
+
+void add_facts(Json& json, const Row& row) {
+  if (!row.outcome.ok()) {
+    const bool skipped = row.outcome.status == Outcome::Status::skipped;
+    json[skipped ? "skipped" : "error_occurred"] = true;
+    json[skipped ? "skip_message" : "error_message"] = row.outcome.message;
+  }
+  add_if_any(json, "label", row.label);
+  add_if_any(json, "warning", fmt::to_string(fmt::join(row.warnings, "; ")));
+  if (row.identity) add_identity(json, *row.identity);
+  if (row.workload) add_workload(json, *row.workload);
+}
+
+Json command_json(const CommandTime& command) {
+  Json json = {{"name", command.name}, {"count", command.count}, {"time_ns", command.time_ns}};
+  if (!command.code) return json;
+  const Kernel::Code& code = *command.code;
+  json["global"] = command.global;
+  if (!command.local.empty()) json["local"] = command.local;
+  if (!code.hash.empty() || !code.options.empty()) json["options"] = code.options;
+  add_if_any(json, "code", code.hash);
+  json["local_bytes"] = code.local_bytes;
+  json["private_bytes"] = code.private_bytes;
+  if (code.registers) json["registers"] = *code.registers;
+  if (code.spill_bytes) json["spill_bytes"] = *code.spill_bytes;
+  return json;
+}
+
+}  // namespace
+
+Json to_json(const Row& row) {
+  Json json = {{"name", row.name()}};
+  add_position(json, row);
+  add_times(json, row);
+  for (const auto& [key, value] : row.figures) json[key] = value;
+  add_facts(json, row);
+  if (row.verified) json["verified"] = *row.verified;
+  if (!row.quantiles_ns.empty()) json["quantiles_ns"] = row.quantiles_ns;
+  for (const CommandTime& command : row.commands) json["commands"].push_back(command_json(command));
+  for (const auto& [name, counter] : row.counters) {
+    json[json.contains(name) ? "counter." + name : name] = counter.value;
+  }
+  return json;
+}
+
+Json to_description(const Row& row) {
+  Json json = {{"name", row.name()}};
+  add_facts(json, row);
+  if (row.workload) json["memory_share"] = row.workload->memory_share;
+  return json;
+}
+
+std::string to_element(const Json& object) {
+  std::vector<std::string> lines;
+  for (const auto& [key, value] : object.items())
+    lines.push_back(to_text(key, -1) + ": " + to_text(value, -1));
+  return fmt::format("\n    {{\n      {}\n    }}", fmt::join(lines, ",\n      "));
+}
+
+std::string to_file(const Json& context, const char* list_name, const std::string& elements) {
+  std::string head = to_text({{"context", context}}, 2);
+  head.resize(head.rfind('\n'));
+  return fmt::format("{},\n  \"{}\": [{}\n  ]\n}}\n", head, list_name, elements);
+}
+
+}  // namespace clbench
