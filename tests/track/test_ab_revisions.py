@@ -52,6 +52,7 @@ def test_a_missing_revision_comes_with_the_likely_fix(track, project, monkeypatc
         assert outcome.status == 2
         return outcome.err
 
+    assert "BASE is empty" in complaint("") and "NEW is empty" in track("ab", "trunk", "").err
     assert "write BASE... for their merge base" in complaint("trunk..topic")
     assert "dereferences to tree type" in complaint("HEAD^{tree}")
     git(tmp_path, "clone", "--quiet", "--depth=1", project.folder.as_uri(), "ci")

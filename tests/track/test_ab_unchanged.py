@@ -74,9 +74,11 @@ def test_all_is_timed_against_a_side_that_cannot_describe_itself(track, plan):
 
 def test_ceilings_are_measured_in_the_first_round_alone(track):
     facts = {"copy": {"role": "ceiling"}, "a": {}}
-    assert track("ab", side("base", facts), side("new", facts), "--strict").status == 0
+    assert track("ab", side("base", facts), side("new", facts), "--strict", "--keep=kept").status == 0
     seen = [(call["names"], "--no-ceilings" in call["flags"]) for call in calls()]
     assert seen == [(["copy", "a"], False)] * 2 + [(["a"], True)] * 4
+    track("ab", "./base", "./new", "--max-runs=1")
+    assert "--no-ceilings" in calls()[-1]["flags"]
 
 
 def test_renamed_rows_are_skipped_or_timed_under_each_sides_own_name(track):

@@ -27,6 +27,8 @@ class Revision:
 
 def resolve_sides(base: str, new: str | None, config: Config) -> tuple[Revision | Path, Revision | Path]:
     """`A...B` is where A and B forked. As in `git diff`, B is the default for NEW; and NEW is for B."""
+    if "" in (base, new):
+        raise TrackError(f"{'NEW' if base else 'BASE'} is empty; is a variable unset?")
     if _FORK not in base or os.path.lexists(base):
         return _resolve(base, config), _resolve(new or WORKING_TREE, config)
     left, _, right = base.partition(_FORK)

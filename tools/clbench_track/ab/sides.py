@@ -74,7 +74,8 @@ class Contest:
             suite = side.measurer.suite
             if self.in_lock_step:
                 suite = replace(suite.in_order(), takes_turns=True)
-            if self.can_omit_ceilings and number > 1:
+            # No verdict rests on a row's share of its ceiling, but a report of kept files shows it.
+            if self.can_omit_ceilings and (number > 1 or not self.keep):
                 suite = replace(suite, flags=(*suite.flags, "--no-ceilings"))
             turns = side.measurer.measurement(suite, chosen[index], on_progress, deadline)
             return lock_step.Player(turns, chosen[index], side.common_name)
