@@ -66,6 +66,13 @@ def test_every_way_of_saving_gives_the_same_run(read, content):
     assert (run.device, run.rows["café"].time_ns, run.rows["café"].counters) == ("GPU", 12500, {"ratio": 7})
 
 
+@pytest.mark.parametrize("name", ["<é" * 100, "ÉÈÀ·×÷" * 5, "Zoë’s µs"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("log", ["", "\x1b[32mready\x1b[0m\n", "é× ", "\u00b5s\n"])
+def test_a_name_that_looks_like_no_language_is_read_as_written(read, name, encoding, log):
+    assert list(read(f"{log}{as_text([entry(name)])}".encode(encoding)).rows) == [name]
+
+
 @pytest.mark.parametrize(
     "token", ["NaN", "-NaN", "nan", "-nan", "-nan(ind)", "inf", "-inf", "Infinity", "1.#INF00e+000", "1e999"]
 )

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import math
 import zlib
 from pathlib import Path
@@ -13,7 +14,6 @@ from clbench_track.read.document import FormatError
 MAX_BYTES = 512 << 20
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 def read_text(path: Path) -> str:
@@ -27,9 +27,10 @@ def read_text(path: Path) -> str:
             raise FormatError("the gzip data was cut short") from None
         except (gzip.BadGzipFile, zlib.error) as error:
             raise FormatError(f"the gzip data is corrupt ({error})") from None
-    # Results are not prose, so they must not be refused for looking unlike it; their start says most.
+    # The library scores text as prose, which results are not. So it gets few candidates and little to score.
+    candidates = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
     text = from_bytes(
-        data, steps=1, chunk_size=256, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data, steps=1, chunk_size=2, threshold=math.inf, cp_isolation=candidates, preemptive_behaviour=False
     ).best()
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
