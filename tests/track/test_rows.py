@@ -72,7 +72,7 @@ def test_many_launches_are_told_from_transfers(upload_ns, transfers):
             | {"flops": 48, "bytes": 208, "ceiling": "fp64"},
         ),
         ("Transpose/tiled/double/rows:2/cols:3", {"variant": "tiled", "bytes": 96, "host_dependent": False}),
-        ("LU/vector4/n:300", {"flops": 18e6, "host_dependent": True, "transfers": False, "launches": 600}),
+        ("LU/vector4/n:300", {"flops": 18e6, "host_dependent": True, "transfers": False, "launches": 300}),
         ("Pipeline/queues/pinned/n:10", {"bytes": 200, "transfers": True, "ceiling": "upload_pinned"}),
         ("Peak/upload/pinned/bytes:8", {"role": "ceiling", "defines_ceiling": "upload_pinned", "bytes": 8}),
         ("BM_sort/8/real_time", {"family": "BM_sort", "variant": "", "axes": {"arg0": 8}, "role": "kernel"}),

@@ -137,8 +137,8 @@ def _parts(name: str) -> Facts:
 def _kind(name: str, parts: Facts, context: Mapping[str, str]) -> Facts:
     family, variant, axes = parts["family"], parts["variant"], parts["axes"]
     transfers = bool(_TRANSFERS.search(name))
-    # The unblocked factorisations launch two kernels for each column.
-    launches = 2 * axes.get("n", 1) if re.match(r"LU/(scalar|vector)", name) else 1
+    # The unblocked factorisations launch a kernel for each column.
+    launches = axes.get("n", 1) if re.match(r"LU/(scalar|vector)", name) else 1
     facts: Facts = {
         "transfers": transfers,
         "launches": launches,
