@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import defaultdict
 
 from clbench_track.read.document import Document, Entry, FormatError, line_at
 
@@ -52,7 +53,19 @@ def parse_csv(text: str, found: re.Match[str]) -> Document:
                 lines.append(lines_before + reader.line_num)
     except (csv.Error, ValueError) as error:
         raise FormatError(f"invalid CSV: {error}", lines_before + reader.line_num) from None
+    if not _HEADER.search(text, found.end()):  # else several runs were joined
+        _mark_namesakes(entries)
     return Document(context, entries, lines.__getitem__)
+
+
+def _mark_namesakes(entries: list[Entry]) -> None:
+    """CSV numbers no repetitions. They have a mean and equal iterations, which namesakes lack."""
+    iterations = defaultdict(set)
+    for entry in entries:
+        iterations[entry.get("name")].add(entry.get("iterations"))
+    for entry in entries:
+        if len(iterations[entry.get("name")] - {None}) > 1 and f"{entry.get('name')}_mean" not in iterations:
+            entry["repetition_index"] = 0
 
 
 def _column(cell: str) -> str:

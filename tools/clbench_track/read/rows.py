@@ -38,8 +38,6 @@ def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dic
             raise FormatError(f"{entry['name']}: {fault}", document.line_of(index))
         if aggregate not in ("BigO", "RMS"):
             by_name[name].append((entry, aggregate))
-    if any(len(parts) == 1 for parts in by_name.values()):  # else several runs may have been joined
-        by_name = {name: _indexed(parts) for name, parts in by_name.items()}
     # Random interleaving writes the benchmarks in the order in which they finished.
     registered = sorted(by_name.items(), key=lambda item: finite(item[1][0][0].get("family_index")) or 0)
     return {
@@ -47,15 +45,6 @@ def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dic
         for name, parts in registered
         for number, benchmark in enumerate(_namesakes(parts), 1)
     }
-
-
-def _indexed(parts: list[_Part]) -> list[_Part]:
-    """CSV numbers no repetitions. Real ones have aggregates and equal iterations, so these are namesakes."""
-    if any(aggregate or "repetition_index" in entry for entry, aggregate in parts):
-        return parts
-    if len({finite(entry.get("iterations")) for entry, _ in parts}) == 1:
-        return parts
-    return [(entry | {"repetition_index": 0}, None) for entry, _ in parts]
 
 
 def _namesakes(parts: list[_Part]) -> list[_Benchmark]:
