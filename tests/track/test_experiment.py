@@ -21,8 +21,16 @@ def agree(first, second, aspects):
 @pytest.mark.parametrize("aspects", [Aspect.POOL, Aspect.SERIES, Aspect.POINT, Aspect.CODE, Aspect.FOLDER])
 def test_every_command_keeps_other_settings_apart_and_released_files_together(aspects):
     incidental = {"run_id": "1", "lock_step": "x-2", "ceiling.copy": "5", "date": "2025", "free_memory": "3"}
-    assert agree(RELEASED, CURRENT | incidental, aspects)
-    for key in ("cache", "flush_size", "build_options", "params", "clblast_params", "radius"):
+    assert agree(RELEASED, CURRENT | incidental | {"timing.settle": ""}, aspects)
+    for key in (
+        "cache",
+        "flush_size",
+        "build_options",
+        "params",
+        "timing.settle",
+        "clblast_params",
+        "radius",
+    ):
         assert not agree(CURRENT, CURRENT | {key: "other"}, aspects)
 
 

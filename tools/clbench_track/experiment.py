@@ -51,6 +51,7 @@ _KEYS = {
     "flush_size": (Aspect.SETTINGS, "flush size"),
     "build_options": (Aspect.SETTINGS, "build options"),
     "params": (Aspect.SETTINGS, "tunables"),
+    "timing.settle": (Aspect.SETTINGS, "settling"),  # a device that has throttled is slower
     "source": (Aspect.SETTINGS, "source"),
     "commit": (Aspect.COMMIT, "commit"),
     "build_id": (Aspect.COMMIT, "executable"),
