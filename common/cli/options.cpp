@@ -143,6 +143,7 @@ void declare_timing(Flags& flags, Options& options) {
   });
   flags.toggle("--benchmark_enable_random_interleaving", options.library.interleaved,
                "Shuffle the repetitions of all rows");
+  flags.toggle("--settle", timing.settle, "Time heavy arithmetic on a GPU once its throttling has settled");
   flags.seconds("--budget", timing.budget_seconds, "Wall time for a row's timed runs (default 0.5)");
   flags.seconds("--timeout", timing.timeout_seconds, "Give up on a run after this (default 120; 0: never)");
   flags.value("--cache", "cold|warm", "Cache state for bandwidth benchmarks (default cold)",

@@ -16,8 +16,9 @@ T checked(const std::string& flag, const std::string& text, const CLI::Validator
           const std::string& wanted) {
   std::string value = std::regex_replace(text, std::regex(R"(^0+(?=\d))"), "");  // or it would be octal
   T result{};
+  const bool bare_unit = std::is_arithmetic_v<T> && text.find_first_of("0123456789") == std::string::npos;
   try {
-    if (rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
+    if (!bare_unit && rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
   } catch (const CLI::ValidationError&) {  // how a rule with units fails
   }
   throw UsageError(fmt::format("{}: '{}' is not {}", flag, text, wanted));

@@ -50,6 +50,11 @@ std::optional<std::string> with_headers(const std::string& source, const std::ve
   return all;
 }
 
+std::string ptx_of(const cl::Program& program) {
+  const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
+  return without_layout({binary.begin(), binary.end()});
+}
+
 fs::path cache_folder() {
   if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') return cache;
   const char* home = std::getenv("HOME");
@@ -72,7 +77,7 @@ std::string without_layout(const std::string& source) {
     if (text.compare(at, 2, "//") == 0) {
       blank = true, end = text.find('\n', at);
     } else if (text.compare(at, 2, "/*") == 0) {
-      blank = true, end = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
+      blank = true, end = std::min(text.find("*/", at + 2), text.size() - 3) + 2;
     } else if (text[at] == '"' || text[at] == '\'') {
       while (text[end] != text[at] && text[end] != '\n')
         end += text[end] == '\\' && text[end + 1] != '\n' ? 2 : 1;
@@ -97,8 +102,7 @@ std::string code_hash(const cl::Program& program, const Device& device, const st
                       const std::string& options) {
   std::optional<std::string> code;
   if (device.nvidia_sm != 0) {
-    const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
-    code = without_layout({binary.begin(), binary.end()});
+    code = ptx_of(program);
   } else {
     std::set<fs::path> seen;
     code = with_headers(source, include_folders(options), seen);
@@ -107,11 +111,13 @@ std::string code_hash(const cl::Program& program, const Device& device, const st
   return hash_text(fmt::format("{}\n{}\n{}", device.driver, options, *code));
 }
 
-std::string usage_report(const cl::Program& program, const Device& device, const std::string& hash) {
+std::string usage_report(const cl::Program& program, const Device& device, const std::string& options) {
   if (usage_option(device).empty()) return "";
   std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle);
-  if (hash.empty()) return log;
-  const fs::path kept = cache_folder() / "clbench" / (hash + ".log");
+  // Macros that lead to the same PTX share an answer in the driver's cache, and so must share a log.
+  const std::string flags = std::regex_replace(" " + options, std::regex(R"(\s+-[DI]\s*\S+)"), "");
+  const fs::path kept = cache_folder() / "clbench" /
+                        (hash_text(device.name + device.driver + flags + ptx_of(program)) + ".log");
   try {
     if (log.find(" registers") == std::string::npos) return read_file(kept);
     std::error_code read_only;

@@ -17,8 +17,8 @@ std::string code_hash(const cl::Program& program, const Device& device, const st
                       const std::string& options);
 
 /// The part of the build log that tells of registers and spills. A driver that answers from its cache writes
-/// none, so it is kept in the user's cache folder under the program's `hash`.
-std::string usage_report(const cl::Program& program, const Device& device, const std::string& hash);
+/// none, so it is kept in the user's cache folder.
+std::string usage_report(const cl::Program& program, const Device& device, const std::string& options);
 
 /// Fills in the registers and spills of the kernel `name`, where the report has them.
 void read_usage(const std::string& report, const std::string& name, Kernel::Code& code);

@@ -143,7 +143,7 @@ Program Programs::build(const std::string& file, const std::string& options, con
   program.params = unit.params;
   program.options = options;
   program.hash = code_hash(program.handle, device_, text, all_options);
-  program.usage = usage_report(program.handle, device_, program.hash);
+  program.usage = usage_report(program.handle, device_, all_options);
   program.build_ns = now_ns() - start;
   return program;
 }

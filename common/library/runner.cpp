@@ -12,9 +12,10 @@ namespace {
 // clock. The library is told of one batch, so large that it meets any minimum time and is never probed again.
 constexpr benchmark::IterationCount kBatch = 1'000'000'000'000;
 
-// The library aggregates counters, so all else that has aggregates travels as one, under a prefix.
+// The library aggregates counters, so all that has aggregates travels as one.
 constexpr std::string_view kFigure = "figure ";
 constexpr std::string_view kCounter = "counter ";
+constexpr const char* kRealTime = "real";
 constexpr const char* kCpuTime = "cpu";
 
 // The library knows the families' cases by number, so that one short expression selects them all.
@@ -70,6 +71,7 @@ class Runner {
     state.SetLabel(std::to_string(rows_[index].size() - 1).c_str());
     while (state.KeepRunningBatch(kBatch)) {
       state.SetIterationTime(row.real_ns * 1e-9 * kBatch);
+      state.counters[kRealTime] = row.real_ns;
       state.counters[kCpuTime] = row.cpu_ns;
       for (const auto& [key, value] : row.figures) state.counters[std::string(kFigure) + key] = value;
       for (const auto& [key, own] : row.counters) state.counters[std::string(kCounter) + key] = own.value;
@@ -103,13 +105,13 @@ class Runner {
       if (!earlier.warnings.empty()) row.warnings = earlier.warnings;
     }
     row.iterations = reported.iterations;
-    row.real_ns = reported.real_ns;
-    row.cpu_ns = 0;
+    row.real_ns = row.cpu_ns = 0;
     row.figures.clear();
     row.counters.clear();
     row.quantiles_ns.clear();
     row.commands.clear();
     for (const auto& [key, counter] : reported.counters) {
+      if (key == kRealTime) row.real_ns = counter.value;
       if (key == kCpuTime) row.cpu_ns = counter.value;
       if (key.starts_with(kFigure)) row.figures[key.substr(kFigure.size())] = counter.value;
       if (key.starts_with(kCounter)) row.counters[key.substr(kCounter.size())] = counter;

@@ -92,7 +92,10 @@ class Series {
 
 Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns) {
   Series series(instance);
-  Pacer pacer(schedule);
+  // In turns, the closing run has no partner on the other side, so it does not count.
+  Schedule paced = schedule;
+  if (turns != nullptr) ++paced.runs;
+  Pacer pacer(paced);
   Audit* const audit = instance.audit();
   const auto time_one = [&] {
     const int64_t before = now_ns();
@@ -105,10 +108,11 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns) {
     audit->check_outputs(series.size() == 0 ? "a later run" : fmt::format("timed run {}", series.size()));
   };
 
-  // In turns, the closing run has no partner on the other side, so it does not count.
-  for (bool wanted = pacer.wants_more() || turns != nullptr;
-       turns != nullptr ? turns->await_run(wanted, series.latest_ns()) : wanted;
-       wanted = pacer.wants_more()) {
+  const auto goes_on = [&] {
+    const bool wanted = pacer.wants_more();
+    return turns == nullptr ? wanted : turns->await_run(wanted, series.latest_ns());
+  };
+  while (goes_on()) {
     const size_t done = series.size();
     const bool harmless = schedule.cold || done % kWarmRunsForEachAudit == 0;
     if (done != 0 && audit != nullptr && harmless && audit->can_afford_more()) audit_latest();

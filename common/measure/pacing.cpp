@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/clock.hpp"
 #include "support/statistics.hpp"
@@ -20,24 +21,29 @@ constexpr size_t kWarmUpRuns = 3;
 constexpr double kQuietError = 0.0005;
 constexpr double kNoisyError = 0.01;
 constexpr size_t kRunsToTrustNoise = 30;
-// A change between the first half of the runs and the second that is past both of these is a trend.
+// A change from the first third of the runs to the last that is past both of these is a trend.
 constexpr double kTrendShare = 0.01;
-constexpr double kTrendErrors = 4;
-constexpr size_t kRunsToSeeTrend = 12;
+constexpr double kTrendErrors = 3;
+
+// A card at its power limit slows down within a quarter of a second, overshoots, and is steady after another.
+constexpr int64_t kWatchNs = to_ns(0.3);
+constexpr int64_t kOvershootNs = to_ns(0.6);
+constexpr int64_t kLongestSettlingNs = to_ns(2);
+// A device that rests for longer than this share of the time stays within its limit.
+constexpr double kRestShare = 0.4;
 
 double budget_seconds(const Timing& timing) {
   // Someone who asks for a minimum time expects to wait for it, and a run costs more than its device time.
   return timing.budget_seconds.value_or(std::max(kDefaultBudgetSeconds, 10 * timing.min_seconds.value_or(0)));
 }
 
-bool has_trend(const std::vector<double>& times) {
-  if (times.size() < kRunsToSeeTrend) return false;
-  const auto middle = times.begin() + std::ssize(times) / 2;
-  const std::vector early(times.begin(), middle);
-  const std::vector late(middle, times.end());
+bool has_trend(const std::vector<double>& times, double errors) {
+  const auto third = std::max<std::ptrdiff_t>(std::ssize(times) / 3, 1);
+  const std::vector early(times.begin(), times.begin() + third);
+  const std::vector late(times.end() - third, times.end());
   return std::abs(median(late) - median(early)) >
          std::max(kTrendShare * median(late),
-                  kTrendErrors * std::hypot(error_of_median(early), error_of_median(late)));
+                  errors * std::hypot(error_of_median(early), error_of_median(late)));
 }
 
 }  // namespace
@@ -76,8 +82,11 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
 
   schedule.wall_ns = std::llround(median(wall));
   schedule.enqueue_ns = std::llround(median(enqueue));
-  schedule.runs = choose_runs(timing, std::llround(median(device)),
-                              std::llround(median(cost)) + Stopwatch::delay_for(schedule.enqueue_ns));
+  const int64_t cost_ns = std::llround(median(cost)) + Stopwatch::delay_for(schedule.enqueue_ns);
+  schedule.runs = choose_runs(timing, std::llround(median(device)), cost_ns);
+  const Workload load = instance.workload();
+  schedule.settle = timing.settle && !instance.device().is_cpu() && load.work.flops > 0 &&
+                    !load.host_dependent && median(device) > (1 - kRestShare) * static_cast<double>(cost_ns);
   return schedule;
 }
 
@@ -86,22 +95,32 @@ void Pacer::add(double device_ns, int64_t cost_ns) {
   spent_ns_ += cost_ns;
 }
 
+// Watches the runs for a while. If they slow down, they are set aside, and the watch starts again.
+bool Pacer::is_settling() {
+  if (!schedule_.settle || settled_) return false;
+  if (spent_ns_ < kWatchNs || times_.size() < 2) return true;
+  // At first, the scatter may be the throttling itself, so it is no excuse for a change.
+  const bool moving = has_trend(times_, unsettled_ == 0 ? 0 : kTrendErrors);
+  const bool overshooting = unsettled_ != 0 && unsettled_ns_ < kOvershootNs;
+  const bool keep = !(moving || overshooting) || unsettled_ns_ + spent_ns_ > kLongestSettlingNs;
+  settled_ = keep;
+  if (keep && schedule_.adaptive) return false;
+  unsettled_ += std::exchange(times_, {}).size();  // a fixed number of runs starts only now
+  unsettled_ns_ += std::exchange(spent_ns_, 0);
+  return !keep;
+}
+
 bool Pacer::wants_more() {
+  if (is_settling()) return true;
   const size_t with_closing = times_.size() + 1;
   const bool planned = with_closing < schedule_.runs;
   if (!schedule_.adaptive || times_.size() < 2) return planned;
-  const int64_t each_ns = spent_ns_ / static_cast<int64_t>(times_.size() + unsettled_);
-  const auto affordable = [&](size_t runs) {
-    return spent_ns_ + static_cast<int64_t>(runs + 1) * each_ns <= schedule_.budget_ns;
-  };
   const double error = error_of_median(times_) / median(times_);
-  if (planned && (with_closing < kRunsToTrustNoise || error > kQuietError)) return true;
-  if (has_trend(times_) && affordable(times_.size() / 2)) {
-    unsettled_ += times_.size() / 2;
-    times_.erase(times_.begin(), times_.begin() + std::ssize(times_) / 2);
-    return true;
-  }
-  return error > kNoisyError && with_closing < 2 * schedule_.runs && affordable(1);
+  if (planned) return with_closing < kRunsToTrustNoise || error > kQuietError;
+  // More runs average out noise, but they would only follow a trend further.
+  const bool affordable = spent_ns_ + 2 * spent_ns_ / std::ssize(times_) <= schedule_.budget_ns;
+  return error > kNoisyError && with_closing < 2 * schedule_.runs && affordable &&
+         !has_trend(times_, kTrendErrors);
 }
 
 }  // namespace clbench

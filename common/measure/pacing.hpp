@@ -13,6 +13,7 @@ namespace clbench {
 struct Schedule {
   size_t runs = 1;
   bool adaptive = false;  ///< `runs` is a first guess, and the noise decides
+  bool settle = false;    ///< it may throttle the device, and --settle asks to wait for that
   int64_t budget_ns = 0;
   bool cold = false;
   int64_t wall_ns = 0;
@@ -37,10 +38,15 @@ class Pacer {
   [[nodiscard]] size_t unsettled() const { return unsettled_; }
 
  private:
+  bool is_settling();
+
   Schedule schedule_;
-  std::vector<double> times_;  // since it settled
-  size_t unsettled_ = 0;
+  // These two start again when runs are set aside.
+  std::vector<double> times_;
   int64_t spent_ns_ = 0;
+  size_t unsettled_ = 0;
+  int64_t unsettled_ns_ = 0;
+  bool settled_ = false;
 };
 
 }  // namespace clbench

@@ -29,6 +29,7 @@ void add_device(Context::Keys& keys, const Rig& rig) {
       {"timing.min_time", if_set(timing.min_seconds)},
       {"timing.warmup_time", if_given(timing.warmup_seconds)},
       {"timing.budget", if_set(timing.budget_seconds)},
+      {"timing.settle", timing.settle ? "true" : ""},
       {"build_options", rig.session.settings.options},
       {"params", to_string(rig.session.settings.params)},
   });

@@ -34,9 +34,8 @@ TEST(Runs, AMinimumTimeLiftsTheLimitsButNotABudget) {
 namespace {
 
 // The times that count, when run number i takes `time(i)` nanoseconds and the closing run is added.
-std::vector<double> paced(size_t planned, const std::function<double(size_t)>& time,
-                          int64_t budget_ms = 500) {
-  Pacer pacer({.runs = planned, .adaptive = true, .budget_ns = budget_ms * kMillisecond});
+std::vector<double> paced(const Schedule& schedule, const std::function<double(size_t)>& time) {
+  Pacer pacer(schedule);
   std::vector<double> times;
   for (bool more = true; more;) {
     more = pacer.wants_more();
@@ -52,16 +51,29 @@ auto scattered(double share) {
 }  // namespace
 
 TEST(Pacing, TheNoiseChoosesTheNumberOfRuns) {
-  EXPECT_EQ(paced(100, scattered(0.001)).size(), 30U);
-  EXPECT_EQ(paced(100, scattered(0.03)).size(), 100U);
-  EXPECT_EQ(paced(100, scattered(0.5)).size(), 200U);
-  EXPECT_EQ(paced(100, scattered(0.5), 120).size(), 119U);
+  Schedule schedule{.runs = 100, .adaptive = true, .budget_ns = 500 * kMillisecond};
+  EXPECT_EQ(paced(schedule, scattered(0.001)).size(), 30U);
+  EXPECT_EQ(paced(schedule, scattered(0.03)).size(), 100U);
+  EXPECT_EQ(paced(schedule, scattered(0.5)).size(), 200U);
+  EXPECT_EQ(paced(schedule, [](size_t i) { return 1000.0 + 10.0 * i; }).size(),
+            100U);  // a trend is not noise
+  schedule.budget_ns = 120 * kMillisecond;
+  EXPECT_EQ(paced(schedule, scattered(0.5)).size(), 120U);
 }
 
-TEST(Pacing, ARowThatSlowsDownIsTimedOnceItHasSettled) {
-  const auto throttling = [](size_t i) { return scattered(0.004)(i) + 2 * std::min<double>(i, 60); };
-  EXPECT_NEAR(median(paced(40, throttling)), 1120, 4);
-  EXPECT_LT(median(paced(40, throttling, 45)), 1060);  // the budget comes first
+TEST(Pacing, ARowThatThrottlesIsTimedOnceItHasSettled) {
+  const auto throttling = [](size_t ms) {
+    return scattered(0.004)(ms) + (ms < 100 ? 0 : ms < 550 ? 300 : 100);
+  };
+  Schedule schedule{.runs = 40, .adaptive = true, .budget_ns = 500 * kMillisecond};
+  EXPECT_NEAR(median(paced(schedule, throttling)), 1000, 4);
+  schedule.settle = true;
+  EXPECT_THAT(paced(schedule, throttling), testing::Each(testing::DoubleNear(1100, 4)));
+  EXPECT_EQ(paced(schedule, scattered(0.004)).size(), 301U);  // a steady row keeps the runs that showed it
+  EXPECT_LT(paced(schedule, [](size_t ms) { return 1000.0 + ms; }).back(), 3500);  // the wait is bounded
+  schedule.adaptive = false;
+  EXPECT_THAT(paced(schedule, throttling),
+              testing::AllOf(testing::SizeIs(40), testing::Each(testing::Gt(1090))));
 }
 
 TEST(Commands, AreToldApartByNameCodeAndWorkGroup) {

@@ -68,7 +68,7 @@ def wait_for_row(process, name):
         ("--param=TILE_X=4", "is not FILE:NAME=VALUE"),
         ("--param=probe/twice.cl:TILE_X=wide", "'wide' is not a whole number"),
         ("--param=probe/twice.cl:TILE_x=4", "no tunable TILE_x. It declares TILE_X"),
-        ("--param=twice.cl:TILE_X=4", "Those with tunables are: probe/twice.cl"),
+        ("--param=twice.cl:TILE_X=4", "no kernel file twice.cl. Those with tunables are"),
         ("--probe-flavour=sour", "sour is not on offer"),
     ],
 )

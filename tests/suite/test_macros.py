@@ -51,7 +51,7 @@ def test_the_librarys_flags_reach_both_kinds(macros):
         "--benchmark_time_unit=us",
     )
     result = macros.measure("Linear.*/1000|sizes/10|Peak/launch", *flags, SHIM_DURATIONS=1000)
-    assert len(result.rows) == 3 * 4
+    assert len(result.rows) == 3 * 4 + 2  # with Linear's fit
     medians = [row for row in result.rows if row["aggregate_name"] == "median"]
     assert [(row["real_time"], row["time_unit"]) for row in medians] == [(pytest.approx(1), "us")] * 3
     assert macros.measure("Linear.*/1000", "--benchmark_dry_run").row()["iterations"] == 1
@@ -74,12 +74,14 @@ def test_a_fixture_is_set_up_around_its_case_in_every_mode(macros):
     assert [row.get("work_id") for row in described.rows] == [row.get("work_id") for row in measured.rows]
     done = macros.check("Loaded|Threaded")
     assert (done.passed, done.skipped) == (3, 2)
-    assert macros.check("sizes", macros.mutate("i < n", "i < 15"), status=1).failed == 1
+    assert macros.check("sizes", macros.mutate("i < n", "i < n && i < 15"), status=1).failed == 1
 
 
 def test_a_fixtures_registration_sets_its_runs_repetitions_and_unit(macros):
     rows = macros.measure("fixed", SHIM_DURATIONS=500).rows
-    assert [(row["iterations"], row["real_time"], row["time_unit"]) for row in rows[:2]] == [(7, 0.5, "us")] * 2
+    assert [(row["iterations"], row["real_time"], row["time_unit"]) for row in rows[:2]] == [
+        (7, 0.5, "us")
+    ] * 2
     assert (rows[3]["aggregate_name"], rows[3]["axes"]) == ("median", {"arg0": 5})
 
 
@@ -96,4 +98,7 @@ def test_an_exception_keeps_the_finished_rows(macros):
 def test_ordinary_benchmarks_need_no_device(macros, tmp_path):
     env = {"OCL_ICD_VENDORS": f"{tmp_path}/", "OCL_ICD_FILENAMES": None}
     assert "device" not in support.measure(macros.program, "Threaded", env=env).context
-    assert "no OpenCL device" in support.run(macros.program, "--benchmark_filter=sizes", env=env, status=2).stderr
+    assert (
+        "no OpenCL device"
+        in support.run(macros.program, "--benchmark_filter=sizes", env=env, status=2).stderr
+    )

@@ -23,7 +23,9 @@ def converse(probes, name_filter, answer):
 
 
 def test_the_other_program_decides_the_number_of_runs(probes):
-    said, status, result, _ = converse(probes, "Twice|Refuse", lambda said: "stop" if len(said) == 13 else "go")
+    said, status, result, _ = converse(
+        probes, "Twice|Refuse", lambda said: "stop" if len(said) == 13 else "go"
+    )
     assert status == 0
     assert [words[0] for words in said] == ["case", "more", "more", *["enough"] * 10, "case"]
     assert (said[0][1], said[1][1]) == ("Twice/manual_time", "0")
