@@ -119,14 +119,31 @@ def test_rounds_in_lock_step_are_paired_by_their_marks():
         ("Dgemm/tiled", 101, "same"),
         ("Dgemm/tiled", 107, "slower"),
         ("LU/scalar/n:16/manual_time", 107, "slower"),
-        ("LU/scalar/n:64/manual_time", 110, "inconclusive"),
-        ("Pipeline/serial/pinned", 124, "inconclusive"),
-        ("Pipeline/serial/pinned", 140, "slower"),
+        ("LU/scalar/n:128/manual_time", 124, "inconclusive"),
+        ("Pipeline/serial/pinned", 250, "inconclusive"),
+        ("Pipeline/serial/pinned", 300, "slower"),
     ],
 )
 def test_what_differs_between_hosts_is_allowed_for(key, name, time, verdict):
     result = compare(side({name: 100}, **{key: "1"}), side({name: time}, **{key: "2"}))
     assert verdicts(result) == {name: verdict} and "different cards or hosts" in notes(result)
+
+
+@pytest.mark.parametrize(("ceiling", "verdict"), [(100, "slower"), (140, "inconclusive")])
+def test_the_transfer_ceilings_show_how_far_two_hosts_differ(ceiling, verdict):
+    base = side({"Pipeline/a": 100, "Peak/upload/pinned": 100}, device_id="1")
+    new = side({"Pipeline/a": 160, "Peak/upload/pinned": ceiling}, device_id="2")
+    assert verdicts(compare(base, new))["Pipeline/a"] == verdict
+
+
+@pytest.mark.parametrize(("peak", "verdict"), [(15, "slower"), (85, "inconclusive")])
+@pytest.mark.parametrize(("runs", "card", "factor"), [(6, "2", 1.18), (1, "1", 1.09)])
+def test_a_long_row_near_its_ceiling_depends_on_the_power_limit(peak, verdict, runs, card, factor):
+    def measured(time, card):
+        figures = {"GFLOPS": 5, "peak_percent": peak, "noise_percent": 0.2}
+        return [run_of([entry("a", time * j, "ms", **figures)], device_id=card) for j in JITTER[:runs]]
+
+    assert verdicts(compare(measured(10, "1"), measured(10 * factor, card))) == {"a": verdict}
 
 
 def test_settled_verdicts_stand_unless_the_benchmark_has_since_failed():

@@ -18,6 +18,7 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 _QUARTILES_PER_SIGMA = 1.349
+_LONG_NS = 1e6  # long enough for a device to run into its power limit
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Evidence:
     new: Array
     noise: Array  # within a process, for BASE and for NEW; NaN where the files give none
     launch_rate: Array  # commands for each nanosecond; 0 where the host's clock timed it
+    load: Array  # the share of an arithmetic ceiling that a long row reaches; 0 for any other
+    is_ceiling: Mask
     host_dependent: Mask
     transfers: Mask
     paired: Mask
@@ -61,6 +64,8 @@ def gather(samples: Sequence[Sample]) -> Evidence:
         new - np.log([[sample.work_ratio] for sample in samples]),
         noise=np.array([(_noise(sample.base), _noise(sample.new)) for sample in samples]),
         launch_rate=launches / np.exp(np.maximum(medians(base), medians(new))),
+        load=np.array([max(map(_load, (*sample.base, *sample.new))) for sample in samples]),
+        is_ceiling=np.array([any(row.is_ceiling for row in rows) for rows in both]),
         host_dependent=np.array([any(row.host_dependent for row in rows) for rows in both]),
         transfers=np.array([any(row.transfers for row in rows) for rows in both]),
         paired=np.array([sample.paired for sample in samples]),
@@ -98,6 +103,12 @@ def variances(values: Array) -> Array:
 
 def _logs(rows: Sequence[Row]) -> list[float]:
     return [math.log(row.time_ns) for row in rows if row.time_ns]
+
+
+def _load(row: Row) -> float:
+    if row.headline != "GFLOPS" or (row.time_ns or 0) < _LONG_NS:
+        return 0.0
+    return min(abs(row.counters.get("peak_percent", 0)) / 100, 1.0)
 
 
 def _noise(rows: Sequence[Row]) -> float:

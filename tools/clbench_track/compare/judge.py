@@ -55,7 +55,7 @@ def _probably_renamed(rows: Mapping[str, Judgement]) -> Iterator[Judgement]:
     for old, young in likely_renames(gone, come).items():
         before, after = rows[old].base_ns, rows[young].new_ns
         change = f" ({format_change(after / before - 1)} in time)" if before and after else ""
-        hint = f"probably renamed to {short_name(young)}{change}; to judge it, add that to [renames]"
+        hint = f"probably renamed to {short_name(young)}{change}; say so in [renames] of the --config file"
         yield replace(rows[old], explanation=(hint,))
 
 

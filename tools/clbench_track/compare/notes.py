@@ -30,7 +30,8 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Poli
     if hosts_differ(base, new):
         yield (
             "The sides ran on different cards or hosts, so the intervals allow for what differs between them:"
-            " 2% or more, and over 25% where data crosses the bus. To see less, run both sides on one."
+            " 2% or more, and far more where the host or the power limit sets the time."
+            " To see smaller changes, run both sides on one."
         )
     for side, pool in (("BASE", base), ("NEW", new)):
         if len(commits := sorted({short_commit(run.commit) for run in pool.runs} - {""})) > 1:
