@@ -82,8 +82,8 @@ def test_every_format_says_why(track):
         assert "update takes 40.0" in out and "differs in registers (40" in out, kind
     assert json.loads(out)["benchmarks"][0]["commands"][0] == {
         "name": "update",
-        "base_ns": 80_000,
-        "new_ns": 120_000,
+        "base_ns": pytest.approx(80_000, rel=1e-4),
+        "new_ns": pytest.approx(120_000, rel=1e-4),
         "base_count": 4,
         "new_count": 4,
         "differences": ["registers (40 → 255)"],

@@ -79,7 +79,9 @@ def test_a_clean_comparison_passes_every_check(track):
     )
     outcome = track("compare", *sides, "--strict", "--fail-on=missing,unverified", "--fail-on=wrong,suspect")
     assert outcome.status == 0
-    assert outcome.out.endswith("PASS: no regression found (1 inconclusive, 1 same, 1 added).\n")
+    assert outcome.out.endswith(
+        "PASS: no regression found (1 same, 1 added, 1 inconclusive but not gated).\n"
+    )
 
 
 def test_the_closing_line_names_the_worst_undecided_rows(track):

@@ -144,7 +144,7 @@ def test_six_rounds_settle_most_of_a_suite():
 
 
 def test_the_script_that_measures_rates_on_real_runs(tmp_path):
-    script = Path(__file__).parents[2] / "tools/dev/gate_rates.py"
+    script = Path(__file__).parents[2] / "tools/dev/split_runs.py"
     command = [sys.executable, script, write_side(tmp_path, {"a": 100, "b": 5}), "--runs=3"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == (
         "20 comparisons: false alarms in 0.0%; 100.0% of gated rows settled; 10% slower seen in 100.0%\n"

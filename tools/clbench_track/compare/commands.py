@@ -3,6 +3,7 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from clbench_track.compare.verdicts import CommandChange
 from clbench_track.model import Command, Row
@@ -10,6 +11,14 @@ from clbench_track.units import format_time
 
 _MOST_NAMED = 3
 _NOTABLE_SHARE = 0.2  # of the row's change
+
+
+class _Use(NamedTuple):
+    """What one side does under one name, which may be built or launched in several ways."""
+
+    share: float = 0.0  # of the row's time; unlike a time, it holds from one process to the next
+    launches: int = 0
+    commands: Sequence[Command] = ()
 
 
 def _size(sizes: tuple[int, ...]) -> str:
@@ -32,18 +41,23 @@ _PROPERTIES: dict[str, Callable[[Command], str | None]] = {
 
 
 def command_changes(
-    base: Sequence[Row], new: Sequence[Row], work_ratio: float, slower: bool
+    base: Sequence[Row], new: Sequence[Row], base_ns: float, new_ns: float
 ) -> tuple[CommandChange, ...]:
-    """Those that moved furthest in the row's direction come first. Empty unless both sides list commands."""
+    """Divides the row's two times among its commands. Those that moved furthest in the row's direction come
+    first. Empty unless both sides list commands."""
     old, young = _by_name(base), _by_name(new)
     if not old or not young:
         return ()
     changes = []
     for name in old | young:
-        (base_ns, base_count), (new_ns, new_count) = _total(old.get(name, [])), _total(young.get(name, []))
-        found = _differences(*([c for run in side.get(name, []) for c in run] for side in (old, young)))
-        changes.append(CommandChange(name, base_ns, new_ns / work_ratio, base_count, new_count, tuple(found)))
-    return tuple(sorted(changes, key=lambda c: (c.base_ns - c.new_ns) * (1 if slower else -1)))
+        before, after = old.get(name, _Use()), young.get(name, _Use())
+        found = tuple(_differences(before.commands, after.commands))
+        changes.append(
+            CommandChange(
+                name, before.share * base_ns, after.share * new_ns, before.launches, after.launches, found
+            )
+        )
+    return tuple(sorted(changes, key=lambda change: change.new_ns - change.base_ns, reverse=new_ns > base_ns))
 
 
 def explain(changes: Sequence[CommandChange], extra_ns: float, work_ids: tuple[str, str]) -> Iterator[str]:
@@ -66,22 +80,19 @@ def explain(changes: Sequence[CommandChange], extra_ns: float, work_ids: tuple[s
             yield "its commands are alike, but their arguments, inputs or order differ"
 
 
-def _by_name(rows: Sequence[Row]) -> dict[str, list[list[Command]]]:
-    """For each name, each process's commands: one name may be built or launched in several ways."""
-    found = defaultdict(list)
+def _by_name(rows: Sequence[Row]) -> dict[str, _Use]:
+    processes = defaultdict(list)
     for row in rows:
         for name in dict.fromkeys(command.name for command in row.commands):
-            found[name].append([command for command in row.commands if command.name == name])
-    return dict(found)
-
-
-def _total(processes: Sequence[Sequence[Command]]) -> tuple[float, int]:
-    if not processes:
-        return 0.0, 0
-    return (
-        statistics.median(sum(command.total_ns for command in own) for own in processes),
-        statistics.median_low(sum(command.count for command in own) for own in processes),
-    )
+            processes[name].append((row, [command for command in row.commands if command.name == name]))
+    return {
+        name: _Use(
+            statistics.median(sum(c.total_ns for c in own) / (row.time_ns or 1) for row, own in uses),
+            statistics.median_low(sum(c.count for c in own) for _, own in uses),
+            [command for _, own in uses for command in own],
+        )
+        for name, uses in processes.items()
+    }
 
 
 def _differences(base: Sequence[Command], new: Sequence[Command]) -> Iterator[str]:

@@ -84,7 +84,11 @@ class Comparison:
         accepted = sum(bool(row.accepted_by) and row.verdict is Verdict.SLOWER for row in rows)
         if accepted:
             text += f"; {count(accepted, 'slowdown')} accepted"
-        return f"{self.outcome}: {text} ({', '.join(f'{n} {word}' for word, n in tally(rows).items())})."
+        # These are left out of the count of undecided rows, so the tally must not seem to contradict it.
+        aside = Counter(row.word for row in rows if row.exemption and row.verdict is Verdict.INCONCLUSIVE)
+        counts = [f"{number} {word}" for word, number in (tally(rows) - aside).items()]
+        counts += [f"{number} {word} but not gated" for word, number in aside.items()]
+        return f"{self.outcome}: {text} ({', '.join(counts)})."
 
     def _failures(self) -> Iterator[str]:
         if regressions := sum(row.is_regression for row in self.judgements):

@@ -162,11 +162,11 @@ def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
 def _explained(row: Judgement, sample: Sample) -> Judgement:
     if row.verdict is Verdict.SAME:
         return row
-    extra = (row.new_ns or 0) / row.work_ratio - (row.base_ns or 0)
-    commands = command_changes(sample.base, sample.new, row.work_ratio, slower=extra > 0)
+    base_ns, new_ns = row.base_ns or 0, (row.new_ns or 0) / row.work_ratio
+    commands = command_changes(sample.base, sample.new, base_ns, new_ns)
     if row.verdict is Verdict.INCONCLUSIVE and not row.is_suspect:
         return replace(row, commands=commands)  # there may be nothing to explain
-    phrases = explain(commands, extra, (sample.base[0].work_id, sample.new[0].work_id))
+    phrases = explain(commands, new_ns - base_ns, (sample.base[0].work_id, sample.new[0].work_id))
     proviso = "" if row.work_ratio == 1 else "for equal work, "
     return replace(row, commands=commands, explanation=tuple(proviso + phrase for phrase in phrases))
 

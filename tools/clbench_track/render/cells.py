@@ -105,8 +105,8 @@ def remarks(row: Judgement, section: Section) -> list[str]:
             drifted = row.is_ceiling and row.verdict in _CHANGED
             found.append(f"not gated: {'the machine has drifted' if drifted else row.exemption}")
         found += row.explanation
-        moved = row.work_ratio != 1 or row.verdict in (*_CHANGED, Verdict.FAILED, Verdict.INCONCLUSIVE)
-        if row.differences and moved:
+        looks_changed = row.verdict in (*_CHANGED, Verdict.FAILED) or abs(row.change or 0) > row.threshold
+        if row.differences and (looks_changed or row.work_ratio != 1):
             found.append(f"differs in {'; '.join(row.differences)}")
     return found + [f"warning in {warning}" for warning in row.warnings]
 

@@ -100,4 +100,4 @@ if __name__ == "__main__":
     try:
         main()
     except TrackError as error:
-        sys.exit(f"gate_rates.py: {error}")
+        sys.exit(f"split_runs.py: {error}")
