@@ -78,7 +78,7 @@ def result(name, behaviour):
 if "banner" in plan:
     print(plan["banner"].format(os.getpid()))
 if "facts" in plan and "--help" in flags:
-    print("--describe --no-ceilings --turns=FD")
+    print("--describe --no-ceilings --turns=FD", *plan.get("more_flags", []))
     sys.exit(0)
 if "--list-devices" in flags:
     print(json.dumps(devices))

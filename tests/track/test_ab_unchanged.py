@@ -69,7 +69,14 @@ def test_what_neither_side_vouches_for_is_timed(track):
 def test_all_is_timed_against_a_side_that_cannot_describe_itself(track, plan):
     outcome = track("ab", fake("base", {"a": 50}, **plan), side("new", {"a": DEVICE_BOUND}), "--max-runs=1")
     assert outcome.status == 1 and ("without describing its work" in outcome.err) == bool(plan)
-    assert not any({"--turns", "--no-ceilings"} & call["flags"].keys() for call in calls())
+    assert ["--no-ceilings" in call["flags"] for call in calls()] == [bool(plan)] * 2
+
+
+@pytest.mark.parametrize("base_flags", [[], ["--settle"]])
+def test_both_sides_settle_or_neither(track, base_flags):
+    base = fake("base", {"a": 1}, facts={}, more_flags=base_flags)
+    track("ab", base, fake("new", {"a": 1}, facts={}, more_flags=["--settle"]), "--max-runs=1")
+    assert ["--settle" in call["flags"] for call in calls()] == [bool(base_flags)] * 2
 
 
 def test_ceilings_are_measured_in_the_first_round_alone(track):

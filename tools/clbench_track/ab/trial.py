@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clbench_track.ab import unchanged
-from clbench_track.ab.descriptions import describe
+from clbench_track.ab.descriptions import describe, shared_flags
 from clbench_track.ab.rounds import Limits, judge_rounds, run_rounds
 from clbench_track.ab.sides import Contest, Side, require_one_device
 from clbench_track.compare.judge import unmeasured
@@ -35,8 +35,10 @@ class Trial:
     keep: Path | None
 
     def run(self) -> Section:
-        described = describe(self.suites)
-        base, new = self._sides(described)
+        flags = shared_flags(self.suites)
+        suites = [_settling(suite) if "--settle" in flags else suite for suite in self.suites]
+        described = describe(suites) if flags else None
+        base, new = self._sides(suites, described)
         names = {*base.names, *new.names}
         same: set[str] = set()
         if described:
@@ -52,26 +54,33 @@ class Trial:
             return judge_rounds([(old, young)], self.titles, self.policy, settled)
         if same:
             tell(f"Not timing {count(len(same), 'benchmark')} whose device work is identical; --all would.")
-        on_cpu = described is not None and described[0].context.get("device_type") == "cpu"
-        # On a GPU, two live processes disturb each other more than the machine disturbs them in turn.
         contest = Contest(
-            (base, new), self.keep, random.Random(), on_cpu, bool(described), _too_large(described or [])
+            (base, new),
+            self.keep,
+            random.Random(),
+            # On a GPU, two live processes disturb each other more than the machine disturbs them in turn.
+            in_lock_step=described is not None and described[0].context.get("device_type") == "cpu",
+            can_omit_ceilings=bool(flags),
+            too_large=_too_large(described or []),
         )
         return run_rounds(contest.play, names, self.titles, self.policy, self.limits, settled)
 
-    def _sides(self, described: list[Run] | None) -> tuple[Side, Side]:
-        known = (
-            [list(dict.fromkeys(map(listed_name, run.rows))) for run in described] if described else [[], []]
-        )
-        old = Measurer(self.suites[0], known[0])
+    def _sides(self, suites: list[Suite], described: list[Run] | None) -> tuple[Side, Side]:
+        known = [list(map(listed_name, run.rows)) for run in described] if described else [[], []]
+        old = Measurer(suites[0], known[0])
         try:
-            young = Measurer(self.suites[1], known[1])
+            young = Measurer(suites[1], known[1])
         except TrackError as error:  # BASE has accepted the same flags
             raise UntestableError(error) from None
         base, new = Side(old, self.policy.config.renames.between(old.names, young.names)), Side(young, {})
         if not set(base.names) & set(new.names):
             raise UntestableError("nothing in common: no selected benchmark is on both sides")
         return base, new
+
+
+def _settling(suite: Suite) -> Suite:
+    """A GPU whose power limit has set in is slower, but far steadier."""
+    return replace(suite, flags=("--settle", *suite.flags))
 
 
 def _too_large(described: list[Run]) -> set[str]:

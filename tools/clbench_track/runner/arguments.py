@@ -16,6 +16,8 @@ _REFUSED = (
     "--benchmark-list-tests",
     "--list-devices",
     "--check",
+    "--describe",
+    "--turns",
 )
 # We need the values of these ourselves, even where they come after `--`.
 _OURS = ("--benchmark-filter", "--device")

@@ -25,7 +25,7 @@ class Measurer:
     def __init__(self, suite: Suite, names: Sequence[str] = ()) -> None:
         """`names` saves asking for them, where the caller knows what the suite selects."""
         self.suite = suite
-        self.names = list(names) or suite.list_names()
+        self.names = list(dict.fromkeys(names)) or suite.list_names()
         self._failed: dict[str, str] = {}
         self._last_context: dict[str, Any] = {}
 
