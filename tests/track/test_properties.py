@@ -1,10 +1,13 @@
 import math
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from track_samples import by_name, compare, entry, run_of
 
+from clbench_track.config import Config, CounterGate
+from clbench_track.render import json_output, text
 from clbench_track.units import NANOSECONDS
 
 MIRROR = {"slower": "faster", "faster": "slower", "missing": "added", "added": "missing"}
@@ -65,3 +68,30 @@ def test_a_side_never_differs_from_itself(runs):
     for row in judged(runs, runs, threshold=0).values():
         assert row.verdict in ("same", "inconclusive")
         assert row.low <= row.change == 0 <= row.high
+
+
+EXTREMES = st.sampled_from([0, -3, 1e-300, 1e-3, 1, 100, 101, 9e99, math.nan])
+FIGURES = st.dictionaries(
+    st.sampled_from(["noise_percent", "GFLOPS", "items_per_second", "peak_percent", "flops", "memory"]),
+    EXTREMES,
+)
+COMMANDS = st.lists(
+    st.fixed_dictionaries({"name": st.just("k"), "count": EXTREMES, "time_ns": EXTREMES}), max_size=1
+)
+PROCESSES = st.lists(st.tuples(EXTREMES, FIGURES, COMMANDS), min_size=1, max_size=4)
+
+
+@thorough
+@given(PROCESSES, PROCESSES)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_absurd_figures_give_finite_output(base, new):
+    def runs(processes, card):
+        return [
+            run_of(
+                [entry("a/manual_time", time, role="kernel", commands=commands, **figures)], device_id=card
+            )
+            for time, figures, commands in processes
+        ]
+
+    result = compare(runs(base, "1"), runs(new, "2"), config=Config(counters=(CounterGate("memory", True),)))
+    assert not re.search(r"\b(nan|inf)\b", text.render(result) + json_output.render(result))

@@ -10,6 +10,7 @@ from clbench_track.model import Command, Row
 from clbench_track.units import format_time
 
 _MOST_NAMED = 3
+_MOST_OVERLAP = 1000
 _NOTABLE_SHARE = 0.2  # of the row's change
 
 
@@ -87,12 +88,17 @@ def _by_name(rows: Sequence[Row]) -> dict[str, _Use]:
             processes[name].append((row, [command for command in row.commands if command.name == name]))
     return {
         name: _Use(
-            statistics.median(sum(c.total_ns for c in own) / (row.time_ns or 1) for row, own in uses),
+            statistics.median(_share(own, row) for row, own in uses),
             statistics.median_low(sum(c.count for c in own) for _, own in uses),
             [command for _, own in uses for command in own],
         )
         for name, uses in processes.items()
     }
+
+
+def _share(commands: Sequence[Command], row: Row) -> float:
+    """Commands of one name that overlap can add up to several times the row's time."""
+    return min(max(sum(command.total_ns for command in commands) / (row.time_ns or 1), 0), _MOST_OVERLAP)
 
 
 def _differences(base: Sequence[Command], new: Sequence[Command]) -> Iterator[str]:

@@ -18,6 +18,7 @@ Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 _QUARTILES_PER_SIGMA = 1.349
+_MOST_NOISE = 1e6  # a median near zero can make it infinite
 _LONG_NS = 1e6  # long enough for a device to run into its power limit
 
 
@@ -58,12 +59,13 @@ def gather(samples: Sequence[Sample]) -> Evidence:
     base = padded([_logs(sample.base) for sample in samples])
     new = padded([_logs(sample.new) for sample in samples])
     both = [(sample.base[0], sample.new[0]) for sample in samples]
-    launches = np.array([max(row.launches * ("/manual_time" in row.name) for row in rows) for rows in both])
+    launches = np.array([max(map(_launches, rows)) for rows in both])
+    longer = np.exp(np.maximum(medians(base), medians(new)))
     return Evidence(
         base,
         new - np.log([[sample.work_ratio] for sample in samples]),
         noise=np.array([(_noise(sample.base), _noise(sample.new)) for sample in samples]),
-        launch_rate=launches / np.exp(np.maximum(medians(base), medians(new))),
+        launch_rate=launches / np.maximum(longer, 1),
         load=np.array([max(map(_load, (*sample.base, *sample.new))) for sample in samples]),
         is_ceiling=np.array([any(row.is_ceiling for row in rows) for rows in both]),
         host_dependent=np.array([any(row.host_dependent for row in rows) for rows in both]),
@@ -105,6 +107,10 @@ def _logs(rows: Sequence[Row]) -> list[float]:
     return [math.log(row.time_ns) for row in rows if row.time_ns]
 
 
+def _launches(row: Row) -> float:
+    return float(max(row.launches, 1)) if "/manual_time" in row.name else 0.0
+
+
 def _load(row: Row) -> float:
     if row.headline != "GFLOPS" or (row.time_ns or 0) < _LONG_NS:
         return 0.0
@@ -117,4 +123,4 @@ def _noise(rows: Sequence[Row]) -> float:
         for row in rows
         if row.spread is not None or "noise_percent" in row.counters
     ]
-    return math.log1p(statistics.median(noises)) if noises else math.nan
+    return math.log1p(min(statistics.median(noises), _MOST_NOISE)) if noises else math.nan

@@ -71,7 +71,10 @@ def _weigh(row: Judgement, new: Sequence[Row], policy: Policy, same_device: bool
     elif row.verdict is Verdict.SLOWER or (row.verdict is Verdict.INCONCLUSIVE and row.change is not None):
         accepted_by = next((a.source for a in policy.accepted if any(map(a.covers, names))), "")
         exemption = accepted_by and f"accepted by {accepted_by}"
-    row = replace(row, exemption=exemption, accepted_by=accepted_by)
+    if exemption:
+        row = replace(row, exemption=exemption, accepted_by=accepted_by)
+    if not policy.fail_on:
+        return row
 
     unchecked = any(own.verified is False and own.status is Status.OK for own in new)
     met = {

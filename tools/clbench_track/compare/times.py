@@ -27,7 +27,7 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
     for name in base.rows | new.rows:
         old, young = base.rows.get(name, []), new.rows.get(name, [])
         found = differences_for_row(name, base.runs, new.runs) if old and young else ()
-        row = replace(_describe(name, old, young, policy.threshold_for(name)), differences=found)
+        row = _describe(name, old, young, policy.threshold_for(name), found)
         if outcome := _without_times(old, young, same_device):
             row = replace(row, verdict=outcome[0], reason=outcome[1])
         elif row.base_ns and row.new_ns:
@@ -57,7 +57,9 @@ def _sample(name: str, base: Pool, new: Pool, same_code: bool) -> Sample:
     return Sample(old, young, work_ratio(old, young, same_code), paired=bool(paired))
 
 
-def _describe(name: str, base: Sequence[Row], new: Sequence[Row], threshold: float) -> Judgement:
+def _describe(
+    name: str, base: Sequence[Row], new: Sequence[Row], threshold: float, differences: tuple[str, ...]
+) -> Judgement:
     """The facts of a row, before any verdict."""
     base_times, new_times = (tuple(r.time_ns for r in rows if r.time_ns is not None) for rows in (base, new))
     new_failed = any(row.status is Status.FAILED for row in new)
@@ -78,6 +80,7 @@ def _describe(name: str, base: Sequence[Row], new: Sequence[Row], threshold: flo
         new_rate=None if new_failed else _rate(new),
         base_times_ns=base_times,
         new_times_ns=new_times,
+        differences=differences,
         warnings=tuple(warnings)[:_MOST_WARNINGS],
         is_ceiling=any(row.is_ceiling for row in (*base, *new)),
     )
@@ -160,7 +163,7 @@ def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
 
 
 def _explained(row: Judgement, sample: Sample) -> Judgement:
-    if row.verdict is Verdict.SAME:
+    if row.verdict is Verdict.SAME or not (sample.new[0].commands or sample.new[0].work_id):
         return row
     base_ns, new_ns = row.base_ns or 0, (row.new_ns or 0) / row.work_ratio
     commands = command_changes(sample.base, sample.new, base_ns, new_ns)

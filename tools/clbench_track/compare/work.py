@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from clbench_track.model import RATES, Row
 
+_ROUNDING = 1e-6
 _INFERRED_TOLERANCE = 0.02
 _CLEAR = math.log(1.1)  # a difference that rounding, or a rate over another clock, is unlikely to explain
 
@@ -22,10 +23,9 @@ def work_ratio(base: Sequence[Row], new: Sequence[Row], same_code: bool) -> floa
     for measure in dict.fromkeys(RATES[rows[0].headline][2] for rows in (base, new)):
         old, young = ([getattr(row, measure) or 0 for row in rows] for rows in (base, new))
         if min(*old, *young) > 0:
-            ratio: float = statistics.median(young) / statistics.median(old)
-            if inferred:
-                return ratio if may_infer and abs(math.log(ratio)) > _INFERRED_TOLERANCE else 1.0
-            return 1.0 if math.isclose(ratio, 1, rel_tol=1e-6) else ratio
+            change = math.log(statistics.median(young)) - math.log(statistics.median(old))
+            differs = may_infer and abs(change) > _INFERRED_TOLERANCE if inferred else abs(change) > _ROUNDING
+            return _ratio(change) if differs else 1.0
     return _implied_ratio(base, new) if may_infer else 1.0
 
 
@@ -43,4 +43,8 @@ def _implied_ratio(base: Sequence[Row], new: Sequence[Row]) -> float:
     # Some programs count their work once instead of for each iteration, and then the rate means nothing.
     counted_once = abs(work + change(lambda row: row.iterations)) < _CLEAR
     unexplained = abs(rate) > _CLEAR and abs(work) > _CLEAR and rate * work > 0
-    return math.exp(max(min(work, 200), -200)) if unexplained and not counted_once else 1.0
+    return _ratio(work) if unexplained and not counted_once else 1.0
+
+
+def _ratio(change: float) -> float:
+    return math.exp(max(min(change, 100), -100))  # so that any time can still be divided by it
