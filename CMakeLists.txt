@@ -10,6 +10,7 @@ endif()
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(benchmark 1.7.1 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)

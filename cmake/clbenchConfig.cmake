@@ -2,6 +2,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
 find_dependency(Threads)
+find_dependency(Iconv)
 find_dependency(benchmark 1.7.1)
 find_dependency(fmt)
 

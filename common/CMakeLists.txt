@@ -8,7 +8,7 @@ target_include_directories(clbench_internals INTERFACE . include)
 target_compile_definitions(clbench_internals INTERFACE CLBENCH_VERSION="${PROJECT_VERSION}"
                                                        CLBENCH_BENCHMARK_VERSION="${benchmark_VERSION}")
 target_link_libraries(clbench_internals INTERFACE OpenCL::OpenCL fmt::fmt benchmark::benchmark CLI11::CLI11
-                                                  nlohmann_json::nlohmann_json)
+                                                  nlohmann_json::nlohmann_json Iconv::Iconv)
 
 function(add_part name optimisation)
   add_library(${name} OBJECT ${ARGN})
@@ -32,6 +32,6 @@ add_library(clbench::harness ALIAS clbench_harness)
 target_compile_features(clbench_harness PUBLIC cxx_std_20)
 target_include_directories(clbench_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(clbench_harness PUBLIC OpenCL::OpenCL fmt::fmt benchmark::benchmark
-                                      PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+                                      PRIVATE Threads::Threads Iconv::Iconv ${CMAKE_DL_LIBS})
 file(GLOB own_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" ../kernels/harness/*.cl)
 clbench_embed_kernels(clbench_harness ../kernels NO_COMMIT ANCHOR clbench_harness_kernels FILES ${own_kernels})

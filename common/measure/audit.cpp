@@ -5,7 +5,7 @@
 namespace clbench {
 namespace {
 
-constexpr double kAffordableShare = 0.06;
+constexpr double kAffordableShare = 0.1;
 
 template <class Check>
 void blaming(const std::string& which, Check check) {

@@ -59,9 +59,10 @@ size_t choose_runs(const Timing& timing, int64_t device_ns, int64_t cost_ns) {
 }
 
 Schedule warm_up(Instance& instance, const Timing& timing) {
+  const Workload load = instance.workload();
   Schedule schedule{.adaptive = timing.iterations == 0 && !timing.min_seconds,
                     .budget_ns = to_ns(budget_seconds(timing)),
-                    .cold = timing.cold && is_flushed(instance.workload().work)};
+                    .cold = timing.cold && is_flushed(load.work)};
   std::vector<double> wall;
   std::vector<double> enqueue;
   std::vector<double> device;
@@ -84,9 +85,9 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   schedule.enqueue_ns = std::llround(median(enqueue));
   const int64_t cost_ns = std::llround(median(cost)) + Stopwatch::delay_for(schedule.enqueue_ns);
   schedule.runs = choose_runs(timing, std::llround(median(device)), cost_ns);
-  const Workload load = instance.workload();
-  schedule.settle = timing.settle && !instance.device().is_cpu() && load.work.flops > 0 &&
-                    !load.host_dependent && median(device) > (1 - kRestShare) * static_cast<double>(cost_ns);
+  schedule.heavy = !instance.device().is_cpu() && load.work.flops > 0 && !load.host_dependent &&
+                   median(device) > (1 - kRestShare) * static_cast<double>(cost_ns);
+  schedule.settle = schedule.heavy && timing.settle;
   return schedule;
 }
 
@@ -116,7 +117,8 @@ bool Pacer::wants_more() {
   const bool planned = with_closing < schedule_.runs;
   if (!schedule_.adaptive || times_.size() < 2) return planned;
   const double error = error_of_median(times_) / median(times_);
-  if (planned) return with_closing < kRunsToTrustNoise || error > kQuietError;
+  // A heavy row looks quiet between two steps of the device's clock.
+  if (planned) return schedule_.heavy || with_closing < kRunsToTrustNoise || error > kQuietError;
   // More runs average out noise, but they would only follow a trend further.
   const bool affordable = spent_ns_ + 2 * spent_ns_ / std::ssize(times_) <= schedule_.budget_ns;
   return error > kNoisyError && with_closing < 2 * schedule_.runs && affordable &&

@@ -13,7 +13,8 @@ namespace clbench {
 struct Schedule {
   size_t runs = 1;
   bool adaptive = false;  ///< `runs` is a first guess, and the noise decides
-  bool settle = false;    ///< it may throttle the device, and --settle asks to wait for that
+  bool heavy = false;     ///< it may take the device to its power limit
+  bool settle = false;    ///< and then the runs count only once the device is steady
   int64_t budget_ns = 0;
   bool cold = false;
   int64_t wall_ns = 0;

@@ -57,6 +57,8 @@ TEST(Pacing, TheNoiseChoosesTheNumberOfRuns) {
   EXPECT_EQ(paced(schedule, scattered(0.5)).size(), 200U);
   EXPECT_EQ(paced(schedule, [](size_t i) { return 1000.0 + 10.0 * i; }).size(),
             100U);  // a trend is not noise
+  schedule.heavy = true;
+  EXPECT_EQ(paced(schedule, scattered(0.001)).size(), 100U);
   schedule.budget_ns = 120 * kMillisecond;
   EXPECT_EQ(paced(schedule, scattered(0.5)).size(), 120U);
 }
