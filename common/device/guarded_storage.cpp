@@ -61,6 +61,13 @@ bool GuardedStorage::is_poison(const void* data) const {
       [&](std::byte poison, std::byte byte) { return byte == poison || (spoilt_ && byte == kRubbish); });
 }
 
+// Bytes that start with the pattern, and equal themselves one pattern further on, repeat it.
+bool GuardedStorage::all_poison(std::span<const std::byte> bytes) const {
+  const size_t period = poison_.size();
+  return bytes.empty() || (std::memcmp(bytes.data(), poison_.data(), period) == 0 &&
+                           std::memcmp(bytes.data(), bytes.data() + period, bytes.size() - period) == 0);
+}
+
 void GuardedStorage::allocate() {
   if (allocated_) return;
   if (spec.place == Place::pinned) {
@@ -94,12 +101,7 @@ void GuardedStorage::note_fixture_made(bool has_run) {
     fill();
     return;
   }
-  on_host(0, false, [&](std::span<std::byte> bytes, size_t) {
-    const size_t period = poison_.size();
-    prepared_by_fixture_ |=
-        !bytes.empty() && (!is_poison(bytes.data()) ||
-                           std::memcmp(bytes.data(), bytes.data() + period, bytes.size() - period) != 0);
-  });
+  on_host(0, false, [&](std::span<std::byte> bytes, size_t) { prepared_by_fixture_ |= !all_poison(bytes); });
   if (prepared_by_fixture_) initial_ = digest();
 }
 
@@ -259,8 +261,9 @@ void GuardedStorage::report_overwritten_input() {
 void GuardedStorage::verify_guard(bool after) {
   std::vector<std::byte> zone(guard_);
   session_.queue.handle.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
+  if (all_poison(zone)) return;
   for (size_t at = 0; at < guard_; at += poison_.size()) {
-    if (std::memcmp(&zone[at], poison_.data(), poison_.size()) == 0) continue;
+    if (all_poison({&zone[at], poison_.size()})) continue;
     const auto index = after ? fmt::format("{}", (bytes_ + at) / spec.element_size)
                              : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
     throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",

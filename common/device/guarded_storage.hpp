@@ -54,6 +54,7 @@ class GuardedStorage final : public Storage {
  private:
   using Piece = std::function<void(std::span<std::byte> bytes, size_t offset)>;
 
+  [[nodiscard]] bool all_poison(std::span<const std::byte> bytes) const;
   void fill();
   void place_in(const cl::Buffer& whole);
   void poison(size_t offset, size_t bytes);

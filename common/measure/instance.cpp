@@ -27,11 +27,16 @@ void require_room(const std::string& what, size_t needed, const char* limit_name
 }
 
 // A container is killed at its own limit, however much the machine has.
-size_t host_memory() {
+size_t find_host_memory() {
   size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
   for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
     if (size_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
   }
+  return bytes;
+}
+
+size_t host_memory() {
+  static const size_t bytes = find_host_memory();
   return bytes;
 }
 
@@ -108,8 +113,7 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   if (made.place == Place::device) device_bytes_ += bytes;
   if (made.place != Place::device || device().is_cpu()) host_bytes_ += bytes;
   require_room("this case", device_bytes_ + rig_.flush.bytes(), "the device's memory", device().memory);
-  static const size_t host_limit = host_memory();
-  require_room("this case", host_bytes_, "the host's memory", host_limit);
+  require_room("this case", host_bytes_, "the host's memory", host_memory());
   return arrays_.emplace_back(array);
 }
 
