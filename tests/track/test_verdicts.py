@@ -85,7 +85,7 @@ def test_wild_processes_do_not_hide_a_slowdown(base, new):
 def test_one_wild_process_is_no_slowdown_and_is_mentioned():
     row = by_name(compare(timed([1] * 6), timed([1] * 5 + [3])))["a"]
     assert (row.verdict, row.change) == ("same", pytest.approx(row.new_ns / row.base_ns - 1))
-    assert re.fullmatch(r"NEW: one process lay about \+19\d\.\d% from the rest.*", *row.warnings)
+    assert row.warnings == ("NEW: a process that took 300 µs was set aside",)
 
 
 @pytest.mark.parametrize(("base", "new"), [([1] * 6, [1] * 4 + [2] * 2), ([1, 1, 1, 2], [2, 2, 2, 1])])

@@ -50,6 +50,20 @@ class Evidence:
         return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     @property
+    def groups(self) -> list[Array]:
+        """For rows that are all paired or all not: sets of values whose variance is that of one process."""
+        if not self.paired[0]:
+            return [self.base, self.new]
+        rounds = min(self.base.shape[1], self.new.shape[1])
+        return [(self.new[:, :rounds] - self.base[:, :rounds]) / math.sqrt(2)]
+
+    @property
+    def kinds(self) -> list[Mask]:
+        """The rows that show their scatter, in the sets that may learn from each other: paired, and not."""
+        repeated = counts(self.base) + counts(self.new) > 2
+        return [rows for rows in (repeated & self.paired, repeated & ~self.paired) if rows.any()]
+
+    @property
     def typical_noise(self) -> Array:
         result: Array = np.nan_to_num(self.noise).mean(axis=1)
         return result

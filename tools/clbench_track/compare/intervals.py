@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from clbench_track.compare import drift, scatter
-from clbench_track.compare.evidence import Array, Evidence, Mask, counts, means, medians, variances
+from clbench_track.compare.evidence import Array, Evidence, Mask, counts, means, variances
 
 FIRST_LOOK = 3  # from this many processes a side, a row's scatter is measured and not assumed
 USUAL_RUNS = 6
@@ -27,7 +27,6 @@ class Interval:
     floor: float = 0.0  # the half-width that no number of runs would get below
     drift: float | None = None  # the standard deviation of one process; None where it was assumed
     borrowed: float = 0.0  # degrees of freedom from the other rows
-    tamed: tuple[float, float] = (0.0, 0.0)  # how far taming wild processes moved BASE's mean and NEW's
 
     def detectable(self, limit: float) -> float:
         return max(self.half_width, limit) + _POWER_MARGIN * self.error
@@ -53,13 +52,10 @@ def estimate(
     """Intervals such that, with nothing changed, the chance that any gated row both excludes zero and lies
     past its limit is at most about `risk`."""
     base_size, new_size = counts(evidence.base), counts(evidence.new)
-    repeated = base_size + new_size > 2
-    tamed = np.zeros((len(limits), 2))
     sigma, freedom, borrowed = np.full_like(limits, np.inf), np.ones_like(limits), np.zeros_like(limits)
-    for rows in (repeated & evidence.paired, repeated & ~evidence.paired):
-        if rows.any():
-            tamed[rows], sigma[rows], freedom[rows], borrowed[rows] = _measure(evidence[rows])
-    centre = means(evidence.new) + tamed[:, 1] - means(evidence.base) - tamed[:, 0]
+    for rows in evidence.kinds:
+        sigma[rows], freedom[rows], borrowed[rows] = _measure(evidence[rows])
+    centre = means(evidence.new) - means(evidence.base)
     error = sigma * np.sqrt(1 / base_size + 1 / new_size)
     # Unless the sides took turns at random, a machine's slow moods make Student's t too bold.
     chances = 2 * stdtr(freedom + borrowed, -limits / error)
@@ -92,40 +88,19 @@ def estimate(
             float(shift[i] + allowance[i]),
             None if assumed[i] else float(sigma[i]),
             float(borrowed[i]),
-            (float(tamed[i, 0]), float(tamed[i, 1])),
         )
         for i in range(len(limits))
     ]
 
 
-def _measure(evidence: Evidence) -> tuple[Array, Array, Array, float]:
-    """For rows that are all paired or all not: how far taming moves each side's mean, the standard
-    deviation of one process, its own degrees of freedom, and those borrowed."""
-    causes = drift.usual_drifts(evidence)
-    if paired := bool(evidence.paired[0]):
-        rounds = int(counts(evidence.base).max())
-        # Scaled so that its variance is that of one process. What both sides share has cancelled,
-        # so the usual drift is no lower bound.
-        groups = [(evidence.new[:, :rounds] - evidence.base[:, :rounds]) / math.sqrt(2)]
-        rivals, least = [np.zeros(len(causes))], causes[:, 0] ** 2
-    else:
-        groups = [evidence.base, evidence.new]
-        rivals, least = [medians(evidence.new), medians(evidence.base)], (causes**2).sum(axis=1)
-    freedom = np.sum([counts(group) - 1 for group in groups], axis=0)
-
-    rough = scatter.robust_variance(groups)
-    scale = np.sqrt(np.maximum(rough, scatter.trend(rough, freedom, causes, least)))
-    tame = [scatter.tame(group, rival, scale) for group, rival in zip(groups, rivals, strict=True)]
-    moved = [means(after - before) for before, after in zip(groups, tame, strict=True)]
-    if paired:
-        variance, moved = variances(tame[0]), [np.zeros_like(scale), moved[0] * math.sqrt(2)]
-    else:
-        variance, freedom = _pool(*tame)
-
-    expected = scatter.trend(variance, freedom, causes, least)
+def _measure(evidence: Evidence) -> tuple[Array, Array, float]:
+    """The standard deviation of one process, its own degrees of freedom, and those borrowed."""
+    groups = evidence.groups
+    variance, freedom = (variances(*groups), counts(*groups) - 1) if evidence.paired[0] else _pool(*groups)
+    expected = scatter.trend(variance, freedom, evidence)
     weight = scatter.trend_weight(variance, freedom, expected)
-    variance = scatter.moderate(variance, freedom, expected, weight)
-    return np.column_stack(moved), np.maximum(np.sqrt(variance), _LEAST_DRIFT), freedom, weight
+    sigma = np.sqrt(scatter.moderate(variance, freedom, expected, weight))
+    return np.maximum(sigma, _LEAST_DRIFT), freedom, weight
 
 
 def _pool(base: Array, new: Array) -> tuple[Array, Array]:

@@ -4,19 +4,21 @@ import math
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from clbench_track.compare.commands import command_changes, explain
-from clbench_track.compare.evidence import Sample, gather
+from clbench_track.compare.evidence import Array, Sample, gather
 from clbench_track.compare.intervals import MOST_RUNS, Interval, estimate
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool, hosts_differ, lock_step_rows, ran_in_lock_step
 from clbench_track.compare.verdicts import Judgement, Verdict, as_change, decide, limit_of
+from clbench_track.compare.wild import without_wild
 from clbench_track.compare.work import work_ratio
 from clbench_track.experiment import differences_for_row
 from clbench_track.model import Rate, Row, Status
-from clbench_track.units import format_change
+from clbench_track.units import format_time
 
 _MOST_WARNINGS = 4
 
@@ -38,16 +40,18 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
 
     if samples:  # rows that the filter hides still show how the machine behaves
         gated = [policy.includes(n) and not policy.ignores(n) and not rows[n].is_ceiling for n in samples]
+        evidence = without_wild(gather(list(samples.values())))
         intervals = estimate(
-            gather(list(samples.values())),
+            evidence,
             np.array([limit_of(rows[name].threshold) for name in samples]),
             np.array(gated),
             policy.risk,
             interleaved=policy.interleaved or ran_in_lock_step(base, new),
             hosts_differ=hosts_differ(base, new),
         )
-        for (name, sample), interval in zip(samples.items(), intervals, strict=True):
-            rows[name] = _explained(_with_interval(rows[name], sample, interval), sample)
+        for index, (name, sample) in enumerate(samples.items()):
+            row = _without_wild(rows[name], sample, (evidence.base[index], evidence.new[index]))
+            rows[name] = _explained(_with_interval(row, sample, intervals[index]), sample)
     return [row for name, row in rows.items() if policy.includes(name)]
 
 
@@ -130,7 +134,7 @@ def _with_interval(row: Judgement, sample: Sample, interval: Interval) -> Judgem
         work = f"work (NEW does {ratio:.4g} times as much, so the change is for equal work)"
         row = replace(row, work_ratio=ratio, differences=(*row.differences, work))
     return replace(
-        _tamed(row, sample, interval),
+        row,
         verdict=verdict,
         reason=reason,
         change=as_change(interval.centre),
@@ -141,23 +145,25 @@ def _with_interval(row: Judgement, sample: Sample, interval: Interval) -> Judgem
     )
 
 
-def _tamed(row: Judgement, sample: Sample, interval: Interval) -> Judgement:
-    """Moves the times and rates shown as the statistics moved them, and says so if that could matter."""
-    if not any(interval.tamed) or not row.base_ns or not row.new_ns:
+def _without_wild(row: Judgement, sample: Sample, kept: Sequence[Array]) -> Judgement:
+    """Shows the processes that were judged, and says what was set aside if that could matter."""
+    sides = sample.base, sample.new
+    old, young = (list(compress(rows, np.isfinite(logs))) for rows, logs in zip(sides, kept, strict=True))
+    if len(old) + len(young) == len(sample.base) + len(sample.new):
         return row
-    old, young = map(math.exp, interval.tamed)
-    sides = ("BASE", "a round" if sample.paired else "NEW")
+    centres = [_centre([own.time_ns or 0 for own in rows]) or 0 for rows in (old, young)]
     warnings = [
-        f"{side}: one process lay about {format_change(as_change(excess))} from the rest, and was pulled in"
-        for side, moved, rows in zip(sides, interval.tamed, (sample.base, sample.new), strict=True)
-        if abs(excess := -moved * len(rows)) > limit_of(row.threshold)
+        f"{side}: a process that took {format_time(time)} was set aside{' with its round' * sample.paired}"
+        for side, rows, logs, centre in zip(("BASE", "NEW"), sides, kept, centres, strict=True)
+        for time in (own.time_ns or 0 for own in compress(rows, np.isnan(logs)))
+        if abs(math.log(time) - math.log(centre)) > limit_of(row.threshold)
     ]
     return replace(
         row,
-        base_ns=row.base_ns * old,
-        new_ns=row.new_ns * young,
-        base_rate=_rate_at(row.base_ns * old, sample.base),
-        new_rate=_rate_at(row.new_ns * young, sample.new),
+        base_ns=centres[0],
+        new_ns=centres[1],
+        base_rate=_rate(old),
+        new_rate=_rate(young),
         warnings=(*row.warnings, *warnings),
     )
 
@@ -195,11 +201,3 @@ def _rate(rows: Sequence[Row]) -> Rate | None:
     rates = [rate for row in rows if (rate := row.rate)]
     value = _centre([rate.value for rate in rates if rate.unit == rates[0].unit])
     return Rate(value, rates[0].unit) if value else None
-
-
-def _rate_at(time_ns: float, rows: Sequence[Row]) -> Rate | None:
-    """The rate at which the rows' usual work would take this long."""
-    rates = [
-        Rate(rate.value * ((row.time_ns or 0) / time_ns), rate.unit) for row in rows if (rate := row.rate)
-    ]
-    return sorted(rates)[len(rates) // 2] if rates else None
