@@ -4,11 +4,13 @@ Each key of a run's context belongs to one aspect. Every command groups runs by 
 that is named here, and by nothing else.
 """
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from enum import Flag, auto
 from functools import lru_cache
+from statistics import median
 
 from clbench_track.model import Role, Row, Run
 from clbench_track.upgrade import LIBRARY_FLAGS, TITLES, model_of
@@ -136,6 +138,18 @@ def differences_for_row(
         if not foreign_kernel and not foreign_flag:
             changes[key] = aspect, title, before, after
     return (*_phrases(changes), *_change("label", old.label, young.label))
+
+
+def difference_in_state(base: Sequence[Row], new: Sequence[Row]) -> tuple[str, ...]:
+    """Names the device's clock, where one benchmark's processes ran at another on each side."""
+    readings = [
+        [mhz for row in rows if (mhz := row.counters.get("clock_mhz", 0)) > 0] for rows in (base, new)
+    ]
+    if not all(readings) or math.isclose(*(clocks := [median(side) for side in readings]), rel_tol=0.01):
+        return ()
+    reasons = sorted({reason for row in (*base, *new) for reason in row.throttle.split()})
+    why = f"; throttled: {', '.join(reasons)}" if reasons else ""
+    return (f"the device's clock ({clocks[0]:.0f} → {clocks[1]:.0f} MHz{why})",)
 
 
 def _flags(run: Run) -> list[str]:

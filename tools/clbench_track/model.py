@@ -88,6 +88,8 @@ class Row:
     host_dependent: bool = False  # the bus, the host's memory or its launch rate sets the time
     transfers: bool = False  # of those, the first two
     verified: bool | None = None
+    clock: str = "device"  # or "host", where the driver's timestamps were useless
+    throttle: str = ""  # why the device lowered its clock
     cache: str = ""
 
     # What one run does.

@@ -16,7 +16,7 @@ from clbench_track.compare.pools import Pool, hosts_differ, lock_step_rows, ran_
 from clbench_track.compare.verdicts import Judgement, Verdict, as_change, decide, limit_of
 from clbench_track.compare.wild import without_wild
 from clbench_track.compare.work import work_ratio
-from clbench_track.experiment import differences_for_row
+from clbench_track.experiment import difference_in_state, differences_for_row
 from clbench_track.model import Rate, Row, Status
 from clbench_track.units import format_time
 
@@ -29,7 +29,9 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
     for name in base.rows | new.rows:
         old, young = base.rows.get(name, []), new.rows.get(name, [])
         found = differences_for_row(name, base.runs, new.runs) if old and young else ()
-        row = _describe(name, old, young, policy.threshold_for(name), found)
+        row = _describe(
+            name, old, young, policy.threshold_for(name), (*found, *difference_in_state(old, young))
+        )
         if outcome := _without_times(old, young, same_device):
             row = replace(row, verdict=outcome[0], reason=outcome[1])
         elif row.base_ns and row.new_ns:
@@ -91,7 +93,7 @@ def _describe(
 
 
 def _without_times(base: Sequence[Row], new: Sequence[Row], same_device: bool) -> tuple[Verdict, str] | None:
-    """The verdict on a row that did not run on both sides."""
+    """The verdict on a row that did not run on both sides, or whose times cannot be compared."""
     old, young = ({row.status: row.message for row in rows} for rows in (base, new))
     if Status.FAILED in young:
         when = "fails on both sides" if Status.FAILED in old else "now fails" if base else "is new, and fails"
@@ -111,6 +113,8 @@ def _without_times(base: Sequence[Row], new: Sequence[Row], same_device: bool) -
     if Status.OK not in old:
         status, why = next(iter(old.items()))
         return Verdict.SKIPPED, f"runs now, but {status} in BASE: {why or 'no reason given'}"
+    if len({row.clock for row in (*base, *new) if row.status is Status.OK}) > 1:
+        return Verdict.INCONCLUSIVE, "some processes timed it by the host's clock and some by the device's"
     return None
 
 

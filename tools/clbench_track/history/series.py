@@ -66,10 +66,12 @@ class Series:
         """Where the work changed, each time is scaled to the latest work, so that it follows the rate."""
         work = self.work(name)
         latest = next(reversed(work.values()), 1.0)
+        # The host's clock includes the launch, so only the clock of the latest result counts.
+        clock = next((row.clock for point in reversed(self.points) for row in point.timed(name)), "")
         return {
-            point: median(row.time_ns for row in rows if row.time_ns) * (latest / work.get(point, latest))
+            point: median(times) * (latest / work.get(point, latest))
             for point in self.points
-            if (rows := point.timed(name))
+            if (times := [row.time_ns for row in point.timed(name) if row.time_ns and row.clock == clock])
         }
 
 

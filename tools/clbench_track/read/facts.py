@@ -8,7 +8,17 @@ from typing import Any
 from clbench_track.model import RATES, Command, Role
 from clbench_track.read.document import Entry, finite, text_of
 
-_TEXTS = ("family", "variant", "algorithm", "ceiling", "defines_ceiling", "cache", "work_id")
+_TEXTS = (
+    "family",
+    "variant",
+    "algorithm",
+    "ceiling",
+    "defines_ceiling",
+    "cache",
+    "work_id",
+    "clock",
+    "throttle",
+)
 _WORK = ("flops", "bytes", "items")
 _FLAGS = ("host_dependent", "verified")
 _RESOURCES = ("local_bytes", "private_bytes", "registers", "spill_bytes")
