@@ -13,6 +13,8 @@ void list_devices(const std::vector<Device>& devices, const std::string& format)
   for (const Device& device : devices) {
     list.push_back({{"index", device.index},
                     {"name", device.name},
+                    {"board", device.board},
+                    {"model", device.model},
                     {"type", device.type},
                     {"platform", device.platform},
                     {"driver", device.driver},
@@ -21,9 +23,19 @@ void list_devices(const std::vector<Device>& devices, const std::string& format)
                     {"cache", device.cache},
                     {"local_memory", device.local_memory},
                     {"fp64", device.fp64},
-                    {"fp16", device.fp16}});
-    text += fmt::format("{:<5}{} ({})\n     {}, driver {}\n", device.index, device.name, device.type,
-                        device.platform, device.driver);
+                    {"fp16", device.fp16},
+                    {"compute_units", device.compute_units},
+                    {"clock_mhz", device.clock_mhz},
+                    {"images", device.images},
+                    {"timer_resolution_ns", device.timer_resolution},
+                    {"unified_memory", device.unified_memory}});
+    const std::string chip = device.board == device.name ? "" : ", " + device.name;
+    const char* kind = device.is_gpu() && device.unified_memory ? "integrated " : "";
+    text += fmt::format("{:<5}{} ({}{}{})\n     {}, driver {}\n", device.index, device.board, kind,
+                        device.type, chip, device.platform, device.driver);
+    text +=
+        fmt::format("     {} compute units, {} MHz, images {}, timer resolution {} ns\n",
+                    device.compute_units, device.clock_mhz, answer(device.images), device.timer_resolution);
     text +=
         fmt::format("     memory {}, cache {}, local memory {}, fp64 {}, fp16 {}\n", size(device.memory),
                     size(device.cache), size(device.local_memory), answer(device.fp64), answer(device.fp16));

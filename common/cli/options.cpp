@@ -111,7 +111,8 @@ std::string options_in_file(const std::string& path) {
 void declare_selection(Flags& flags, Options& options) {
   flags.group("What to run");
   flags.toggle("--list-devices", options.list_devices, "List every platform and device");
-  flags.text("--device", "SPEC", options.device, "gpu, cpu, PLATFORM:DEVICE, or part of a name");
+  flags.text("--device", "SPEC", options.device,
+             "gpu, cpu, PLATFORM:DEVICE, or words of a device, board or platform");
   flags.text("--benchmark_filter", "REGEX", options.filter, "Run the names that match; -REGEX for the rest");
   flags.toggle("--benchmark_list_tests", options.list_tests, "List the selected names");
   flags.value("--size", "N,RxC,MxNxK", "Shapes to run in place of the default ones",

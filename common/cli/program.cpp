@@ -58,10 +58,9 @@ int run_program(const Options& options) {
       std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
   if (devices.empty() && !has_cases && !request.check) return run_mode(nullptr, selected, context, options);
 
-  const Device& device = choose_device(devices, options.device);
-  if (has_cases && options.device.empty() && !device.is_gpu()) {
-    note(fmt::format("no GPU found; using {}{}", device.is_cpu() ? "the CPU: " : "", device.name));
-  }
+  std::string remark;
+  const Device& device = choose_device(devices, options.device, &remark);
+  if (has_cases && !remark.empty()) note(remark);
   Rig rig(device, options.build, options.timing);
   const int status = run_mode(&rig, selected, context, options);
   if (const Params& unused = rig.session.programs.unused_params(); !unused.empty()) {

@@ -96,6 +96,10 @@ class Runner final : public library::Client {
     if (states_[index].schedule) return;
     states_[index].schedule = schedule;
     if (!results_.wants_trace()) return;
+    if (!schedule.clock_fault.empty()) {
+      note(fmt::format("--trace leaves out {}, because {}", item.name, schedule.clock_fault));
+      return;
+    }
     results_.add_to_trace(item.name, instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline);
   }
 

@@ -18,7 +18,7 @@ Outcome check_case(Rig& rig, const Case& item) {
     Instance instance(rig, item, Instance::Purpose::check);
     instance.run_first();
     instance.audit()->spoil_outputs();
-    instance.run_bare(false);
+    instance.run_by_host(false);
     instance.audit()->check_last_run();
     if (!instance.verified()) throw Unsupported(kUnchecked);
   });
@@ -30,7 +30,7 @@ int run_checks(Rig& rig, const std::vector<Selected>& cases) {
   Progress progress(cases.size());
   const watchdog::Guard guard(
       {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
-  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), rig.session.device.name));
+  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), rig.session.device.board));
 
   size_t passed = 0;
   size_t failed = 0;

@@ -1,6 +1,5 @@
 #include "device/compiled.hpp"
 
-#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <regex>
@@ -10,6 +9,7 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
+#include "support/folders.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -53,12 +53,6 @@ std::optional<std::string> with_headers(const std::string& source, const std::ve
 std::string ptx_of(const cl::Program& program) {
   const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
   return without_layout({binary.begin(), binary.end()});
-}
-
-fs::path cache_folder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') return cache;
-  const char* home = std::getenv("HOME");
-  return fs::path(home == nullptr ? "/nonexistent" : home) / ".cache";
 }
 
 }  // namespace

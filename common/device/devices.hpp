@@ -14,10 +14,9 @@ std::vector<Device> find_devices();
 /// What a device that the caller already has says about itself.
 Device inspect(const cl::Device& handle, std::string index = "0:0");
 
-/// The device that --device names; with no `spec`, the first GPU, else the first CPU. Throws UsageError.
-const Device& choose_device(const std::vector<Device>& devices, const std::string& spec);
-
-/// Whether `wanted` is one of the words of an extension string.
-bool has_extension(const std::string& extensions, const std::string& wanted);
+/// The device that --device names best. With no `spec`, a discrete GPU, else an integrated one, else the CPU.
+/// `remark` gets what the user should know of a choice that was not plain. Throws UsageError.
+const Device& choose_device(const std::vector<Device>& devices, const std::string& spec,
+                            std::string* remark = nullptr);
 
 }  // namespace clbench

@@ -109,6 +109,12 @@ const Program& Programs::get(const std::string& file, const std::string& defines
     try {
       program = tuned ? build(file, trim(defines + " " + settings_.options), settings_.params)
                       : build(file, trim(defines), {});
+    } catch (const CompileError& error) {
+      // A log can run to hundreds of lines, and many rows may need the same file.
+      const std::string whole = error.what();
+      const std::string brief = whole.substr(0, whole.find('\n')) + ". An earlier failure shows the log";
+      program.failure = std::make_exception_ptr(std::runtime_error(brief));
+      if (logs_shown_.insert(whole).second) throw;
     } catch (...) {
       program.failure = std::current_exception();
     }

@@ -57,6 +57,7 @@ class Programs {
   cl::Context context_;
   BuildSettings settings_;
   Params unused_params_;
+  std::set<std::string> logs_shown_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
   std::map<std::tuple<std::string, std::string, bool>, Program> cache_;

@@ -64,13 +64,19 @@ void Run::copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host
   queue.enqueueUnmapMemObject(memory, window);
 }
 
+// Markers would not do: AMD's and Intel's drivers stamp them without regard to the commands around them.
 Step Run::library(const std::string& name, const std::function<void(cl_command_queue*)>& call) {
+  const auto bracket = [&](const cl::CommandQueue& queue, const std::vector<cl::Event>* waits,
+                           cl::Event* event) {
+    if (bracket_() == nullptr) return queue.enqueueMarkerWithWaitList(waits, event);
+    return queue.enqueueNDRangeKernel(bracket_, cl::NullRange, 1, 1, waits, event);
+  };
   cl::Event opening;
   const Step step = enqueue(name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
-    queue.enqueueMarkerWithWaitList(waits, &opening);
+    bracket(queue, waits, &opening);
     cl_command_queue raw = queue();
     call(&raw);
-    queue.enqueueMarkerWithWaitList(nullptr, event);
+    bracket(queue, nullptr, event);
   });
   commands_.back().opening = opening;
   return step;

@@ -103,6 +103,7 @@ class Runner {
     if (!row.outcome.ok()) return row;
     for (const Row& earlier : repetitions) {
       if (!earlier.warnings.empty()) row.warnings = earlier.warnings;
+      if (earlier.throttle > row.throttle) row.throttle = earlier.throttle;
     }
     row.iterations = reported.iterations;
     row.real_ns = row.cpu_ns = 0;

@@ -9,6 +9,7 @@
 namespace clbench {
 namespace {
 
+constexpr double kPastCeiling = 1.005;
 constexpr double kFarPastCeiling = 1.5;
 // Ceilings are timed first, when the device's clocks may still be low.
 constexpr double kLeastWarmUpSeconds = 0.05;
@@ -20,7 +21,8 @@ Ceiling measure_ceiling(Rig& rig, const Case& item) {
   instance.run_first();
   const std::vector<Rate> rates = rates_of(instance.workload().work);
   if (rates.empty()) throw std::runtime_error("it counts no work");
-  return {measure(instance, warm_up(instance, standard)).figures.at(rates.front().key), rates.front()};
+  Schedule schedule = warm_up(instance, standard);
+  return {measure(instance, schedule).figures.at(rates.front().key), rates.front()};
 }
 
 }  // namespace
@@ -68,6 +70,11 @@ void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes
   row.figures["peak_percent"] = 100 * share;
   const bool binds =
       rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > static_cast<double>(cache_bytes);
+  if (row.workload->cold && rate.kind == Work::Rate::bytes && share > kPastCeiling &&
+      share <= kFarPastCeiling && !row.workload->host_dependent &&
+      work.bytes < static_cast<double>(cache_bytes)) {
+    row.remark = "over the ceiling, since a run this small ends with its last writes still in the cache";
+  }
   if (binds && share > kFarPastCeiling) {
     row.warnings.push_back(
         fmt::format("{:.1f} times the measured ceiling: doubt the timing or the count of work", share));

@@ -1,15 +1,14 @@
 #include "measure/instance.hpp"
 
 #include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <numeric>
 
 #include "clbench/overlap.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
+#include "support/host_memory.hpp"
 #include "support/text.hpp"
 #include "support/watchdog.hpp"
 
@@ -24,15 +23,6 @@ void require_room(const std::string& what, size_t needed, const char* limit_name
   throw Unsupported(fmt::format("not enough memory: {} needs {}{}, and {} is {}", what,
                                 needed >> 62U != 0 ? "over " : "", format_bytes(static_cast<double>(needed)),
                                 limit_name, format_bytes(static_cast<double>(limit))));
-}
-
-// A container is killed at its own limit, however much the machine has.
-size_t find_host_memory() {
-  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (size_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
 }
 
 size_t host_memory() {
@@ -103,6 +93,10 @@ Kernel Instance::kernel(const std::string& file, const std::string& name, const 
   }
 }
 
+size_t Instance::host_bytes() const {
+  return host_bytes_ + (device().unified_memory ? rig_.flush.bytes() : 0);
+}
+
 std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   const auto array = std::make_shared<GuardedStorage>(session_, std::move(spec), arrays_.size());
   const Storage::Spec& made = array->spec;
@@ -111,9 +105,9 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   }
   const size_t bytes = array->allocation() * (made.role == Role::inout ? 2 : 1);
   if (made.place == Place::device) device_bytes_ += bytes;
-  if (made.place != Place::device || device().is_cpu()) host_bytes_ += bytes;
+  if (made.place != Place::device || device().unified_memory) host_bytes_ += bytes;
   require_room("this case", device_bytes_ + rig_.flush.bytes(), "the device's memory", device().memory);
-  require_room("this case", host_bytes_, "the host's memory", host_memory());
+  require_room("this case", host_bytes(), "the host's memory", host_memory());
   return arrays_.emplace_back(array);
 }
 
@@ -122,9 +116,13 @@ double Instance::trial(const Stopwatch::Enqueue& enqueue) {
   if (purpose_ == Purpose::describe) return 1;
   has_run_ = true;
   watchdog::reclaim_signals();
-  rig_.stopwatch.bare(enqueue);
+  rig_.stopwatch.by_host(enqueue);
   int64_t best = INT64_MAX;
-  for (int i = 0; i < kTries; ++i) best = std::min(best, rig_.stopwatch.delayed(enqueue, 0).device_ns);
+  for (int i = 0; i < kTries; ++i) {
+    const Sample sample =
+        clock().fault.empty() ? rig_.stopwatch.delayed(enqueue, 0) : rig_.stopwatch.by_host(enqueue);
+    best = std::min(best, sample.time_ns);
+  }
   return static_cast<double>(best);
 }
 
@@ -168,8 +166,8 @@ Workload Instance::workload() const {
   load.work = fixture_->work();
   load.cold = rig_.timing.cold && is_flushed(load.work);
   load.id = work_id(commands_hash_, arrays_);
-  load.memory_share =
-      std::max(share(device_bytes_ + rig_.flush.bytes(), device().memory), share(host_bytes_, host_memory()));
+  load.memory_share = std::max(share(device_bytes_ + rig_.flush.bytes(), device().memory),
+                               share(host_bytes(), host_memory()));
   load.host_dependent = item_.host_dependent || item_.includes_host || commands_ >= kManyCommands;
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
   for (const Program* program : programs_)
@@ -186,10 +184,15 @@ Fixture::Counters Instance::counters(const Timeline& timeline) const {
 
 void Instance::run_first() {
   prepare(false);
-  rig_.stopwatch.bare([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
+  rig_.stopwatch.by_host([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
   if (rig_.timing.verify)
     audit_.emplace(*fixture_, arrays_, !commands_hash_.empty() && !item_.checks_by_itself);
   watchdog::reclaim_signals();
+}
+
+Sample Instance::run_by_host(bool cold) {
+  prepare(cold);
+  return rig_.stopwatch.by_host([&](Run& run) { fixture_->enqueue(run); });
 }
 
 Sample Instance::run_bare(bool cold) {

@@ -29,9 +29,11 @@ class Instance final : public Setup {
 
   /// The first run, on poisoned outputs. Unless --no-verify, throws WrongResult where it went wrong.
   void run_first();
-  /// A run from the initial state, as a caller would make it.
+  /// A run from the initial state, as a caller would make it, timed by the host's clock.
+  Sample run_by_host(bool cold);
+  /// The same by the device's clock.
   Sample run_bare(bool cold);
-  /// The same behind the delay, for its device time.
+  /// The same behind the delay.
   Sample run_delayed(bool cold, int64_t enqueue_ns);
   void renew_arrays();
 
@@ -43,6 +45,7 @@ class Instance final : public Setup {
     return audit_ && (audit_->reads_outputs() || item_.checks_by_itself);
   }
 
+  [[nodiscard]] const DeviceClock& clock() const { return rig_.stopwatch.clock(); }
   [[nodiscard]] const Case& item() const { return item_; }
   [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
   [[nodiscard]] const std::string& label() const { return label_; }
@@ -66,6 +69,7 @@ class Instance final : public Setup {
   };
 
   std::shared_ptr<Storage> declare(Storage::Spec spec) override;
+  [[nodiscard]] size_t host_bytes() const;
   void allocate();
   void prepare(bool cold);
   double trial(const Stopwatch::Enqueue& enqueue);

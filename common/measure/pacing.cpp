@@ -62,7 +62,9 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   const Workload load = instance.workload();
   Schedule schedule{.adaptive = timing.iterations == 0 && !timing.min_seconds,
                     .budget_ns = to_ns(budget_seconds(timing)),
-                    .cold = timing.cold && is_flushed(load.work)};
+                    .cold = timing.cold && is_flushed(load.work),
+                    .tick_ns = instance.clock().tick_ns,
+                    .clock_fault = instance.clock().fault};
   std::vector<double> wall;
   std::vector<double> enqueue;
   std::vector<double> device;
@@ -74,11 +76,16 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   };
   do {
     const int64_t before = now_ns();
-    const Sample sample = instance.run_bare(schedule.cold);
+    const Sample sample = on_a_sound_clock(schedule, [&] {
+      return schedule.clock_fault.empty() ? instance.run_bare(schedule.cold)
+                                          : instance.run_by_host(schedule.cold);
+    });
+    schedule.least_enqueue_ns = std::min(schedule.least_enqueue_ns, sample.enqueue_ns);
+    schedule.unexplained_ns = std::min(schedule.unexplained_ns, sample.unexplained_ns);
     cost.push_back(static_cast<double>(now_ns() - before));
     wall.push_back(static_cast<double>(sample.wall_ns));
     enqueue.push_back(static_cast<double>(sample.enqueue_ns));
-    device.push_back(static_cast<double>(std::min(sample.device_ns, sample.wall_ns)));
+    device.push_back(static_cast<double>(std::min(sample.time_ns, sample.wall_ns)));
   } while (wants_more());
 
   schedule.wall_ns = std::llround(median(wall));
@@ -91,8 +98,8 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   return schedule;
 }
 
-void Pacer::add(double device_ns, int64_t cost_ns) {
-  times_.push_back(device_ns);
+void Pacer::add(double time_ns, int64_t cost_ns) {
+  times_.push_back(time_ns);
   spent_ns_ += cost_ns;
 }
 
@@ -116,7 +123,9 @@ bool Pacer::wants_more() {
   const size_t with_closing = times_.size() + 1;
   const bool planned = with_closing < schedule_.runs;
   if (!schedule_.adaptive || times_.size() < 2) return planned;
-  const double error = error_of_median(times_) / median(times_);
+  // A coarse timer gives many equal times, which hide an error of up to half a tick in each.
+  const double rounding = static_cast<double>(schedule_.tick_ns - 1) / 2 / std::sqrt(times_.size());
+  const double error = std::max(error_of_median(times_), rounding) / std::max(median(times_), 1.0);
   // A heavy row looks quiet between two steps of the device's clock.
   if (planned) return schedule_.heavy || with_closing < kRunsToTrustNoise || error > kQuietError;
   // More runs average out noise, but they would only follow a trend further.

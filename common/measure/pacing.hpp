@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "measure/instance.hpp"
@@ -19,7 +20,23 @@ struct Schedule {
   bool cold = false;
   int64_t wall_ns = 0;
   int64_t enqueue_ns = 0;
+  int64_t least_enqueue_ns = INT64_MAX;
+  int64_t unexplained_ns = INT64_MAX;  ///< the least of any run
+  int64_t tick_ns = 1;
+  std::string clock_fault = {};  ///< why the host's clock times it; empty where the device's does
 };
+
+/// Calls `action`. Where that finds the stamps useless, it calls it again with the schedule on the host's
+/// clock.
+template <class Action>
+auto on_a_sound_clock(Schedule& schedule, Action action) {
+  try {
+    return action();
+  } catch (const BadStamps& fault) {
+    schedule.clock_fault = fault.what();
+    return action();
+  }
+}
 
 /// How many timed runs to plan, when one takes `device_ns` on the device and costs `cost_ns` in all.
 size_t choose_runs(const Timing& timing, int64_t device_ns, int64_t cost_ns);
@@ -33,7 +50,7 @@ class Pacer {
   explicit Pacer(const Schedule& schedule) : schedule_(schedule) {}
 
   /// `cost_ns` is the wall time that the run took, with all that the harness did for it.
-  void add(double device_ns, int64_t cost_ns);
+  void add(double time_ns, int64_t cost_ns);
   bool wants_more();
   /// How many runs at the start do not count, because the device had not settled.
   [[nodiscard]] size_t unsettled() const { return unsettled_; }

@@ -12,7 +12,7 @@ struct Rig {
   Rig(const Device& device, const BuildSettings& build, const Timing& timing)
       : timing(timing),
         session(device, build, timing.timeout_seconds),
-        stopwatch(session.queue, session.programs, timing.timeout_seconds),
+        stopwatch(device, session.queue, session.programs, timing.timeout_seconds),
         flush(device, session.queue, session.programs, timing.flush_bytes) {}
 
   const Timing timing;

@@ -112,6 +112,9 @@ struct Row {
   std::optional<Identity> identity = {};
   std::optional<Workload> workload = {};
   std::optional<bool> verified = {};
+  std::optional<bool> host_clock = {};       ///< whether that timed it, and not the device's
+  std::optional<std::string> throttle = {};  ///< the reasons, with spaces between; empty for none
+  std::string remark = {};                   ///< explains a figure that looks wrong and is not
   std::vector<double> quantiles_ns = {};
   std::vector<CommandTime> commands = {};
 

@@ -1,6 +1,7 @@
 #include "measure/stopwatch.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "support/clock.hpp"
 #include "support/watchdog.hpp"
@@ -11,59 +12,133 @@ namespace {
 constexpr int64_t kShortestDelayNs = 100'000;
 constexpr int64_t kLongestDelayNs = 20'000'000;
 constexpr cl_uint kCalibrationSteps = 20'000;
+constexpr std::chrono::microseconds kBetweenSightings(1500);
+constexpr int64_t kBetweenReadingsNs = 5'000'000;
 // Libraries, and drivers such as PoCL, may compile inside an enqueue.
 constexpr double kCompileSeconds = 300;
 
 }  // namespace
 
-Stopwatch::Stopwatch(const Queue& queue, Programs& programs, double timeout_seconds)
-    : queue_(queue),
+Stopwatch::Stopwatch(const Device& device, const Queue& queue, Programs& programs, double timeout_seconds)
+    : device_(device),
+      queue_(queue),
       timeout_seconds_(timeout_seconds),
       delay_(programs.internal("harness/delay.cl", "delay")),
-      sink_(queue.handle.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, sizeof(cl_uint)) {}
+      sink_(queue.handle.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, sizeof(cl_uint)),
+      bracket_(programs.internal("harness/delay.cl", "delay").handle()) {
+  bracket_.setArg(0, cl_uint{0});  // a delay of no steps
+  bracket_.setArg(1, sink_);
+}
 
 int64_t Stopwatch::delay_for(int64_t enqueue_ns) {
   return std::min(kShortestDelayNs + 2 * enqueue_ns, kLongestDelayNs);
 }
 
+const DeviceClock& Stopwatch::clock() {
+  if (clock_) return *clock_;
+  spin(0).wait();  // the first launch may compile
+  std::array<Sighting, 6> sightings;
+  try {
+    for (Sighting& sighting : sightings) {
+      std::this_thread::sleep_for(kBetweenSightings);
+      sighting.host_before = now_ns();
+      const cl::Event event = spin(0);
+      event.wait();
+      sighting.host_after = now_ns();
+      sighting.device = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    }
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) throw;
+    return clock_.emplace(DeviceClock{"the driver gives no timestamps"});
+  }
+  return clock_.emplace(audit_clock(sightings, static_cast<int64_t>(device_.timer_resolution)));
+}
+
+Run Stopwatch::start_run(const cl::Event& gate) {
+  Run run(queue_, gate);
+  run.set_bracket(bracket_);
+  return run;
+}
+
+Sample Stopwatch::by_host(const Enqueue& enqueue) {
+  queue_.handle.finish();
+  Run run = start_run({});
+  return perform(run, enqueue, [] {});
+}
+
 Sample Stopwatch::bare(const Enqueue& enqueue) {
   queue_.handle.finish();
-  return finish(enqueue, {}, now_ns());
+  Run run = start_run({});
+  Sample sample = perform(run, enqueue, [] {});
+  sample.timeline = read_timeline(run);
+  sample.time_ns = duration_ns(sample.timeline);
+  sample.unexplained_ns = sample.wall_ns - sample.enqueue_ns - sample.time_ns;
+  return sample;
 }
 
 Sample Stopwatch::delayed(const Enqueue& enqueue, int64_t enqueue_ns) {
   if (ns_per_step_ == 0) {
     spin(kCalibrationSteps).wait();  // the first launch may compile
     learn_pace(spin(kCalibrationSteps), kCalibrationSteps);
+    sensors_ = find_sensors(device_);
   }
   const auto steps = static_cast<cl_uint>(static_cast<double>(delay_for(enqueue_ns)) / ns_per_step_) + 1;
   const int64_t start_ns = now_ns();
   const cl::Event gate = spin(steps);
-  Sample sample = finish(enqueue, gate, start_ns);
+  const int64_t spin_ns = now_ns() - start_ns;
+  Run run = start_run(gate);
+  bool in_time = false;
+  std::optional<Reading> reading;
+  Sample sample = perform(run, enqueue, [&] {
+    in_time = gate.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE;
+    reading = read_sensors();
+  });
+  sample.reading = std::move(reading);
+  sample.timeline = read_timeline(run);
+  sample.time_ns = duration_ns(sample.timeline);
+
+  const auto delay_start = gate.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  const auto delay_end = gate.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+  sample.unexplained_ns =
+      sample.wall_ns - sample.enqueue_ns - sample.time_ns - static_cast<int64_t>(delay_end - delay_start);
+  sample.wall_ns += spin_ns;
+  // Some GPUs' drivers pass nothing on until the delay has ended, however early the host was. A CPU's
+  // driver stamps every command as submitted only when it can start.
+  if (in_time && device_.is_gpu() && sample.timeline.front().submitted >= delay_end) {
+    sample.host_wait_ns = host_wait_ns(sample.timeline, &Span::submitted);
+  } else if (!in_time) {
+    sample.host_wait_ns = host_wait_ns(sample.timeline);
+  }
   learn_pace(gate, steps);  // clocks change as the device warms up
   return sample;
 }
 
-Sample Stopwatch::finish(const Enqueue& enqueue, const cl::Event& gate, int64_t start_ns) {
+Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<void()>& while_running) {
   Sample sample;
-  Run run(queue_, gate);
+  const int64_t start_ns = now_ns();
   {
     const watchdog::Deadline deadline(timeout_seconds_ > 0 ? timeout_seconds_ + kCompileSeconds : 0);
-    const int64_t before = now_ns();
     enqueue(run);
     for (const Queue* queue : run.queues()) queue->handle.flush();
-    sample.enqueue_ns = now_ns() - before;
+    sample.enqueue_ns = now_ns() - start_ns;
   }
-  const bool hidden = gate() != nullptr && gate.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE;
+  while_running();
   {
     const watchdog::Deadline deadline(timeout_seconds_);
     for (const Queue* queue : run.queues()) queue->handle.finish();
   }
-  sample.wall_ns = now_ns() - start_ns;
-  sample.timeline = read_timeline(run);
-  sample.device_ns = duration_ns(sample.timeline);
-  sample.host_wait_ns = hidden ? 0 : host_wait_ns(sample.timeline);
+  sample.time_ns = sample.wall_ns = now_ns() - start_ns;
+  require_completed(run);
   return sample;
+}
+
+// The run is in the queue by now, so the time that this takes is not the device's.
+std::optional<Reading> Stopwatch::read_sensors() {
+  const int64_t start_ns = now_ns();
+  if (!sensors_ || start_ns < next_reading_ns_) return std::nullopt;
+  Reading reading = sensors_->read();
+  next_reading_ns_ = start_ns + std::max(kBetweenReadingsNs, 50 * (now_ns() - start_ns));
+  return reading;
 }
 
 cl::Event Stopwatch::spin(cl_uint steps) {

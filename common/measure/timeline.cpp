@@ -4,19 +4,26 @@
 
 namespace clbench {
 
-Timeline read_timeline(const Run& run) {
-  Timeline timeline;
-  timeline.reserve(run.commands().size());
+void require_completed(const Run& run) {
+  if (run.commands().empty()) throw std::runtime_error("the fixture enqueued nothing");
   for (const Run::Command& command : run.commands()) {
     if (const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0) {
       throw cl::Error(status, "a command on the device");
     }
+  }
+}
+
+Timeline read_timeline(const Run& run) {
+  Timeline timeline;
+  timeline.reserve(run.commands().size());
+  for (const Run::Command& command : run.commands()) {
     const bool library = command.opening() != nullptr;
     const cl::Event& first = library ? command.opening : command.event;
     timeline.push_back({
         .start = library ? first.getProfilingInfo<CL_PROFILING_COMMAND_END>()
                          : first.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
-        .end = command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>(),
+        .end = library ? command.event.getProfilingInfo<CL_PROFILING_COMMAND_START>()
+                       : command.event.getProfilingInfo<CL_PROFILING_COMMAND_END>(),
         .queued = first.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
         .submitted = first.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
         .closed = library ? command.event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>() : 0,
@@ -37,8 +44,8 @@ int64_t duration_ns(const Timeline& timeline) {
   uint64_t end = 0;
   for (const Span& span : timeline) {
     if (span.end < span.start || span.end == 0) {
-      throw std::runtime_error(fmt::format("the driver's timestamps make no sense: {} ran from {} to {}",
-                                           span.name, span.start, span.end));
+      throw BadStamps(fmt::format("the driver's timestamps make no sense: {} ran from {} to {}", span.name,
+                                  span.start, span.end));
     }
     start = std::min(start, span.start);
     end = std::max(end, span.end);
@@ -46,12 +53,12 @@ int64_t duration_ns(const Timeline& timeline) {
   return static_cast<int64_t>(std::min<uint64_t>(end - start, INT64_MAX));
 }
 
-int64_t host_wait_ns(const Timeline& timeline) {
+int64_t host_wait_ns(const Timeline& timeline, uint64_t Span::*arrived) {
   uint64_t waited = 0;
   uint64_t busy_until = 0;
   for (const Span& span : timeline) {
     // A command cannot have been queued after it started, whatever the skew between the two clocks.
-    const uint64_t arrival = std::min(span.queued, span.start);
+    const uint64_t arrival = std::min(span.*arrived, span.start);
     if (busy_until != 0 && arrival > busy_until) waited += arrival - busy_until;
     // The inside of a library call is hidden. Where the host was in the call for most of it, it set the pace.
     const uint64_t length = span.end - span.start;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -28,14 +29,23 @@ struct Span {
 /// In the order of enqueueing.
 using Timeline = std::vector<Span>;
 
-/// Reads the events of a finished run. Throws where a command failed.
+/// The driver's timestamps cannot be used.
+struct BadStamps : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws where a command of a finished run failed, or where it had none.
+void require_completed(const Run& run);
+
+/// Reads the events of a finished run.
 Timeline read_timeline(const Run& run);
 
-/// From the earliest start to the latest end. Throws where the stamps make no sense.
+/// From the earliest start to the latest end. Throws BadStamps.
 int64_t duration_ns(const Timeline& timeline);
 
 /// How long the device stood idle inside the run because the host had not yet enqueued the next command.
-int64_t host_wait_ns(const Timeline& timeline);
+/// `arrived` is the stamp that tells when a command was there for the device to take.
+int64_t host_wait_ns(const Timeline& timeline, uint64_t Span::*arrived = &Span::queued);
 
 /// The same commands, as a fixture sees them.
 std::vector<Run::Interval> intervals(const Timeline& timeline);

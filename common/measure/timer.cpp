@@ -40,11 +40,12 @@ struct DeviceTimer::Parts {
 
   double seconds(const Stopwatch::Enqueue& enqueue) {
     return in_plain_words([&] {
+      if (const std::string& fault = stopwatch.clock().fault; !fault.empty()) throw std::runtime_error(fault);
       if (cache == Cache::cold) flush.enqueue();
       queue.handle.finish();
       const Sample sample = stopwatch.delayed(enqueue, enqueue_ns);
       enqueue_ns = sample.enqueue_ns;
-      return static_cast<double>(sample.device_ns) * 1e-9;
+      return static_cast<double>(sample.time_ns) * 1e-9;
     });
   }
 
@@ -53,7 +54,7 @@ struct DeviceTimer::Parts {
   Device device = inspect(queue.handle.getInfo<CL_QUEUE_DEVICE>());
   Sources sources{""};
   Programs programs{device, queue, sources, {}};
-  Stopwatch stopwatch{queue, programs, 0};
+  Stopwatch stopwatch{device, queue, programs, 0};
   CacheFlush flush{device, queue, programs, std::nullopt};
   int64_t enqueue_ns = INT32_MAX;  // until one call has shown it, the delay is the longest
 };

@@ -17,6 +17,8 @@ void add_device(Context::Keys& keys, const Rig& rig) {
   const auto if_set = [](auto value) { return value ? fmt::to_string(*value) : ""; };
   keys.insert({
       {"device", device.name},
+      {"board", device.board},
+      {"model", device.model},
       {"device_id", device.id},
       {"device_type", device.type},
       {"platform", device.platform},

@@ -99,6 +99,9 @@ Json to_json(const Row& row) {
   add_times(json, row);
   for (const auto& [key, value] : row.figures) json[key] = value;
   add_facts(json, row);
+  if (row.host_clock) json["clock"] = *row.host_clock ? "host" : "device";
+  if (row.throttle) json["throttle"] = *row.throttle;
+  add_if_any(json, "remark", row.remark);
   if (row.verified) json["verified"] = *row.verified;
   if (!row.quantiles_ns.empty()) json["quantiles_ns"] = row.quantiles_ns;
   for (const CommandTime& command : row.commands) json["commands"].push_back(command_json(command));

@@ -115,7 +115,7 @@ std::string Table::header(const Context& context) const {
     for (const auto& [name, ceiling] : context.ceilings) {
       ceilings.push_back(name + " " + trim(rate_text(ceiling.rate.key, ceiling.value)));
     }
-    text = line("Device", fmt::format("{} ({}, driver {})", device.name, device.platform, device.driver)) +
+    text = line("Device", fmt::format("{} ({}, driver {})", device.board, device.platform, device.driver)) +
            line("Ceilings", fmt::to_string(fmt::join(ceilings, ", "))) +
            line("Settings", fmt::format("{} cache, {}", rig->timing.cold ? "cold" : "warm",
                                         rig->timing.verify ? "verified" : "NOT verified")) +
@@ -181,6 +181,16 @@ std::string Table::remark(const Row& row) const {
   std::vector<std::string> parts;
   if (!row.label.empty() && !row.is_aggregate()) parts.push_back(row.label);
   if (!row.identity && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
+  if (row.throttle && !row.throttle->empty() && !row.is_aggregate()) {
+    const auto clock = row.figures.find("clock_mhz");
+    parts.push_back(
+        fmt::format("throttled ({}){}", *row.throttle,
+                    clock == row.figures.end() ? "" : fmt::format(" at {:.0f} MHz", clock->second)));
+  }
+  for (const auto& [key, value] : row.figures) {
+    if (key.ends_with("/W") && !row.position.relative) parts.push_back(format_number(value) + " " + key);
+  }
+  if (!row.remark.empty() && !row.is_aggregate()) parts.push_back(row.remark);
   for (const auto& [name, counter] : row.counters) {
     if (!style_.tabular) parts.push_back(counter_title(name) + " " + counter_value(row, name));
   }

@@ -1,6 +1,7 @@
 #include "device/devices.hpp"
 
 #include "clbench/errors.hpp"
+#include "device/identity.hpp"
 #include "support.hpp"
 #include "support/errors.hpp"
 
@@ -14,7 +15,8 @@ std::vector<Device> three_devices() {
         std::tuple("1:1", "Card H200", "gpu")}) {
     Device& device = devices.emplace_back();
     device.index = index;
-    device.name = name;
+    device.name = device.board = name;
+    device.platform = device.index < "1" ? "Portable Computing Language" : "Card Maker OpenCL";
     device.type = type;
   }
   return devices;
@@ -37,6 +39,51 @@ TEST(Devices, AreChosenByTypeIndexOrName) {
   EXPECT_EQ(choose_device(devices, "1:1").index, "1:1");
   EXPECT_EQ(choose_device(devices, "h2").index, "1:1");
   EXPECT_EQ(choose_device(devices, "200").index, "1:1");
+}
+
+TEST(Devices, ADiscreteGpuComesFirstAndTheOtherIsNamed) {
+  auto devices = three_devices();
+  devices[1].unified_memory = true;
+  for (const char* spec : {"", "gpu", "card", "maker"}) {
+    std::string remark;
+    EXPECT_EQ(choose_device(devices, spec, &remark).index, "1:1") << spec;
+    EXPECT_THAT(remark, testing::HasSubstr("1:0  Card H100")) << spec;
+  }
+}
+
+TEST(Devices, NoneIsChosenByAccident) {
+  auto devices = three_devices();
+  devices[2].name = "gfx1030";
+  devices[2].board = "Card H10";
+  std::string remark;
+  EXPECT_EQ(choose_device(devices, "h10", &remark).index, "1:1");
+  EXPECT_EQ(choose_device(devices, "portable", &remark).index, "0:0");
+  EXPECT_EQ(remark, "");
+  EXPECT_EQ(choose_device(devices, "1030", &remark).index, "1:1");
+  EXPECT_THAT(remark, testing::HasSubstr("only part of a word"));
+  EXPECT_THROW(choose_device(devices, "1"), UsageError);
+}
+
+TEST(Devices, AModelSurvivesAnUpdateAndTellsBoardsApart) {
+  const auto model = [](const std::string& name, const std::string& board = "", size_t units = 60) {
+    Device device;
+    device.name = name;
+    device.board = board.empty() ? name : board;
+    device.compute_units = units;
+    return model_of(device);
+  };
+  EXPECT_EQ(model("Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0)"), "Radeon RX 6600");
+  EXPECT_EQ(model("pthread-haswell-EPYC"), model("cpu-haswell-EPYC"));
+  EXPECT_EQ(model("Intel(R) Arc(TM) A770"), "Intel(R) Arc(TM) A770");
+  EXPECT_EQ(model("gfx1030", "Radeon RX 6800"), "Radeon RX 6800");
+  EXPECT_EQ(model("gfx90a:xnack-"), "gfx90a, 60 compute units");
+  EXPECT_NE(model("gfx1103", "Radeon Graphics", 4), model("gfx1103", "Radeon Graphics", 6));
+}
+
+TEST(Devices, EachHasAnIdOfItsOwn) {
+  auto devices = three_devices();
+  make_ids_distinct(devices);
+  EXPECT_EQ((std::set{devices[0].id, devices[1].id, devices[2].id}).size(), 3U);
 }
 
 TEST(Devices, NoMatchListsWhatThereIs) {

@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include "clbench/errors.hpp"
+#include "device/sensors.hpp"
 #include "support.hpp"
+#include "support/host_memory.hpp"
 
 namespace clbench {
 
@@ -13,6 +15,11 @@ class Files : public testing::Test {
  protected:
   void SetUp() override { fs::create_directories(folder); }
   void TearDown() override { fs::remove_all(folder); }
+
+  void put(const std::string& path, const std::string& text) const {
+    fs::create_directories((folder / path).parent_path());
+    write_file(folder / path, text + "\n");
+  }
 
   const fs::path folder = fs::path(testing::TempDir()) / ("clbench-files-" + std::to_string(getpid()));
   const fs::path file = folder / "file";
@@ -40,6 +47,44 @@ TEST_F(Files, WritingKeepsALinkAndThePermissions) {
 TEST_F(Files, AskingWhetherOneIsWritableLeavesNoTrace) {
   require_writable(file);
   EXPECT_TRUE(fs::is_empty(folder));
+}
+
+TEST_F(Files, TheLowestMemoryLimitOfNestedGroupsCounts) {
+  put("proc/self/cgroup", "0::/jobs/job:7/step");
+  put("sys/fs/cgroup/jobs/job:7/step/memory.max", "max");
+  put("sys/fs/cgroup/jobs/job:7/memory.max", "5000");
+  put("sys/fs/cgroup/jobs/memory.max", "9000");
+  EXPECT_EQ(find_host_memory(folder), 5000U);
+  put("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/unseen");
+  put("sys/fs/cgroup/memory/memory.limit_in_bytes", "3000");
+  EXPECT_EQ(find_host_memory(folder), 3000U);
+}
+
+TEST_F(Files, AmdsAndIntelsSensorsAreRead) {
+  EXPECT_EQ(sysfs_sensors(folder), nullptr);
+  put("amd/hwmon/hwmon3/freq1_input", "2105000000");
+  put("amd/hwmon/hwmon3/power1_average", "203000000");
+  const Reading amd = sysfs_sensors(folder / "amd")->read();
+  EXPECT_THAT(amd.clock_mhz, testing::Optional(testing::DoubleEq(2105)));
+  EXPECT_THAT(amd.power_w, testing::Optional(testing::DoubleEq(203)));
+  EXPECT_FALSE(amd.throttle);
+
+  for (const auto& [clock, reason] :
+       {std::pair("i915/drm/card1/gt_act_freq_mhz", "i915/drm/card1/gt/gt0/throttle_reason_"),
+        std::pair("xe/tile0/gt0/freq0/act_freq", "xe/tile0/gt0/freq0/throttle/reason_")}) {
+    const std::string driver = *fs::path(clock).begin();
+    put(clock, "1850");
+    for (const char* raised : {"status", "pl1"}) put(reason + std::string(raised), "1");
+    put(reason + std::string("thermal"), "0");
+    put(driver + "/hwmon/hwmon0/energy1_input", "1000");
+    const auto sensors = sysfs_sensors(folder / driver);
+    EXPECT_FALSE(sensors->read().power_w);
+    put(driver + "/hwmon/hwmon0/energy1_input", "9000");
+    const Reading intel = sensors->read();
+    EXPECT_EQ(intel.clock_mhz, 1850);
+    EXPECT_GT(intel.power_w, 0);
+    EXPECT_EQ(intel.throttle, std::set<std::string>{"power"});
+  }
 }
 
 TEST_F(Files, FailuresNameTheFileAndTheCause) {

@@ -95,7 +95,7 @@ TEST_F(OnDevice, ALibraryCallIsTimedWhole) {
   const Timeline inside = read_timeline(hidden);
   EXPECT_LE(sample.timeline.at(0).start, inside.front().start);
   EXPECT_GE(sample.timeline.at(0).end, inside.back().end);
-  EXPECT_GE(sample.device_ns, duration_ns(inside));
+  EXPECT_GE(sample.time_ns, duration_ns(inside));
 }
 
 TEST_F(OnDevice, OtherQueuesWaitForTheDelayToo) {

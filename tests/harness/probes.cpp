@@ -91,6 +91,24 @@ class Pause : public Copy {
   bool library_;
 };
 
+// A library that does its work on a queue of its own, and waits for it.
+class Elsewhere : public Copy {
+ public:
+  explicit Elsewhere(Setup& setup) : Copy(setup, kCount), own_(setup.queue("the library's", true)) {}
+
+  void enqueue(Run& run) override {
+    run.library("library", [&](cl_command_queue*) {
+      Run hidden(own_, {});
+      Copy::enqueue(hidden);
+      own_.handle.finish();
+      std::this_thread::sleep_for(std::chrono::milliseconds(8));
+    });
+  }
+
+ private:
+  const Queue& own_;
+};
+
 // Fails once the process has made `runs` runs of it.
 class WearOut : public Copy {
  public:
@@ -186,6 +204,7 @@ const Family kFamily([](Plan& plan) {
     plan.add<Lapse>("Lapse/stray", count, "stray", 30, false).axis("n", count);
   }
 
+  plan.add<Elsewhere>("Elsewhere");
   plan.add<Gate>("Gate");
   plan.add<Refuse>("Refuse");
   plan.add<WearOut>("Fault/wear_out", 40);

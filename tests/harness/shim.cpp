@@ -3,6 +3,10 @@
 //
 //   SHIM_LOG=FILE        records each buffer, program, launch and write of a result file, one on a line
 //   SHIM_DURATIONS=A,B…  the launches of kernels other than the harness's last these nanoseconds in turn
+//   SHIM_CLOCK=X         every stamp is multiplied by X
+//   SHIM_TICK=NS         stamps move in steps of NS, and the device says so
+//   SHIM_MARKERS=1       a marker has the stamps of its enqueueing
+//   SHIM_BOARD=NAME      the device is AMD's gfx1030, on this board
 //   SHIM_HIDE=TEXT       this extension is missing
 //   SHIM_GPU=1           the device is a GPU
 //   SHIM_IN_ORDER=1      the device has no out-of-order queues
@@ -67,10 +71,22 @@ void assign_duration(cl_event event) {
 extern "C" {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void* value, size_t* needed) {
+  constexpr cl_device_info kAmdBoard = 0x4038;
+  const std::map<cl_device_info, std::string> amd = {{CL_DEVICE_NAME, "gfx1030"},
+                                                     {CL_DEVICE_EXTENSIONS, "cl_amd_device_attribute_query"},
+                                                     {kAmdBoard, setting("SHIM_BOARD")}};
+  if (!setting("SHIM_BOARD").empty() && amd.contains(query)) {
+    if (needed != nullptr) *needed = amd.at(query).size() + 1;
+    if (value != nullptr) std::memcpy(value, amd.at(query).c_str(), amd.at(query).size() + 1);
+    return CL_SUCCESS;
+  }
   const cl_int status = REAL(clGetDeviceInfo)(device, query, size, value, needed);
   if (status != CL_SUCCESS || value == nullptr) return status;
   if (query == CL_DEVICE_TYPE && !setting("SHIM_GPU").empty()) {
     *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  }
+  if (query == CL_DEVICE_PROFILING_TIMER_RESOLUTION && !setting("SHIM_TICK").empty()) {
+    *static_cast<size_t*>(value) = std::stoul(setting("SHIM_TICK"));
   }
   if (query == CL_DEVICE_QUEUE_PROPERTIES && !setting("SHIM_IN_ORDER").empty()) {
     *static_cast<cl_command_queue_properties*>(value) = CL_QUEUE_PROFILING_ENABLE;
@@ -123,11 +139,16 @@ cl_int clFinish(cl_command_queue queue) {
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info query, size_t size, void* value,
                                size_t* needed) {
   const auto found = durations.find(event);
-  if (query != CL_PROFILING_COMMAND_END || found == durations.end()) {
-    return REAL(clGetEventProfilingInfo)(event, query, size, value, needed);
-  }
-  const cl_int status = REAL(clGetEventProfilingInfo)(event, CL_PROFILING_COMMAND_START, size, value, needed);
-  *static_cast<cl_long*>(value) += found->second;
+  const bool assigned = query == CL_PROFILING_COMMAND_END && found != durations.end();
+  if (assigned) query = CL_PROFILING_COMMAND_START;
+  cl_command_type type = 0;
+  REAL(clGetEventInfo)(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, nullptr);
+  if (type == CL_COMMAND_MARKER && !setting("SHIM_MARKERS").empty()) query = CL_PROFILING_COMMAND_QUEUED;
+  const cl_int status = REAL(clGetEventProfilingInfo)(event, query, size, value, needed);
+  cl_long& stamp = *static_cast<cl_long*>(value);
+  if (assigned) stamp += found->second;
+  if (!setting("SHIM_TICK").empty()) stamp -= stamp % std::stol(setting("SHIM_TICK"));
+  if (!setting("SHIM_CLOCK").empty()) stamp = static_cast<cl_long>(stamp * std::stold(setting("SHIM_CLOCK")));
   return status;
 }
 

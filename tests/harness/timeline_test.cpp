@@ -29,6 +29,12 @@ TEST(Timeline, AGapIsTheHostsOnlyUntilTheCommandArrives) {
   EXPECT_EQ(host_wait_ns({first, {.start = 500, .end = 600, .queued = 450}}), 250);
 }
 
+TEST(Timeline, ADriverThatSubmitsLateKeepsTheDeviceWaitingToo) {
+  const Timeline timeline = {{.start = 100, .end = 200, .queued = 10, .submitted = 90},
+                             {.start = 500, .end = 600, .queued = 20, .submitted = 480}};
+  EXPECT_EQ(host_wait_ns(timeline, &Span::submitted), 280);
+}
+
 TEST(Timeline, ALibraryThatReturnsEarlyDidNotKeepTheDeviceWaiting) {
   EXPECT_EQ(host_wait_ns({{.start = 100, .end = 1100, .queued = 10, .closed = 150}}), 0);
   EXPECT_EQ(host_wait_ns({{.start = 100, .end = 1100, .queued = 10, .closed = 1000}}), 900);

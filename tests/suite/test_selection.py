@@ -74,7 +74,16 @@ def test_a_listed_device_can_be_chosen_by_index_or_name(probes):
     cpu = next(device for device in devices(probes.program)[0] if device["type"] == "cpu")
     text = support.run(probes.program, "--list_devices").stdout
     assert all(
-        part in text for part in (cpu["index"], cpu["name"], cpu["driver"], "local memory", "fp64 yes")
+        part in text
+        for part in (
+            cpu["index"],
+            cpu["name"],
+            cpu["driver"],
+            "local memory",
+            "fp64 yes",
+            "compute units",
+            "timer resolution",
+        )
     )
     for spec in (cpu["index"], cpu["name"][1:].upper()):
         assert probes.measure("Refuse", f"--device={spec}").context["device_id"] == cpu["device_id"]

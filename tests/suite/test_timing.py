@@ -55,15 +55,6 @@ def test_a_failed_ceiling_is_an_error_and_leaves_no_percentage(probes):
     assert "ceiling.probe" not in support.Result.parse(done.stdout).context
 
 
-def test_a_device_time_past_the_wall_clock_warns(probes):
-    assert "exceeds the wall clock" in probes.measure("Copy", SHIM_DURATIONS=10**13).row()["warning"]
-
-
-@pytest.mark.parametrize(("duration", "message"), [(-50, "make no sense"), (0, "too coarse")])
-def test_nonsense_stamps_fail_the_row(probes, duration, message):
-    assert message in probes.measure("Copy", status=1, SHIM_DURATIONS=duration).row()["error_message"]
-
-
 def test_the_delay_hides_the_hosts_gaps(probes):
     rows = probes.measure("Pause/short", "--iterations=1", "--benchmark_repetitions=30").rows[:30]
     best = min(rows, key=lambda row: row["real_time"])  # a busy machine can only lengthen a run

@@ -121,3 +121,9 @@ def test_a_fixture_that_checks_nothing_is_not_verified(probes):
     assert "NOT verified" in probes.run("Unchecked", *support.QUICK).stdout
     done = probes.check("Unchecked")
     assert (done.passed, done.skipped) == (0, 1)
+
+
+def test_a_build_log_is_shown_once(probes):
+    rows = probes.measure("Copy|Last", probes.mutate(STORE, "out[i] = mistyped;"), status=1).rows
+    assert ["mistyped" in row["error_message"] for row in rows] == [True, False]
+    assert "probe/copy.cl does not compile" in rows[1]["error_message"]

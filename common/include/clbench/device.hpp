@@ -27,6 +27,14 @@ struct Device {
   bool fp64 = false;
   bool fp16 = false;
   bool out_of_order = false;
+  std::string board = {};        ///< the name on the box, which for AMD is not `name`
+  std::string model = {};        ///< what two results must share to be gated against each other
+  std::string bus_address = {};  ///< "0000:03:00.0"; empty where unknown
+  std::string uuid = {};         ///< 16 bytes, or none
+  bool unified_memory = false;   ///< its memory is the host's: a CPU, or an integrated GPU
+  bool images = false;
+  size_t clock_mhz = 0;
+  size_t timer_resolution = 0;  ///< in nanoseconds, as the driver states it
 
   [[nodiscard]] bool is_gpu() const { return type == "gpu"; }
   [[nodiscard]] bool is_cpu() const { return type == "cpu"; }

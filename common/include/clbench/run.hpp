@@ -35,7 +35,7 @@ class Run {
     std::string name;
     const Queue* queue = nullptr;
     std::vector<Step> waits;
-    cl::Event opening;  ///< the marker ahead of a library call; null for other commands
+    cl::Event opening;  ///< the kernel ahead of a library call; null for other commands
     cl::Event event;
     std::shared_ptr<const Kernel::Code> code = {};  ///< null unless it is a launch
     Grid grid = {};
@@ -142,16 +142,20 @@ class Run {
   /// Any other command: `enqueue` passes the wait list and the event on to OpenCL.
   Step enqueue(const std::string& name, const Enqueue& enqueue);
 
-  /// A call that enqueues any number of commands on an in-order queue. Markers around it time them all.
+  /// A call that enqueues any number of commands on an in-order queue. It is timed from the end of a
+  /// kernel of one work-item ahead of it to the start of another behind it.
   Step library(const std::string& name, const std::function<void(cl_command_queue*)>& call);
 
   [[nodiscard]] const std::vector<Command>& commands() const { return commands_; }
   /// The queues that have commands.
   [[nodiscard]] const std::vector<const Queue*>& queues() const { return queues_; }
   void set_mode(Mode mode) { mode_ = mode; }
+  /// For the harness: that kernel, with its arguments set. A run without one is not timed.
+  void set_bracket(cl::Kernel kernel) { bracket_ = std::move(kernel); }
 
  private:
-  // Markers time this, because NVIDIA stamps a map and an unmap by clocks that disagree by milliseconds.
+  // This is timed as a library call, because NVIDIA stamps a map and an unmap by clocks that disagree by
+  // milliseconds.
   static void copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes,
                           bool upload);
 
@@ -173,6 +177,7 @@ class Run {
   const Queue& main_;
   cl::Event gate_;
   Mode mode_ = Mode::enqueue;
+  cl::Kernel bracket_;
   Command next_;
   std::vector<Command> commands_;
   std::vector<const Queue*> queues_;

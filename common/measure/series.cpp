@@ -1,0 +1,125 @@
+#include "measure/series.hpp"
+
+#include <algorithm>
+
+#include "measure/device_state.hpp"
+#include "support/statistics.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr double kHostBoundShare = 0.05;
+constexpr double kFewTicks = 20;
+// No driver needs this long to start a run and report its end, or to enqueue a call, in every single run.
+constexpr double kLongWaitNs = 1e6;
+
+}  // namespace
+
+void Series::add(const Sample& sample, int64_t cpu_ns, int64_t cost_ns) {
+  const auto time = static_cast<double>(sample.time_ns);
+  runs_.push_back({time,
+                   static_cast<double>(sample.host_wait_ns) / std::max(time, 1.0),
+                   static_cast<double>(cpu_ns),
+                   cost_ns,
+                   {},
+                   sample.reading});
+  if (sample.timeline.empty()) return;  // by the host's clock
+  runs_.back().counters = instance_.counters(sample.timeline);
+  commands_.add(sample.timeline);
+
+  // The two clocks tick at slightly different rates, and the device's may be coarse.
+  const int64_t slack = sample.wall_ns / 50 + std::max<int64_t>(2000, 2 * schedule_.tick_ns);
+  if (sample.time_ns > sample.wall_ns + slack && too_long_.empty()) {
+    too_long_ = fmt::format("a device time of {} exceeds the wall clock's {}", format_time(time),
+                            format_time(static_cast<double>(sample.wall_ns)));
+  }
+  least_unexplained_ns_ = std::min(least_unexplained_ns_, sample.unexplained_ns);
+  const bool calls = std::ranges::all_of(sample.timeline, [](const Span& span) { return span.closed != 0; });
+  least_in_call_ns_ = std::min(least_in_call_ns_, calls ? sample.enqueue_ns : 0);
+}
+
+int64_t Series::latest_ns() const { return runs_.empty() ? 0 : std::llround(runs_.back().time_ns); }
+
+Row Series::row(size_t skipped) const {
+  const auto runs = std::span(runs_).subspan(skipped);
+  Row row = Row::of(instance_.item());
+  row.workload = instance_.workload();
+  row.host_clock = !schedule_.clock_fault.empty();
+  add_times(row, runs);
+  for (const Rate& rate : rates_of(row.workload->work)) {
+    row.figures[rate.key] = row.workload->work.*rate.amount * rate.per_nanosecond / row.real_ns;
+  }
+  row.commands = commands_.medians(skipped);
+  add_doubts(row, runs);
+
+  std::map<std::string, std::vector<double>> counters;
+  DeviceState state;
+  int64_t elapsed_ns = 0;
+  double busy_ns = 0;
+  for (const Figures& run : runs) {
+    for (const auto& [name, value] : run.counters) {
+      if (std::isfinite(value)) counters[name].push_back(value);
+    }
+    if (run.reading) state.add(*run.reading, elapsed_ns);
+    elapsed_ns += run.cost_ns;
+    busy_ns += run.time_ns;
+  }
+  for (const auto& [name, values] : counters) row.counters[name].value = median(values);
+  state.describe(row, busy_ns / static_cast<double>(elapsed_ns));
+  return row;
+}
+
+void Series::add_times(Row& row, std::span<const Figures> runs) const {
+  std::vector<double> times;
+  for (const Figures& run : runs) {
+    times.push_back(run.time_ns);
+    row.cpu_ns += run.cpu_ns / static_cast<double>(runs.size());
+  }
+  row.iterations = std::ssize(times);
+  row.real_ns = typical_time(times, *row.host_clock ? 1 : schedule_.tick_ns);
+  if (row.real_ns < 1) throw BadStamps("the device's timer is too coarse: it reports 0 ns");
+  for (const double fraction : {0.0, 0.25, 0.5, 0.75, 1.0})
+    row.quantiles_ns.push_back(quantile(times, fraction));
+  if (times.size() > 1) {
+    row.figures["noise_percent"] = 100 * (row.quantiles_ns[3] - row.quantiles_ns[1]) / row.real_ns;
+  }
+}
+
+void Series::add_doubts(Row& row, std::span<const Figures> runs) const {
+  auto& warnings = row.warnings;
+  if (*row.host_clock) {
+    warnings.push_back("timed by the host's clock, launch included, because " + schedule_.clock_fault);
+    row.workload->host_dependent = true;
+    return;
+  }
+  if (!too_long_.empty()) warnings.push_back(too_long_);
+
+  std::vector<double> host_shares;
+  for (const Figures& run : runs) host_shares.push_back(run.host_share);
+  const double share = median(host_shares);
+  row.workload->host_dependent |= share > kHostBoundShare;
+  if (share > kHostBoundShare && !instance_.item().includes_host) {
+    warnings.push_back(
+        fmt::format("host-bound: the device waited for the host for {:.0f}% of the run", 100 * share));
+  }
+
+  const auto unexplained = static_cast<double>(std::min(least_unexplained_ns_, schedule_.unexplained_ns));
+  const auto in_call = static_cast<double>(std::min(least_in_call_ns_, schedule_.least_enqueue_ns));
+  if (unexplained > std::max(kLongWaitNs, row.real_ns)) {
+    warnings.push_back(
+        fmt::format("far below the wall clock: every run ended {} or more after its last stamp",
+                    format_time(unexplained)));
+  } else if (in_call > std::max(kLongWaitNs, 10 * row.real_ns)) {
+    warnings.push_back(
+        fmt::format("far below the wall clock: every call took {} or more. Does the library use a "
+                    "queue of its own?",
+                    format_time(in_call)));
+  }
+  if (const double ticks = row.real_ns / static_cast<double>(schedule_.tick_ns);
+      ticks < kFewTicks && schedule_.tick_ns > 1) {
+    warnings.push_back(fmt::format("a run spans only {:.1f} ticks of the device's timer", ticks));
+  }
+}
+
+}  // namespace clbench
