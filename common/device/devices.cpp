@@ -52,7 +52,7 @@ Device inspect(const cl::Device& handle, std::string index) {
 }
 
 std::vector<Device> find_devices() {
-  provide_pocl_cache();
+  const std::string pocl_remark = provide_pocl_cache();
   std::vector<cl::Platform> platforms;
   try {
     const NvidiaDriver unregistered_driver;
@@ -63,6 +63,10 @@ std::vector<Device> find_devices() {
   std::vector<Device> devices;
   for (size_t p = 0; p < platforms.size(); ++p) {
     try {
+      if (!pocl_remark.empty() &&
+          platforms[p].getInfo<CL_PLATFORM_NAME>().starts_with("Portable Computing")) {
+        note(pocl_remark);
+      }
       std::vector<cl::Device> handles;
       platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
       for (size_t d = 0; d < handles.size(); ++d) {

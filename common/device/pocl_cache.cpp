@@ -9,15 +9,14 @@
 #include <fmt/format.h>
 
 #include "support/folders.hpp"
-#include "support/text.hpp"
 
 namespace clbench {
 
-void provide_pocl_cache() {
+std::string provide_pocl_cache() {
   namespace fs = std::filesystem;
   const char* chosen = std::getenv("POCL_CACHE_DIR");
   const fs::path usual = chosen != nullptr ? chosen : cache_folder() / "pocl";
-  if (can_write_in(usual)) return;
+  if (can_write_in(usual)) return "";
 
   std::error_code error;
   const fs::path spare = fs::temp_directory_path(error) / fmt::format("clbench-pocl-{}", geteuid());
@@ -27,8 +26,8 @@ void provide_pocl_cache() {
   const bool own = !error && lstat(spare.c_str(), &status) == 0 && status.st_uid == geteuid() &&
                    status.st_mode == (S_IFDIR | S_IRWXU);
   if (own) setenv("POCL_CACHE_DIR", spare.c_str(), 1);
-  note(fmt::format("{} cannot be written, so PoCL's cache {}", usual.string(),
-                   own ? "is " + spare.string() : "needs another folder: set POCL_CACHE_DIR"));
+  return fmt::format("{} cannot be written, so PoCL's cache {}", usual.string(),
+                     own ? "is " + spare.string() : "needs another folder: set POCL_CACHE_DIR");
 }
 
 }  // namespace clbench

@@ -22,7 +22,12 @@ Ceiling measure_ceiling(Rig& rig, const Case& item) {
   const std::vector<Rate> rates = rates_of(instance.workload().work);
   if (rates.empty()) throw std::runtime_error("it counts no work");
   Schedule schedule = warm_up(instance, standard);
-  return {measure(instance, schedule).figures.at(rates.front().key), rates.front()};
+  const Row row = measure(instance, schedule);
+  // Every percent of peak rests on this row, and nothing else shows it.
+  for (const std::string& warning : row.warnings) {
+    note(fmt::format("the {} ceiling is doubtful: {}", item.defines_ceiling, warning));
+  }
+  return {row.figures.at(rates.front().key), rates.front()};
 }
 
 }  // namespace

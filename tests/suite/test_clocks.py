@@ -75,3 +75,8 @@ def test_a_home_that_cannot_be_written_still_has_the_cpu(probes, tmp_path):
     done = support.run(probes.program, "--list-devices", env=env)
     assert "(cpu)" in done.stdout
     assert f"PoCL's cache is {tmp_path}/clbench-pocl-" in done.stderr
+
+
+def test_a_doubtful_ceiling_is_pointed_out(probes):
+    done = probes.run("Claim/half", *support.QUICK, SHIM_DURATIONS=10**13)
+    assert "the probe ceiling is doubtful: a device time of" in done.stderr
