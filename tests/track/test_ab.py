@@ -74,6 +74,16 @@ def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_
     assert "Stopped at --budget=24.5s after 6 interleaved rounds, with 1 row undecided" in section.notes[-1]
 
 
+def test_the_last_of_the_budget_goes_to_the_rows_nearest_to_a_verdict():
+    changes = {"near": [100, 96, 104], "slower": [100, 150, 90]} | {
+        f"wild{i}": [100, 50, 200] for i in range(8)
+    }
+    played, section = simulate(changes, budget=34)
+    assert [len(names) for names in played[:3]] == [10, 10, 10]
+    assert played[3] == ["near", "slower"]
+    assert "Stopped at --budget=34s" in section.notes[-1]
+
+
 def test_once_the_gate_has_failed_only_rows_that_look_slower_go_on():
     played, section = simulate({"slow": [200], "noisy": [70, 140, 100], "suspect": [100, 150]}, budget=1000)
     assert played[3:5] == [["noisy", "suspect"]] * 2 and played[-1] == ["suspect"]

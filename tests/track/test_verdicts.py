@@ -380,3 +380,15 @@ def test_the_same_kernels_do_the_same_work():
         return [run_of(own, **{"kernel.a.cl": "1"}) for own in rows]
 
     assert verdicts(compare(runs(100, 50), runs(110, 50.01))) == {"a": "slower"}
+
+
+def test_a_transfer_timed_once_a_process_is_not_taken_for_steady():
+    def verdict(iterations):
+        def runs(times):
+            keys = {"role": "kernel", "host_dependent": True, "iterations": iterations}
+            steady = [entry(f"S{i}/manual_time", 1000, role="kernel") for i in range(20)]
+            return [run_of([*steady, entry("T/manual_time", time, **keys)]) for time in times]
+
+        return verdicts(compare(runs([1000, 1010, 990]), runs([1080, 1090, 1070])))["T/manual_time"]
+
+    assert (verdict(50), verdict(1)) == ("slower", "inconclusive")

@@ -20,6 +20,7 @@ from clbench_track.runner.attempt import OutOfTimeError
 from clbench_track.units import count
 
 _GROWTH = 1.4  # looks follow rounds 3, 5, 7, 10, 14, 20, 28...
+_CAUTION = 0.6  # of the rows that the last of the time would hold, at the last round's pace
 _SHARE = 1 / 4  # of the risk that is left, for each look but the last
 
 Round = tuple[Run, Run]
@@ -57,7 +58,7 @@ def run_rounds(
     rounds: list[Round] = []
     settled = dict(known)
     pending, risk, next_look = set(names), policy.risk, FIRST_LOOK
-    failing, limit = False, ""
+    failing, rationed, limit = False, False, ""
 
     while pending and not limit:
         began, size = clock(), len(pending)
@@ -81,8 +82,15 @@ def run_rounds(
             settled |= section.decided()
             pending &= set(map(listed_name, _suspects(section) if failing else section.open_names()))
             failing = any(row.is_regression for row in section.judgements)
+            if 0 < (left := limits.deadline - clock()) < seconds_a_row * len(pending):
+                # Rows differ in cost, and a round that the deadline cuts short is lost. Hence only a part.
+                pending = _most_promising(section, pending, int(_CAUTION * left / seconds_a_row))
+                rationed = True
         if pending and limits.deadline - clock() <= seconds_a_row * len(pending):
             limit = f"--budget={limits.seconds:g}s"
+
+    if rationed and not limit:
+        limit = f"--budget={limits.seconds:g}s"
 
     section = judge_rounds(rounds, titles, replace(policy, risk=risk), settled)
     return replace(section, notes=(*section.notes, _account(section, rounds, limit)))
@@ -106,6 +114,17 @@ def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set
 def _suspects(section: Section) -> set[str]:
     """Once the gate has failed, its answer is known, and it only remains to find the other slow rows."""
     return {row.benchmark for row in section.judgements if row.is_open and row.worsening > row.threshold}
+
+
+def _most_promising(section: Section, names: Collection[str], room: int) -> set[str]:
+    """Those that look slower, and then those whose interval reaches least past their threshold."""
+
+    def promise(row: Judgement) -> tuple[bool, float]:
+        inside = min(1 + (row.low or 0), 1 / (1 + (row.high or 0)))
+        return row.worsening <= row.threshold, -inside * (1 + row.threshold)
+
+    ranked = (listed_name(row.benchmark) for row in sorted(section.judgements, key=promise) if row.is_open)
+    return set([name for name in dict.fromkeys(ranked) if name in names][:room])
 
 
 def _account(section: Section, rounds: Sequence[Round], limit: str) -> str:

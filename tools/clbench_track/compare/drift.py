@@ -43,10 +43,11 @@ _UNKNOWN_BUS_SHIFT = 1.0
 def usual_drifts(evidence: Evidence) -> Array:
     """One column for each cause. Their squares add up."""
     noise = evidence.typical_noise
+    host_noise = np.where(evidence.few_runs, _QUIET_NOISE, np.minimum(noise, _QUIET_NOISE))
     causes = (
         np.full_like(noise, _CLOCK_DRIFT),
         _PER_NOISE * noise,
-        _PER_HOST_NOISE * np.minimum(noise, _QUIET_NOISE) * evidence.host_dependent,
+        _PER_HOST_NOISE * host_noise * evidence.host_dependent,
         _launch_share(evidence, _LAUNCH_DRIFT_NS),
         _POWER_DRIFT * evidence.load**4,
     )

@@ -12,13 +12,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from clbench_track.model import Row
+from clbench_track.model import Role, Row
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 _QUARTILES_PER_SIGMA = 1.349
 _MOST_NOISE = 1e6  # a median near zero can make it infinite
+_FEW_RUNS = 5
 _LONG_NS = 1e6  # long enough for a device to run into its power limit
 
 
@@ -40,6 +41,7 @@ class Evidence:
     new: Array
     noise: Array  # within a process, for BASE and for NEW; NaN where the files give none
     launch_rate: Array  # commands for each nanosecond; 0 where the host's clock timed it
+    few_runs: Mask  # too few timed runs in a process for its noise to mean much
     load: Array  # the share of an arithmetic ceiling that a long row reaches; 0 for any other
     is_ceiling: Mask
     host_dependent: Mask
@@ -80,6 +82,7 @@ def gather(samples: Sequence[Sample]) -> Evidence:
         new - np.log([[sample.work_ratio] for sample in samples]),
         noise=np.array([(_noise(sample.base), _noise(sample.new)) for sample in samples]),
         launch_rate=launches / np.maximum(longer, 1),
+        few_runs=np.array([any((row.iterations or _FEW_RUNS) < _FEW_RUNS for row in rows) for rows in both]),
         load=np.array([max(map(_load, (*sample.base, *sample.new))) for sample in samples]),
         is_ceiling=np.array([any(row.is_ceiling for row in rows) for rows in both]),
         host_dependent=np.array([any(row.host_dependent for row in rows) for rows in both]),
@@ -122,7 +125,8 @@ def _logs(rows: Sequence[Row]) -> list[float]:
 
 
 def _launches(row: Row) -> float:
-    return float(max(row.launches, 1)) if "/manual_time" in row.name else 0.0
+    brackets = 2 * (row.role is Role.LIBRARY)  # a call's time includes the gaps to the commands around it
+    return float(max(row.launches, 1) + brackets) if "/manual_time" in row.name else 0.0
 
 
 def _load(row: Row) -> float:
