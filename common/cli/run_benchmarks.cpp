@@ -23,6 +23,7 @@ class Runner final : public library::Client {
   Runner(Rig* rig, const std::vector<Selected>& selected, const Options& options)
       : rig_(rig),
         selected_(selected),
+        repetitions_(options.library.repetitions),
         states_(selected.size()),
         progress_(selected.size() * options.library.repetitions),
         results_(options.outputs, longest_name(selected, options.library.repetitions)) {
@@ -56,6 +57,7 @@ class Runner final : public library::Client {
   struct State {
     Outcome outcome;  // a benchmark that has failed once is not tried again
     std::optional<Schedule> schedule;
+    size_t repetitions = 0;
   };
 
   Row repeat(size_t index, const Case& item, size_t iterations) override {
@@ -69,7 +71,8 @@ class Runner final : public library::Client {
     if (state.outcome.ok()) {
       state.outcome = attempt(rig_->session, [&] {
         prepare(index, item, iterations);
-        row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr);
+        row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr,
+                      ++state.repetitions >= repetitions_);
       });
     }
     if (state.outcome.ok()) {
@@ -134,6 +137,7 @@ class Runner final : public library::Client {
   Rig* rig_;
   const std::vector<Selected>& selected_;
   const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
+  size_t repetitions_;
   std::vector<State> states_;
   Progress progress_;
   Results results_;

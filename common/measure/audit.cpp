@@ -6,6 +6,7 @@ namespace clbench {
 namespace {
 
 constexpr double kAffordableShare = 0.1;
+constexpr double kClosingShare = 0.03;
 
 template <class Check>
 void blaming(const std::string& which, Check check) {
@@ -56,15 +57,23 @@ bool Audit::can_afford_more() const {
          kAffordableShare * static_cast<double>(now_ns() - start_ns_);
 }
 
+bool Audit::can_afford_closing() const {
+  return static_cast<double>(closing_ns_) < kClosingShare * static_cast<double>(now_ns() - start_ns_);
+}
+
 void Audit::spoil_outputs() {
+  const int64_t before = now_ns();
   for (const auto& array : arrays_) array->spoil();
+  closing_ns_ += now_ns() - before;
 }
 
 void Audit::check_last_run() {
+  const int64_t before = now_ns();
   blaming("the last run", [&] {
     for (const auto& array : arrays_) array->verify();
   });
   check_outputs("the last run, which started from outputs full of other values");
+  closing_ns_ += now_ns() - before;
 }
 
 }  // namespace clbench

@@ -26,6 +26,8 @@ class Audit {
   /// Whether another call of that would keep their cost to a small share of the row's time.
   [[nodiscard]] bool can_afford_more() const;
 
+  /// The same for the two calls below, which are always afforded once.
+  [[nodiscard]] bool can_afford_closing() const;
   /// Makes sure that the next run cannot live off the results of earlier ones.
   void spoil_outputs();
   /// Judges that run, and the inputs and guard zones after all of them.
@@ -42,6 +44,7 @@ class Audit {
   int64_t start_ns_;
   int64_t spent_ns_ = 0;
   int64_t cost_ns_ = 0;
+  int64_t closing_ns_ = 0;  // in all
 };
 
 }  // namespace clbench

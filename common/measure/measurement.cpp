@@ -11,7 +11,7 @@ constexpr size_t kRunsInOnePlace = 5;
 // An audit changes what a warm cache holds. Too few runs follow one to move the median.
 constexpr size_t kWarmRunsForEachAudit = 8;
 
-Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns) {
+Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool last_repetition) {
   Series series(instance, schedule);
   // In turns, the closing run has no partner on the other side, so it does not count.
   Schedule paced = schedule;
@@ -43,26 +43,32 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns) {
     if (done != 0 && turns != nullptr && done % kRunsInOnePlace == 0) instance.renew_arrays();
     time_one();
   }
-  if (audit != nullptr) {
+  const bool spoils = audit != nullptr && (last_repetition || audit->can_afford_closing());
+  if (spoils) {
     audit_latest();
     audit->spoil_outputs();
   }
   if (turns == nullptr || series.size() == 0) {
     time_one();
-  } else if (audit != nullptr) {
+  } else if (spoils) {
     instance.run_by_host(false);
   }
-  if (audit != nullptr) audit->check_last_run();
+  if (spoils) {
+    audit->check_last_run();
+  } else if (audit != nullptr) {
+    audit_latest();
+  }
   // In turns, both sides must keep the same stretch of time.
   return series.row(turns == nullptr ? pacer.unsettled() : 0);
 }
 
 }  // namespace
 
-Row measure(Instance& instance, Schedule& schedule, Turns* turns) {
+Row measure(Instance& instance, Schedule& schedule, Turns* turns, bool last_repetition) {
   // The other side has had its turns by the time that a second try could start.
-  Row row = on_a_sound_clock(schedule,
-                             [&] { return time_runs(instance, schedule, std::exchange(turns, nullptr)); });
+  Row row = on_a_sound_clock(schedule, [&] {
+    return time_runs(instance, schedule, std::exchange(turns, nullptr), last_repetition);
+  });
   row.figures["wall_ns"] = static_cast<double>(schedule.wall_ns);
   row.figures["setup_ns"] = static_cast<double>(instance.setup_ns());
   row.label = instance.label();
