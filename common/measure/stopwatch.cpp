@@ -126,6 +126,12 @@ Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<
   {
     const watchdog::Deadline deadline(timeout_seconds_);
     for (const Queue* queue : run.queues()) queue->handle.finish();
+    // With Mesa's rusticl 22.3, finishing a queue that has just been flushed waits for nothing.
+    const auto& commands = run.commands();
+    if (!commands.empty() &&
+        commands.back().event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+      for (const Run::Command& command : commands) command.event.wait();
+    }
   }
   sample.time_ns = sample.wall_ns = now_ns() - start_ns;
   require_completed(run);

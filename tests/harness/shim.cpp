@@ -6,6 +6,7 @@
 //   SHIM_CLOCK=X         every stamp is multiplied by X
 //   SHIM_TICK=NS         stamps move in steps of NS, and the device says so
 //   SHIM_MARKERS=1       a marker has the stamps of its enqueueing
+//   SHIM_NO_FINISH=1     clFinish waits for nothing after a clFlush
 //   SHIM_BOARD=NAME      the device is AMD's gfx1030, on this board
 //   SHIM_HIDE=TEXT       this extension is missing
 //   SHIM_GPU=1           the device is a GPU
@@ -30,6 +31,7 @@
 #include <set>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -44,6 +46,7 @@ const char* const kLocale = std::setlocale(LC_ALL, "");
 const std::set<std::string> kHarnessKernels = {"delay", "evict", "scramble", "digest", "spoil"};
 
 bool faulted = false;
+bool flushed = false;
 std::map<cl_event, cl_long> durations;
 
 std::string setting(const char* name) {
@@ -131,7 +134,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   return status;
 }
 
+cl_int clFlush(cl_command_queue queue) {
+  flushed = true;
+  return REAL(clFlush)(queue);
+}
+
 cl_int clFinish(cl_command_queue queue) {
+  if (std::exchange(flushed, false) && !setting("SHIM_NO_FINISH").empty()) return CL_SUCCESS;
   const cl_int status = REAL(clFinish)(queue);
   return faulted ? kIllegalAccess : status;
 }

@@ -32,6 +32,11 @@ def test_useless_stamps_in_one_row_give_way_to_the_hosts_clock(probes, duration,
     assert cause in row["warning"]
 
 
+def test_the_hosts_clock_waits_for_the_run_even_if_the_driver_does_not(probes):
+    row = probes.measure("Copy", "--size=30000000", SHIM_CLOCK=0, SHIM_NO_FINISH=1).row()
+    assert row["GB/s"] < 1000  # more than any CPU copies; without the wait, it is ten times that
+
+
 def test_checking_needs_no_stamps(probes):
     assert probes.check("Copy", SHIM_CLOCK=0).passed == 2
 
