@@ -20,6 +20,8 @@ COMMANDS = {
     "compare": "judge NEW results against BASE; exit 1 on a regression",
     "record": "run the benchmarks in several processes and keep the results",
     "ab": "build two revisions, run them interleaved, and compare",
+    "profile": "time the kernels and transfers of any OpenCL application",
+    "tune": "search the kernels' tunables, and write a file for --params",
     "history": "find lasting steps in a folder of results",
     "report": "draw results as a web page",
     "timeline": "draw a trace of device commands",
@@ -44,7 +46,7 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     """The commands that run benchmarks pass on, as `flags`, the options that they do not know."""
     parser = build_parser(arguments[0] if arguments else None)
-    if arguments[:1] not in (["record"], ["ab"]):
+    if arguments[:1] not in (["record"], ["ab"], ["tune"]):
         return parser.parse_args(arguments)
     split = arguments.index("--") if "--" in arguments else len(arguments)
     args, unknown = parser.parse_known_args(arguments[:split])
