@@ -8,6 +8,9 @@ if(CLBENCH_SUITE)
   set_target_properties(clbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS clbench)
 endif()
+if(CLBENCH_LAYER)
+  install(TARGETS clbench_layer LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clbench")
+endif()
 set_target_properties(clbench_harness PROPERTIES EXPORT_NAME harness)
 set_target_properties(clbench_main PROPERTIES EXPORT_NAME main)
 install(TARGETS clbench_harness clbench_main EXPORT clbench
@@ -27,7 +30,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The clbench developers" CACHE STRING "The package's maintainer")
   set(CPACK_PACKAGE_DESCRIPTION
-      "A suite of OpenCL benchmarks, and its harness as a C++ library with a CMake package.")
+      "A suite of OpenCL benchmarks, its harness as a C++ library, and a layer that profiles applications.")
   set(CPACK_STRIP_FILES bin/clbench)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   # dpkg-shlibdeps finds the libraries. It cannot see the driver, which the ICD loader opens at run time.

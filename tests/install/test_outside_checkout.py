@@ -27,7 +27,7 @@ def commit_all(folder):
 
 def copy_source(target):
     """What a source archive holds of the C++ side."""
-    for folder in ("bench", "cmake", "common", "kernels"):
+    for folder in ("bench", "cmake", "common", "kernels", "layer"):
         shutil.copytree(support.ROOT / folder, target / folder)
     shutil.copy(support.ROOT / "CMakeLists.txt", target)
     return target

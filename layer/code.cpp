@@ -1,0 +1,100 @@
+#include "code.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace clbench::layer {
+namespace {
+
+void skip_blanks(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+// Removes `word` and any blanks before it.
+bool take(std::string_view& text, std::string_view word) {
+  skip_blanks(text);
+  if (!text.starts_with(word)) return false;
+  text.remove_prefix(word.size());
+  return true;
+}
+
+std::string take_until(std::string_view& text, std::string_view ends) {
+  const std::string_view taken = text.substr(0, text.find_first_of(ends));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return std::string(taken);
+}
+
+// Each is ready to stand before a file's name.
+std::vector<std::string> include_folders(std::string_view options) {
+  std::vector<std::string> folders;
+  while (!options.empty()) {
+    const bool is_folder = take(options, "-I");
+    const std::string word = take_until(options, take(options, "\"") ? "\"" : " \t\n");
+    if (is_folder) folders.push_back(word + "/");
+  }
+  folders.emplace_back();
+  return folders;
+}
+
+class SourceHash {
+ public:
+  explicit SourceHash(const std::string& options) : folders_(include_folders(options)) {}
+
+  void add(std::string_view text, const std::string& beside) {
+    hash_ = hash_bytes(text, hash_);
+    take(text, "\xEF\xBB\xBF");
+    while (!text.empty()) {
+      if (take(text, "#") && take(text, "include") && (take(text, "\"") || take(text, "<"))) {
+        const std::string name(text.substr(0, text.find_first_of("\">\n")));
+        const auto holds_it = [&](const std::string& folder) { return add_file(folder + name); };
+        if (!holds_it(name.starts_with('/') ? "" : beside))
+          std::ignore = std::ranges::any_of(folders_, holds_it);
+      }
+      take_until(text, "\r\n");
+    }
+  }
+
+  [[nodiscard]] uint64_t value() const { return hash_; }
+  [[nodiscard]] const std::string& first_folder() const { return folders_.front(); }
+
+ private:
+  // False if there is no such file.
+  bool add_file(const std::string& path) {
+    struct stat facts {};
+    if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
+    if (!seen_.emplace(facts.st_dev, facts.st_ino).second) return true;
+    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (file < 0) return false;
+    std::string text(facts.st_size, '\0');
+    text.resize(std::max<ssize_t>(read(file, text.data(), text.size()), 0));
+    close(file);
+    add(text, path.substr(0, path.rfind('/') + 1));
+    return true;
+  }
+
+  std::vector<std::string> folders_;
+  std::set<std::pair<dev_t, ino_t>> seen_;
+  uint64_t hash_ = kEmptyHash;
+};
+
+}  // namespace
+
+uint64_t hash_bytes(std::string_view bytes, uint64_t hash) {
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;  // FNV-1a
+  return hash;
+}
+
+uint64_t hash_source(const std::string& source, const std::string& options) {
+  SourceHash hash(options);
+  hash.add(source, hash.first_folder());
+  return hash.value();
+}
+
+}  // namespace clbench::layer

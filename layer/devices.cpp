@@ -1,0 +1,40 @@
+#include "devices.hpp"
+
+#include <array>
+
+namespace clbench::layer {
+
+std::string describe_device(cl_device_id device) {
+  // Queries of extensions, which older headers lack.
+  constexpr cl_device_info kUuid = 0x106A;
+  constexpr cl_device_info kAmdBoard = 0x4038;
+
+  const auto query = driver().clGetDeviceInfo;
+  const auto text = [&](cl_device_info which) { return text_info(query, device, which); };
+  const std::string extensions = text(CL_DEVICE_EXTENSIONS);
+  const auto has = [&](const char* extension) { return extensions.find(extension) != std::string::npos; };
+
+  std::string uuid;
+  if (has("cl_khr_device_uuid")) {
+    for (const unsigned char byte : info<std::array<unsigned char, 16>>(query, device, kUuid))
+      uuid += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+  }
+  const auto type = info<cl_device_type>(query, device, CL_DEVICE_TYPE);
+  auto* const platform = info<cl_platform_id>(query, device, CL_DEVICE_PLATFORM);
+  std::string description = text(CL_DEVICE_NAME);
+  for (const std::string& part : {
+           has("cl_amd_device_attribute_query") ? text(kAmdBoard) : "",
+           std::string((type & CL_DEVICE_TYPE_GPU) != 0   ? "gpu"
+                       : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
+                                                          : "accelerator"),
+           text_info(driver().clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+           text(CL_DRIVER_VERSION),
+           text(CL_DEVICE_VERSION),
+           uuid,
+       }) {
+    description += '\0' + part;
+  }
+  return description;
+}
+
+}  // namespace clbench::layer

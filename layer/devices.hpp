@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "driver.hpp"
+
+namespace clbench::layer {
+
+/// Its name, board, type, platform, driver, OpenCL version and UUID, parted by NULs. Any may be empty.
+std::string describe_device(cl_device_id device);
+
+}  // namespace clbench::layer

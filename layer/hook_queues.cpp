@@ -1,0 +1,118 @@
+// Queues and events. Every queue gets profiling, and one that did not ask for it must not be able to tell.
+#include <cstring>
+
+#include "profiler.hpp"
+
+namespace clbench::layer {
+namespace {
+
+// A driver that refuses profiling gets the application's own request.
+template <class Create>
+cl_command_queue create_queue(bool add_profiling, Disguise disguise, Create create) {
+  cl_command_queue queue = add_profiling ? create(true) : nullptr;
+  auto worn = queue == nullptr ? nullptr : std::make_shared<const Disguise>(std::move(disguise));
+  if (queue == nullptr) queue = create(false);
+  if (queue != nullptr) Profiler::instance().add_queue(queue, std::move(worn));
+  return queue;
+}
+
+cl_int after_collecting(cl_int status) {
+  Profiler::instance().collect();
+  return status;
+}
+
+}  // namespace
+}  // namespace clbench::layer
+
+using namespace clbench::layer;
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int* errcode_ret) {
+  return create_queue((properties & CL_QUEUE_PROFILING_ENABLE) == 0, {}, [&](bool profiling) {
+    const cl_command_queue_properties added = profiling ? CL_QUEUE_PROFILING_ENABLE : 0;
+    return driver().clCreateCommandQueue(context, device, properties | added, errcode_ret);
+  });
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties,
+                                                    cl_int* errcode_ret) {
+  Disguise disguise;
+  size_t flags = 0;  // where the value of CL_QUEUE_PROPERTIES is
+  std::vector<cl_queue_properties>& given = disguise.properties;
+  for (const cl_queue_properties* pair = properties; pair != nullptr && pair[0] != 0; pair += 2) {
+    if (pair[0] == CL_QUEUE_PROPERTIES) flags = given.size() + 1;
+    given.insert(given.end(), pair, pair + 2);
+  }
+  std::vector<cl_queue_properties> ours = given;
+  if (properties != nullptr) given.push_back(0);
+  if (flags == 0) {
+    flags = ours.size() + 1;
+    ours.resize(flags + 1);
+    ours[flags - 1] = CL_QUEUE_PROPERTIES;
+  }
+  const bool add_profiling = (ours[flags] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)) == 0;
+  ours[flags] |= CL_QUEUE_PROFILING_ENABLE;
+  ours.push_back(0);
+  return create_queue(add_profiling, std::move(disguise), [&](bool profiling) {
+    return driver().clCreateCommandQueueWithProperties(context, device, profiling ? ours.data() : properties,
+                                                       errcode_ret);
+  });
+}
+
+cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_info param_name,
+                             size_t param_value_size, void* param_value, size_t* param_value_size_ret) {
+  const auto query = driver().clGetCommandQueueInfo;
+  if (param_name == CL_QUEUE_REFERENCE_COUNT) Profiler::instance().collect();  // our events hold the queue
+  const auto disguise = Profiler::instance().disguise_of(command_queue);
+  size_t size = 0;
+  if (disguise && param_name == CL_QUEUE_PROPERTIES_ARRAY &&
+      query(command_queue, param_name, 0, nullptr, &size) == CL_SUCCESS) {
+    size = disguise->properties.size() * sizeof(cl_queue_properties);
+    if (param_value != nullptr && param_value_size < size) return CL_INVALID_VALUE;
+    if (param_value != nullptr && size != 0) std::memcpy(param_value, disguise->properties.data(), size);
+    if (param_value_size_ret != nullptr) *param_value_size_ret = size;
+    return CL_SUCCESS;
+  }
+  const cl_int status = query(command_queue, param_name, param_value_size, param_value, param_value_size_ret);
+  if (disguise && param_name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && param_value != nullptr)
+    *static_cast<cl_command_queue_properties*>(param_value) &= ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE};
+  return status;
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size,
+                               void* param_value, size_t* param_value_size_ret) {
+  auto* const queue = info<cl_command_queue>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+  if (Profiler::instance().disguise_of(queue)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  return driver().clGetEventProfilingInfo(event, param_name, param_value_size, param_value,
+                                          param_value_size_ret);
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_value_size, void* param_value,
+                      size_t* param_value_size_ret) {
+  const cl_int status =
+      driver().clGetEventInfo(event, param_name, param_value_size, param_value, param_value_size_ret);
+  if (status != CL_SUCCESS || param_value == nullptr) return status;
+  if (param_name == CL_EVENT_REFERENCE_COUNT && Profiler::instance().holds(event))
+    --*static_cast<cl_uint*>(param_value);
+  // Polling is one more way to wait.
+  if (param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && *static_cast<cl_int*>(param_value) <= CL_COMPLETE)
+    Profiler::instance().collect();
+  return status;
+}
+
+cl_int clFinish(cl_command_queue command_queue) { return after_collecting(driver().clFinish(command_queue)); }
+
+cl_int clWaitForEvents(cl_uint num_events, const cl_event* event_list) {
+  return after_collecting(driver().clWaitForEvents(num_events, event_list));
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue command_queue) {
+  Profiler::instance().collect();
+  return driver().clReleaseCommandQueue(command_queue);
+}
+
+cl_int clReleaseContext(cl_context context) {
+  Profiler::instance().collect();
+  return driver().clReleaseContext(context);
+}

@@ -1,0 +1,81 @@
+// A process's measurements, in a file that is mapped into memory, so that they outlive a crash or SIGKILL.
+// tools/clbench_track/profile/journal.py reads it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace clbench::layer {
+
+// A record is two 32-bit numbers, its kind and its length, then one of these structs, then any text or list.
+// Records are updated in place, and none crosses the end of a chunk.
+
+/// The first record. Its text is the program's name.
+struct ProcessRecord {
+  static constexpr uint32_t kKind = 1;
+  uint64_t version = 1;
+  uint64_t pid = 0;
+  uint64_t commands = 0;
+  uint64_t incomplete = 0;  ///< the file could not grow
+};
+
+/// One kind of command. Its text is the name, the build options and the device's description, parted by NULs.
+struct RowRecord {
+  static constexpr uint32_t kKind = 2;
+  uint64_t launches = 0;
+  uint64_t mixed = 0;  ///< it takes all the shapes that found no room
+  uint64_t code = 0;
+  uint64_t bytes = 0;
+  std::array<uint64_t, 3> global_size{};
+  std::array<uint64_t, 3> local_size{};
+  uint64_t local_bytes = 0;
+  uint64_t private_bytes = 0;
+};
+
+/// One bar of a row's histogram.
+struct BinRecord {
+  static constexpr uint32_t kKind = 3;
+  uint64_t row = 0;  ///< rows are numbered in the file's order
+  uint64_t least_ns = 0;
+  uint64_t most_ns = 0;
+  uint64_t count = 0;
+  uint64_t total_ns = 0;
+};
+
+/// One command, for a trace. The ids of those that it waits for follow.
+struct SpanRecord {
+  static constexpr uint32_t kKind = 4;
+  uint64_t row = 0;
+  uint64_t id = 0;
+  uint64_t queue = 0;
+  uint64_t in_order = 0;
+  std::array<uint64_t, 4> stamps{};  ///< queued, submitted, start, end
+};
+
+class Journal {
+ public:
+  /// Creates a file in `folder`. No descriptor stays open, for the application to find or to close.
+  explicit Journal(const std::string& folder);
+
+  /// The record in the file, or null where there is no room.
+  template <class Record>
+  Record* append(const Record& record, std::string_view rest = {}) {
+    return static_cast<Record*>(append(Record::kKind, &record, sizeof record, rest));
+  }
+
+  void count_command();
+
+ private:
+  void* append(uint32_t kind, const void* record, size_t size, std::string_view rest);
+  bool grow();
+
+  std::string path_;
+  size_t chunks_ = 0;
+  std::span<char> free_;
+  ProcessRecord* process_ = nullptr;
+};
+
+}  // namespace clbench::layer

@@ -1,0 +1,215 @@
+#include "profiler.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <utility>
+
+#include "devices.hpp"
+
+namespace clbench::layer {
+namespace {
+
+constexpr uint64_t kCommandsBetweenPolls = 16;
+// How many unfinished commands of an out-of-order queue to look past.
+constexpr int kPatienceOfPoll = 4;
+constexpr int kPatienceAfterWait = 64;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+Profiler& Profiler::instance() {
+  static auto* const profiler = new Profiler;
+  return *profiler;
+}
+
+Profiler::Profiler()
+    : folder_(variable("CLBENCH_PROFILE_FOLDER")),
+      trace_limit_(std::strtoull(variable("CLBENCH_PROFILE_TRACE").c_str(), nullptr, 10)) {
+  pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+                 [] { instance().start_afresh(); });
+  // The driver has started by now, so this runs before its own handlers.
+  std::atexit([] {
+    // A signal handler may call exit() on the thread that holds the lock.
+    if (!instance().mutex_.try_lock_for(std::chrono::seconds(1))) return;
+    instance().mutex_.unlock();
+    instance().collect();
+  });
+}
+
+// In the child of a fork, the journal and the commands under way are the parent's.
+void Profiler::start_afresh() {
+  for (const auto& queue : busy_) {
+    queue->pending.clear();
+    queue->busy = false;
+  }
+  busy_.clear();
+  traced_.clear();
+  tally_ = nullptr;
+  commands_ = 0;
+  mutex_.unlock();
+}
+
+void Profiler::add_queue(cl_command_queue handle, std::shared_ptr<const Disguise> disguise) {
+  const auto query = driver().clGetCommandQueueInfo;
+  auto queue = std::make_shared<Queue>();
+  queue->device = info<cl_device_id>(query, handle, CL_QUEUE_DEVICE);
+  queue->device_text = describe_device(queue->device);
+  const auto properties = info<cl_command_queue_properties>(query, handle, CL_QUEUE_PROPERTIES);
+  queue->in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  queue->disguise = std::move(disguise);
+  const std::lock_guard lock(mutex_);
+  queue->number = ++queue_count_;
+  queues_[handle] = std::move(queue);
+}
+
+std::shared_ptr<Profiler::Queue> Profiler::queue(cl_command_queue handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = queues_.find(handle);
+  return found == queues_.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<const Disguise> Profiler::disguise_of(cl_command_queue handle) {
+  const auto found = queue(handle);
+  return found ? found->disguise : nullptr;
+}
+
+void Profiler::set_program(cl_program handle, Program program) {
+  const std::lock_guard lock(mutex_);
+  programs_[handle] = std::move(program);
+}
+
+Program Profiler::program(cl_program handle) {
+  const std::lock_guard lock(mutex_);
+  const auto found = programs_.find(handle);
+  return found == programs_.end() ? Program() : found->second;
+}
+
+void Profiler::add_command(cl_command_queue handle, const Command& command, std::span<const cl_event> waits,
+                           cl_event event) {
+  auto own = queue(handle);
+  if (!own) {  // an extension's function made it
+    add_queue(handle, nullptr);
+    own = queue(handle);
+  }
+  std::string name(command.name);
+  cl_program built = nullptr;
+  if (command.kernel != nullptr) {
+    name = text_info(driver().clGetKernelInfo, command.kernel, CL_KERNEL_FUNCTION_NAME);
+    built = info<cl_program>(driver().clGetKernelInfo, command.kernel, CL_KERNEL_PROGRAM);
+  }
+
+  std::unique_lock lock(mutex_);
+  if (tally_ == nullptr) tally_ = new Tally(folder_);
+  Shape shape = command.shape;
+  std::string_view options;
+  if (const auto found = programs_.find(built); found != programs_.end()) {
+    shape.code = found->second.code;
+    shape.options = found->second.options_hash;
+    options = found->second.options;
+  }
+  Pending pending{event, &tally_->count(name, shape, options, own->device_text), commands_++, {}};
+  RowRecord* record = pending.row->record;
+  const bool is_new_kernel = command.kernel != nullptr && record != nullptr && record->launches == 1;
+  const bool poll = ++own->commands % kCommandsBetweenPolls == 0;
+  lock.unlock();
+
+  if (is_new_kernel) {
+    const auto query = driver().clGetKernelWorkGroupInfo;
+    record->local_bytes = info<cl_ulong>(query, command.kernel, own->device, CL_KERNEL_LOCAL_MEM_SIZE);
+    record->private_bytes = info<cl_ulong>(query, command.kernel, own->device, CL_KERNEL_PRIVATE_MEM_SIZE);
+  }
+  if (pending.id < trace_limit_) trace(pending, waits);
+  expect(own, std::move(pending), false);
+  if (poll) collect(own, kPatienceOfPoll);
+}
+
+// A marker or a user event may have the address of a command that is gone, but never its type.
+void Profiler::trace(Pending& command, std::span<const cl_event> waits) {
+  const auto type_of = [](cl_event event) {
+    return info<cl_command_type>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_TYPE);
+  };
+  for (cl_event wait : waits) {
+    const cl_command_type type = type_of(wait);
+    const std::lock_guard lock(mutex_);
+    const auto found = traced_.find(wait);
+    if (found != traced_.end() && found->second.type == type) command.waits.push_back(found->second.id);
+  }
+  const cl_command_type type = type_of(command.event);
+  const std::lock_guard lock(mutex_);
+  traced_[command.event] = {command.id, type};
+}
+
+void Profiler::expect(const std::shared_ptr<Queue>& queue, Pending command, bool first) {
+  const std::lock_guard lock(mutex_);
+  if (first) {
+    queue->pending.push_front(std::move(command));
+  } else {
+    queue->pending.push_back(std::move(command));
+  }
+  if (!std::exchange(queue->busy, true)) busy_.push_back(queue);
+}
+
+void Profiler::collect() {
+  std::unique_lock lock(mutex_);
+  const std::vector<std::shared_ptr<Queue>> queues = busy_;
+  lock.unlock();
+  for (const auto& queue : queues) collect(queue, kPatienceAfterWait);
+}
+
+void Profiler::collect(const std::shared_ptr<Queue>& queue, int patience) {
+  for (size_t unfinished = 0; std::cmp_less(unfinished, queue->in_order ? 1 : patience);) {
+    std::unique_lock lock(mutex_);
+    if (queue->pending.empty() && std::exchange(queue->busy, false)) std::erase(busy_, queue);
+    if (queue->pending.size() <= unfinished) return;
+    Pending command = std::move(queue->pending.front());
+    queue->pending.pop_front();
+    lock.unlock();
+
+    const auto status =
+        info<cl_int>(driver().clGetEventInfo, command.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    if (status > CL_COMPLETE) {
+      expect(queue, std::move(command), queue->in_order);
+      ++unfinished;
+      continue;
+    }
+    if (status == CL_COMPLETE) write_down(*queue, command);
+    driver().clReleaseEvent(command.event);
+  }
+}
+
+void Profiler::write_down(const Queue& queue, const Pending& command) {
+  const auto stamp = [&](cl_profiling_info which) {
+    return info<cl_ulong>(driver().clGetEventProfilingInfo, command.event, which);
+  };
+  const uint64_t start = stamp(CL_PROFILING_COMMAND_START);
+  const uint64_t end = stamp(CL_PROFILING_COMMAND_END);
+  const bool traced = command.id < trace_limit_;
+  const uint64_t queued = traced ? stamp(CL_PROFILING_COMMAND_QUEUED) : 0;
+  const uint64_t submitted = traced ? stamp(CL_PROFILING_COMMAND_SUBMIT) : 0;
+  // A stamp that the driver did not take is 0.
+  if (start == 0 || end < start || command.row->record == nullptr) return;
+
+  const std::lock_guard lock(mutex_);
+  tally_->add_time(*command.row, end - start);
+  if (!traced) return;
+  const SpanRecord span{
+      command.row->number, command.id, queue.number, queue.in_order, {queued, submitted, start, end}};
+  const auto* waits = reinterpret_cast<const char*>(command.waits.data());
+  tally_->journal().append(span, {waits, command.waits.size() * sizeof(uint64_t)});
+}
+
+bool Profiler::holds(cl_event event) {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(busy_, [&](const auto& queue) {
+    return std::ranges::find(queue->pending, event, &Pending::event) != queue->pending.end();
+  });
+}
+
+}  // namespace clbench::layer

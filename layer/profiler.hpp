@@ -1,0 +1,98 @@
+// What the layer knows of a process: its queues, its programs, and the commands that are under way.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "driver.hpp"
+#include "tally.hpp"
+
+namespace clbench::layer {
+
+struct Program {
+  uint64_t code = 0;  ///< zero where it is unknown
+  uint64_t options_hash = 0;
+  std::string options;
+};
+
+struct Command {
+  std::string_view name;  ///< empty for a kernel
+  Shape shape;
+  cl_kernel kernel = nullptr;
+};
+
+/// How the application asked for a queue that we gave profiling without being asked.
+struct Disguise {
+  std::vector<cl_queue_properties> properties;  ///< its own list, with the zero that ends it
+};
+
+/// It uses no thread and no callback: times are collected whenever the application has waited, and now and
+/// then as it enqueues. The lock is never held during a call to the driver, whose callbacks may call us.
+class Profiler {
+ public:
+  static Profiler& instance();
+
+  void add_queue(cl_command_queue handle, std::shared_ptr<const Disguise> disguise);
+  std::shared_ptr<const Disguise> disguise_of(cl_command_queue handle);
+
+  void set_program(cl_program handle, Program program);
+  Program program(cl_program handle);
+
+  /// Takes over one reference to `event`.
+  void add_command(cl_command_queue handle, const Command& command, std::span<const cl_event> waits,
+                   cl_event event);
+
+  /// Writes down the commands that have finished, and lets go of their events.
+  void collect();
+
+  bool holds(cl_event event);
+
+ private:
+  struct Pending {
+    cl_event event = nullptr;
+    Tally::Row* row = nullptr;
+    uint64_t id = 0;
+    std::vector<uint64_t> waits;
+  };
+  struct Queue {
+    cl_device_id device = nullptr;
+    std::string device_text;
+    bool in_order = true;
+    std::shared_ptr<const Disguise> disguise;
+    uint64_t number = 0;
+    uint64_t commands = 0;
+    bool busy = false;  ///< whether busy_ lists it
+    std::deque<Pending> pending;
+  };
+  struct Traced {
+    uint64_t id;
+    cl_command_type type;
+  };
+
+  Profiler();
+  std::shared_ptr<Queue> queue(cl_command_queue handle);
+  void trace(Pending& command, std::span<const cl_event> waits);
+  void collect(const std::shared_ptr<Queue>& queue, int patience);
+  void write_down(const Queue& queue, const Pending& command);
+  void expect(const std::shared_ptr<Queue>& queue, Pending command, bool first);
+  void start_afresh();
+
+  std::timed_mutex mutex_;
+  std::string folder_;
+  uint64_t trace_limit_ = 0;
+  Tally* tally_ = nullptr;  ///< made at the first command, and never freed: other threads may outlive exit()
+  uint64_t commands_ = 0;
+  uint64_t queue_count_ = 0;
+  // An event outlives its queue and a kernel its program, so an entry stays until its address is used again.
+  std::unordered_map<cl_command_queue, std::shared_ptr<Queue>> queues_;
+  std::unordered_map<cl_program, Program> programs_;
+  std::unordered_map<cl_event, Traced> traced_;
+  std::vector<std::shared_ptr<Queue>> busy_;
+};
+
+}  // namespace clbench::layer

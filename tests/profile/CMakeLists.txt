@@ -1,0 +1,5 @@
+# An ordinary OpenCL application, for the tests of `profile` and for tools/dev/layer-overhead.
+add_executable(application application.cpp)
+target_compile_features(application PRIVATE cxx_std_20)
+target_compile_options(application PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Og>)
+target_link_libraries(application PRIVATE OpenCL::OpenCL Threads::Threads)

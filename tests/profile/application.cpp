@@ -1,0 +1,292 @@
+// An application that knows nothing of clbench. Usage: application SCENARIO [NUMBER]
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
+#include <thread>
+#include <vector>
+
+namespace {
+
+const char* source = R"(
+  kernel void bump(global int* x) { atomic_inc(x); }
+  kernel void idle(global int* x) {}
+)";
+
+cl_device_id device;
+cl_context context;
+cl_program program;
+cl_mem counter;
+
+void check(cl_int status) {
+  if (status == CL_SUCCESS) return;
+  std::fprintf(stderr, "OpenCL error %d\n", status);
+  std::exit(9);
+}
+
+void start() {
+  cl_platform_id platforms[16];
+  cl_uint count = 0;
+  check(clGetPlatformIDs(16, platforms, &count));
+  const cl_device_type type = std::getenv("ON_GPU") == nullptr ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+  for (cl_uint i = 0; i < count && device == nullptr; ++i)
+    clGetDeviceIDs(platforms[i], type, 1, &device, nullptr);
+  context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+  program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  check(clBuildProgram(program, 0, nullptr, "-DUNUSED=1", nullptr, nullptr));
+  std::vector<int> zeros(1024);
+  counter = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4096, zeros.data(), nullptr);
+}
+
+cl_command_queue new_queue(cl_command_queue_properties properties = 0) {
+  return clCreateCommandQueue(context, device, properties, nullptr);
+}
+
+cl_kernel new_kernel(const char* name = "bump", cl_program from = program) {
+  cl_kernel made = clCreateKernel(from, name, nullptr);
+  check(clSetKernelArg(made, 0, sizeof(cl_mem), &counter));
+  return made;
+}
+
+void launch(cl_command_queue queue, cl_kernel code, size_t size = 8, cl_event* event = nullptr,
+            const cl_event* after = nullptr) {
+  const size_t group = 1;
+  check(
+      clEnqueueNDRangeKernel(queue, code, 1, nullptr, &size, &group, after == nullptr ? 0 : 1, after, event));
+}
+
+void print_counter(cl_command_queue queue) {
+  int value = 0;
+  check(clEnqueueReadBuffer(queue, counter, CL_TRUE, 0, sizeof value, &value, 0, nullptr, nullptr));
+  std::printf("counted %d\n", value);
+  std::fflush(stdout);
+}
+
+void count(long launches) {
+  cl_command_queue queue = new_queue();
+  cl_kernel bump = new_kernel();
+  for (long i = 0; i < launches; ++i) launch(queue, bump);
+  print_counter(queue);
+}
+
+// Prints each launch's time as the driver gives it.
+void times(long launches) {
+  cl_command_queue queue = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  cl_kernel bump = new_kernel();
+  for (long i = 0; i < launches; ++i) {
+    cl_event event = nullptr;
+    launch(queue, bump, 8, &event);
+    check(clWaitForEvents(1, &event));
+    cl_ulong begin = 0;
+    cl_ulong end = 0;
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof begin, &begin, nullptr));
+    check(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    check(clReleaseEvent(event));
+    std::printf("%llu\n", static_cast<unsigned long long>(end - begin));
+  }
+}
+
+// Prints all by which it might tell that it is watched.
+void inspect() {
+  const cl_queue_properties empty[] = {0};
+  const cl_queue_properties plain[] = {CL_QUEUE_PROPERTIES, 0, 0};
+  const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+  const cl_queue_properties unordered[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+  const cl_queue_properties unknown[] = {0x7777, 1, 0};
+  std::vector<cl_command_queue> queues = {new_queue(), new_queue(CL_QUEUE_PROFILING_ENABLE)};
+  for (const auto* list :
+       std::initializer_list<const cl_queue_properties*>{nullptr, empty, plain, timed, unordered, unknown}) {
+    cl_int status = 1;
+    if (cl_command_queue made = clCreateCommandQueueWithProperties(context, device, list, &status))
+      queues.push_back(made);
+    std::printf("created %d\n", status);
+  }
+  cl_kernel bump = new_kernel();
+  for (cl_command_queue queue : queues) {
+    cl_queue_properties list[8] = {};
+    size_t size = 0;
+    check(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof list[0], list, nullptr));
+    std::printf("flags %d, list", static_cast<int>(list[0]));
+    check(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, sizeof list, list, &size));
+    for (size_t i = 0; i < size / sizeof list[0]; ++i) std::printf(" %d", static_cast<int>(list[i]));
+
+    cl_event gate = clCreateUserEvent(context, nullptr);
+    cl_event event = nullptr;
+    launch(queue, bump, 8, &event, &gate);
+    cl_uint references = 0;
+    check(clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof references, &references, nullptr));
+    check(clSetUserEventStatus(gate, CL_COMPLETE));
+    check(clFinish(queue));
+    cl_ulong end = 0;
+    std::printf(", references %u, profiling %d", references,
+                clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr));
+    std::printf(", bad launch %d\n",
+                clEnqueueNDRangeKernel(queue, bump, 7, nullptr, &size, nullptr, 0, nullptr, nullptr));
+  }
+  const int next = dup(0);
+  std::printf("next descriptor %d\n", next);
+}
+
+void transfers() {
+  cl_command_queue queue = new_queue();
+  std::vector<char> host(4096);
+  cl_mem other = clCreateBuffer(context, 0, 4096, nullptr, nullptr);
+  const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+  cl_image_desc shape = {};
+  shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+  shape.image_width = shape.image_height = 8;
+  cl_mem image = clCreateImage(context, 0, &format, &shape, nullptr, nullptr);
+  const size_t origin[] = {0, 0, 0};
+  const size_t region[] = {8, 4, 1};
+  check(clEnqueueWriteBuffer(queue, other, CL_FALSE, 0, 4096, host.data(), 0, nullptr, nullptr));
+  check(clEnqueueCopyBuffer(queue, other, counter, 0, 0, 2048, 0, nullptr, nullptr));
+  check(clEnqueueFillBuffer(queue, counter, "\x07", 1, 0, 1, 0, nullptr, nullptr));
+  check(clEnqueueWriteImage(queue, image, CL_FALSE, origin, region, 0, 0, host.data(), 0, nullptr, nullptr));
+  check(clEnqueueCopyImageToBuffer(queue, image, other, origin, region, 0, 0, nullptr, nullptr));
+  check(clEnqueueReadBufferRect(queue, other, CL_TRUE, origin, origin, region, 0, 0, 0, 0, host.data(), 0,
+                                nullptr, nullptr));
+  void* mapped =
+      clEnqueueMapBuffer(queue, counter, CL_TRUE, CL_MAP_READ, 0, 64, 0, nullptr, nullptr, nullptr);
+  check(clEnqueueUnmapMemObject(queue, counter, mapped, 0, nullptr, nullptr));
+  print_counter(queue);
+}
+
+// Two threads share a queue, and two have one each, of which one is out of order.
+void threads(long launches) {
+  cl_command_queue shared = new_queue();
+  std::vector<std::thread> team;
+  for (cl_command_queue queue :
+       {shared, shared, new_queue(), new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)}) {
+    team.emplace_back([=, bump = new_kernel()] {
+      for (long i = 1; i <= launches; ++i) {
+        launch(queue, bump);
+        if (i % 50 == 0 || i == launches) check(clFinish(queue));
+      }
+    });
+  }
+  for (std::thread& member : team) member.join();
+  print_counter(shared);
+}
+
+// Forks while a command is under way. One child exits, and the other becomes a new application.
+void children(char* self) {
+  count(3);
+  cl_command_queue queue = new_queue();
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  launch(queue, new_kernel(), 8, nullptr, &gate);
+  for (const bool replace : {false, true}) {
+    if (fork() == 0) std::exit(replace ? execl(self, self, "count", "5", nullptr) : 0);
+    wait(nullptr);
+  }
+  check(clSetUserEventStatus(gate, CL_COMPLETE));
+  print_counter(queue);
+}
+
+// One command never starts, and stands ahead of five that finish. Then it dies.
+void die(int signal) {
+  cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  cl_kernel bump = new_kernel();
+  launch(queue, bump, 8, nullptr, &gate);
+  for (int i = 0; i < 5; ++i) {
+    cl_event event = nullptr;
+    launch(queue, bump, 8, &event);
+    check(clWaitForEvents(1, &event));
+  }
+  const rlimit no_core = {0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+// Learns from a callback that its launch is done, and never waits in OpenCL.
+void callback() {
+  static int ends[2];
+  check(pipe(ends));
+  cl_command_queue queue = new_queue();
+  cl_event event = nullptr;
+  launch(queue, new_kernel(), 8, &event);
+  const auto done = [](cl_event, cl_int, void*) { check(write(ends[1], "", 1) != 1); };
+  check(clSetEventCallback(event, CL_COMPLETE, done, nullptr));
+  check(clFlush(queue));
+  char byte = 0;
+  check(read(ends[0], &byte, 1) != 1);
+}
+
+void shapes(long different) {
+  cl_command_queue queue = new_queue();
+  cl_kernel bump = new_kernel();
+  for (long size = 1; size <= different; ++size) launch(queue, bump, size);
+  print_counter(queue);
+}
+
+// The same kernel from source, from its binary, and through the linker.
+void programs() {
+  size_t size = 0;
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr));
+  std::vector<unsigned char> binary(size);
+  const unsigned char* bytes = binary.data();
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, nullptr));
+  cl_program loaded = clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr);
+  check(clBuildProgram(loaded, 0, nullptr, nullptr, nullptr, nullptr));
+  cl_program part = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  check(clCompileProgram(part, 0, nullptr, "-DPART", 0, nullptr, nullptr, nullptr, nullptr));
+  cl_program linked = clLinkProgram(context, 0, nullptr, nullptr, 1, &part, nullptr, nullptr, nullptr);
+  cl_command_queue queue = new_queue();
+  for (cl_program from : {program, loaded, linked}) launch(queue, new_kernel("bump", from));
+  print_counter(queue);
+}
+
+// A chain over two queues.
+void chain() {
+  cl_command_queue queues[] = {new_queue(), new_queue()};
+  cl_kernel bump = new_kernel();
+  cl_event events[4] = {};
+  for (int i = 0; i < 4; ++i) launch(queues[i % 2], bump, 8, &events[i], i == 0 ? nullptr : &events[i - 1]);
+  check(clWaitForEvents(1, &events[3]));
+}
+
+// Prints the nanoseconds for each launch of an empty kernel, and the most memory that it held, in KiB.
+void speed(long launches, long between_waits) {
+  cl_command_queue queue = new_queue();
+  cl_kernel idle = new_kernel("idle");
+  launch(queue, idle, 1);
+  check(clFinish(queue));
+  const auto begin = std::chrono::steady_clock::now();
+  for (long i = 1; i <= launches; ++i) {
+    launch(queue, idle, 1);
+    if (i % between_waits == 0 || i == launches) check(clFinish(queue));
+  }
+  const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - begin;
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  std::printf("%f %ld\n", taken.count() / static_cast<double>(launches), usage.ru_maxrss);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string_view scenario = argc > 1 ? argv[1] : "";
+  const long number = argc > 2 ? std::atol(argv[2]) : 1;
+  start();
+  if (scenario == "count") count(number);
+  if (scenario == "times") times(number);
+  if (scenario == "inspect") inspect();
+  if (scenario == "transfers") transfers();
+  if (scenario == "threads") threads(number);
+  if (scenario == "children") children(argv[0]);
+  if (scenario == "die") die(static_cast<int>(number));
+  if (scenario == "callback") callback();
+  if (scenario == "shapes") shapes(number);
+  if (scenario == "programs") programs();
+  if (scenario == "chain") chain();
+  if (scenario == "speed") speed(number, argc > 3 ? std::atol(argv[3]) : 100);
+}
