@@ -11,6 +11,7 @@ from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool
 from clbench_track.config import Config
 from clbench_track.errors import TrackError
+from clbench_track.render import text
 
 
 def notes(comparison):
@@ -392,3 +393,19 @@ def test_a_transfer_timed_once_a_process_is_not_taken_for_steady():
         return verdicts(compare(runs([1000, 1010, 990]), runs([1080, 1090, 1070])))["T/manual_time"]
 
     assert (verdict(50), verdict(1)) == ("slower", "inconclusive")
+
+
+def test_a_row_that_new_judges_too_long_is_undecided_and_not_failed():
+    def verdict(**more):
+        new = run_of([entry("a", 0, skipped=True, skip_message="over a second", **more)])
+        return compare(side({"a": 100}), [new]).judgements[0]
+
+    assert verdict().verdict == "failed"
+    assert verdict(too_long=True).verdict == "inconclusive"
+    assert verdict(too_long=True).reason == "ran in BASE, and NEW judged it too long: over a second"
+
+
+@pytest.mark.parametrize(("rate", "shown"), [(2e6, "2.00 M pixels/s"), (20, "20.0 pixels/s")])
+def test_items_go_by_their_name(rate, shown):
+    runs = [run_of([entry("a", role="kernel", items_per_second=rate, item_name="pixels")])]
+    assert shown in text.render(compare(runs, runs))

@@ -15,6 +15,9 @@ FILE_NAME = "clbench-track.toml"
 _KEYS = (
     "build",
     "executable",
+    "command",
+    "preload",
+    "shared",
     "threshold",
     "thresholds",
     "ignore",
@@ -39,6 +42,9 @@ class Config:
     path: Path | None = None
     build: str = ""
     executable: str = ""
+    command: str = ""  # an ordinary OpenCL application, in place of `executable`
+    preload: bool = False
+    shared: tuple[str, ...] = ()  # paths that git does not hold, and that both sides of `ab` read
     threshold: float | None = None
     thresholds: tuple[tuple[re.Pattern[str], float], ...] = ()
     ignore: tuple[re.Pattern[str], ...] = ()
@@ -49,7 +55,7 @@ class Config:
 
     @property
     def folder(self) -> Path:
-        """Where `build` runs, and what `executable` is relative to."""
+        """Where `build` and `command` run, and what paths are relative to."""
         return self.path.resolve().parent if self.path else Path.cwd()
 
 
@@ -101,11 +107,19 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
             raise ValueError(f"{key} must be {description}")
         return value
 
+    if table.get("executable") and table.get("command"):
+        raise ValueError("set executable for a benchmark program or command for an application, not both")
+    shared = _names("shared", table.get("shared", []))
+    if outside := [name for name in shared if Path(name).is_absolute()]:
+        raise ValueError(f"shared takes paths relative to this file, not {outside[0]!r}")
     thresholds = get("thresholds", dict, 'a table of "pattern" = percent')
     return Config(
         path,
         build=get("build", str, "a shell command in a string"),
         executable=get("executable", str, "a path in a string"),
+        command=get("command", str, "a shell command in a string"),
+        preload=get("preload", bool, "true or false"),
+        shared=shared,
         threshold=parse_percent(table["threshold"]) if "threshold" in table else None,
         thresholds=tuple((parse_pattern(key), parse_percent(value)) for key, value in thresholds.items()),
         ignore=tuple(map(parse_pattern, get("ignore", list, "a list of patterns"))),

@@ -72,6 +72,7 @@ class Row:
     spread: float | None = None  # relative standard deviation of the repetitions, if there are several
     counters: Mapping[str, float] = field(default_factory=dict)  # its other finite numbers, as medians
     message: str = ""  # why it failed or was skipped
+    too_long: bool = False  # skipped for its length, which another process may judge otherwise
     label: str = ""
     warning: str = ""
     iterations: float | None = None  # the timed runs of one repetition
@@ -91,11 +92,14 @@ class Row:
     clock: str = "device"  # or "host", where the driver's timestamps were useless
     throttle: str = ""  # why the device lowered its clock
     cache: str = ""
+    part_of: str = ""  # the name of the row whose time includes all the runs of this one
+    is_total: bool = False  # its time is a sum, and its counter `launches` says of how many commands
 
     # What one run does.
     flops: float | None = None
     bytes: float | None = None
     items: float | None = None
+    item_name: str = ""  # what they are, such as pixels
     work_inferred: bool = False  # the three come from rate × time, so they are no better than that rate
     in_registers: bool = False  # its bytes never reach memory
     headline: str = ""  # the key of RATES that holds its main rate
@@ -109,7 +113,7 @@ class Row:
         if self.counters.get(self.headline, 0) <= 0:
             return None
         unit, factor, _ = RATES[self.headline]
-        return Rate(self.counters[self.headline] * factor, unit)
+        return Rate(self.counters[self.headline] * factor, unit.replace("items", self.item_name or "items"))
 
     @property
     def work(self) -> float | None:

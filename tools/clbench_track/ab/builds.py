@@ -1,4 +1,4 @@
-"""Turns a revision into an executable. Recent builds are kept, so that a bisection builds BASE once."""
+"""Checks out and builds a revision. Recent builds are kept, so that a bisection builds BASE once."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from clbench_track.config import Config
 from clbench_track.errors import TrackError
 from clbench_track.model import short_commit
 from clbench_track.output import tell
-from clbench_track.runner.build import BuildError, build, is_executable
+from clbench_track.runner.build import BuildError, build, is_built
 from clbench_track.runner.state import cache_folder
 from clbench_track.units import count
 
@@ -19,10 +19,8 @@ _KEPT_BUILDS = 4
 _BUILD_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "CMAKE_BUILD_TYPE")
 
 
-def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path:
-    """For a revision, the caller holds `exclusive_builds` for as long as it uses the executable."""
-    if isinstance(side, Path):
-        return side
+def built_copy(side: Revision, config: Config, rebuild: bool) -> Path:
+    """The top of the copy. The caller holds `exclusive_builds` for as long as it uses that."""
     recipe = [side.source.fingerprint(), side.subfolder, config.build, config.executable]
     key = hashlib.sha256(repr(recipe + [os.environ.get(name, "") for name in _BUILD_VARIABLES]).encode())
     entry = cache_folder() / "builds" / key.hexdigest()[:16]
@@ -31,10 +29,10 @@ def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path
     commit = short_commit(side.source.commit)
     title = side.title if commit.startswith(side.title[:10]) else f"{side.title} ({commit})"
 
-    if finished.exists() and is_executable(project / config.executable) and not rebuild:
+    if finished.exists() and is_built(config, project) and not rebuild:
         tell(f"Reusing the build of {title}")
         entry.touch()
-        return project / config.executable
+        return tree
     shutil.rmtree(entry, ignore_errors=True)
     entry.mkdir(parents=True)
     for stale in sorted(entry.parent.iterdir(), key=lambda path: -path.stat().st_mtime_ns)[_KEPT_BUILDS:]:
@@ -50,16 +48,16 @@ def executable_for(side: Revision | Path, config: Config, rebuild: bool) -> Path
             f" `git lfs fetch origin {commit}`."
         )
     project.mkdir(parents=True, exist_ok=True)  # a revision from before the project then fails in its build
-    executable = _build(config, project, title, gaps)
+    _build(config, project, title, gaps)
     if not gaps.pointers:  # else the next build may have more to go on
         finished.touch()
-    return executable
+    return tree
 
 
-def _build(config: Config, project: Path, title: str, gaps: Gaps) -> Path:
+def _build(config: Config, project: Path, title: str, gaps: Gaps) -> None:
     """Submodules that the user has not cloned are fetched only if the build cannot do without them."""
     try:
-        return build(config, project, title)
+        build(config, project, title)
     except BuildError as failure:
         if not gaps.submodules:
             raise BuildError(
@@ -71,4 +69,4 @@ def _build(config: Config, project: Path, title: str, gaps: Gaps) -> Path:
                 submodule.fetch()
         except TrackError as error:
             raise BuildError(f"{failure}\nThe cause may be that {error}") from None
-    return build(config, project, title)
+        build(config, project, title)

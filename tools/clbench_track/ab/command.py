@@ -2,15 +2,16 @@
 
 import argparse
 import time
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from clbench_track import options
-from clbench_track.ab.builds import executable_for
+from clbench_track.ab.applications import ApplicationTrial
 from clbench_track.ab.revisions import WORKING_TREE, Revision, behind_warnings, resolve_sides
 from clbench_track.ab.rounds import Limits
 from clbench_track.ab.sides import KEPT_FOLDERS
+from clbench_track.ab.subjects import Subject, subject_for
 from clbench_track.ab.trial import Trial, UntestableError
 from clbench_track.compare.accept import from_trailers
 from clbench_track.compare.command import add_gate_arguments, make_policy
@@ -22,7 +23,8 @@ from clbench_track.git import has_edits
 from clbench_track.output import tell
 from clbench_track.record import store
 from clbench_track.render import publish
-from clbench_track.runner.arguments import add_run_arguments, make_suite
+from clbench_track.runner.application import Application
+from clbench_track.runner.arguments import add_run_arguments, make_application, make_suite
 from clbench_track.runner.build import BuildError
 from clbench_track.runner.state import exclusive_builds, exclusive_machine
 
@@ -66,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _compare(args: argparse.Namespace) -> Comparison:
     config = find_config(args.config)
-    suite = make_suite(Path(), args)
+    subject = make_application(config, args) if config.command else make_suite(Path(), args)
     base, new = resolve_sides(args.base, args.new, config)
     if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.folder):
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
@@ -78,15 +80,23 @@ def _compare(args: argparse.Namespace) -> Comparison:
     _check_outputs(args.keep, args.output)
 
     builds = any(isinstance(side, Revision) for side in (base, new))
-    with exclusive_machine(), exclusive_builds() if builds else nullcontext():
-        base_suite = replace(suite, executable=executable_for(base, config, args.rebuild))
-        try:
-            new_suite = replace(suite, executable=executable_for(new, config, args.rebuild))
-        except BuildError as error:
-            raise UntestableError(error) from None
-        limits = Limits(args.max_runs, args.budget, time.monotonic())
+    with exclusive_machine(), exclusive_builds() if builds else nullcontext(), ExitStack() as loans:
+
+        def build_both(subject: Subject) -> tuple[Subject, Subject]:
+            old = subject_for(base, subject, config, args.rebuild, loans)
+            try:
+                return old, subject_for(new, subject, config, args.rebuild, loans)
+            except BuildError as error:
+                raise UntestableError(error) from None
+
+        def from_now() -> Limits:
+            return Limits(args.max_runs, args.budget, time.monotonic())
+
         titles = _title(base), _title(new)
-        section = Trial((base_suite, new_suite), titles, policy, limits, args.all, args.keep).run()
+        if isinstance(subject, Application):
+            section = ApplicationTrial(build_both(subject), titles, policy, from_now(), args.keep).run()
+        else:
+            section = Trial(build_both(subject), titles, policy, from_now(), args.all, args.keep).run()
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
     publish(comparison, args.format, args.output, args.show)
     return comparison
@@ -97,10 +107,8 @@ def _title(side: Revision | Path) -> str:
 
 
 def _check_outputs(keep: Path | None, output: Path | None) -> None:
-    if output and not output.exists():
-        store.require_writable(output.parent)
-    if output and output.is_dir():
-        raise TrackError(f"cannot write {output}: it is a folder")
+    if output:
+        store.require_writable_file(output)
     for folder in (keep / name for name in KEPT_FOLDERS) if keep else ():
         store.require_writable(folder)
         if any(folder.iterdir()):

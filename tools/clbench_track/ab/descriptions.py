@@ -10,16 +10,15 @@ from clbench_track.model import Run
 from clbench_track.output import tell
 from clbench_track.read import to_run
 from clbench_track.read.document import Document, FormatError
-from clbench_track.runner.process import Ending, run_together
+from clbench_track.runner.process import Ending
 from clbench_track.runner.scrub import scrub
-from clbench_track.runner.suite import Suite
+from clbench_track.runner.suite import Suite, ask
 
 
 def shared_flags(suites: Sequence[Suite]) -> set[str]:
     """The flags that every suite lists in its help. None may go to one side alone."""
     # A program that does not know --help then lists its benchmarks, and does not run them.
-    commands = [suite.command(None, "--help", "--benchmark_list_tests") for suite in suites]
-    helps = run_together(commands, suites[0].stall_limit)
+    helps = ask([(suite, suite.command(None, "--help", "--benchmark_list_tests")) for suite in suites])
     shared = set.intersection(*(set(re.findall(r"--[\w-]+", ending.stdout)) for ending in helps))
     # Another program may mean something else by one of these words.
     return shared if shared >= {"--describe", "--no-ceilings", "--turns"} else set()
@@ -28,9 +27,9 @@ def shared_flags(suites: Sequence[Suite]) -> set[str]:
 def describe(suites: Sequence[Suite]) -> list[Run] | None:
     """A run without times for each suite; None if one of them fails to give it."""
     tell("Comparing the work that the two sides give the device")
-    commands = [suite.command(suite.name_filter, "--describe", "--benchmark_format=json") for suite in suites]
+    commands = [(s, s.command(s.name_filter, "--describe", "--benchmark_format=json")) for s in suites]
     runs = []
-    for suite, ending in zip(suites, run_together(commands, suites[0].stall_limit), strict=True):
+    for suite, ending in zip(suites, ask(commands), strict=True):
         if not (run := _parse(suite, ending)):
             if ending.status != Exit.BAD_INPUT:  # bad usage is reported when the names are listed
                 tell(f"Warning: {suite.executable} {ending.describe()} without describing its work.")

@@ -81,9 +81,9 @@ def _repository(config: Config) -> Path | None:
 
 
 def _revision(title: str, source: Source, config: Config) -> Revision:
-    if not config.executable:
+    if not config.executable and not config.command:
         where = config.path or f"a {FILE_NAME} at the top of the project"
-        raise TrackError(f"to build a revision, set `build` and `executable` in {where}")
+        raise TrackError(f"to build a revision, set `build` and `executable` (or `command`) in {where}")
     if Path(config.executable).is_absolute():
         raise TrackError(
             f"{config.path}: executable must be a relative path, or both sides would run one file"

@@ -54,12 +54,7 @@ class Contest:
         if self.in_lock_step:
             pairing = {"lock_step": f"{secrets.token_hex(8)}-{number}"}
             documents = [replace(document, context=document.context | pairing) for document in documents]
-        base, new = (
-            to_run(store.save(document, self.keep / folder) if self.keep else Path(folder), document)
-            for document, folder in zip(documents, KEPT_FOLDERS, strict=True)
-        )
-        require_one_device((base, new))
-        return base, new
+        return as_round(documents, self.keep)
 
     def _measure(self, names: Collection[str], number: int, deadline: float) -> list[Document]:
         chosen = [[n for n in side.measurer.names if side.common_name(n) in names] for side in self.sides]
@@ -84,6 +79,15 @@ class Contest:
             players = player(0, show), player(1, show)
             lock_step.play(*players, self.too_large, self.generator)
         return [each.result for each in players if each.result]
+
+
+def as_round(documents: Sequence[Document], keep: Path | None) -> tuple[Run, Run]:
+    base, new = (
+        to_run(store.save(document, keep / folder) if keep else Path(folder), document)
+        for document, folder in zip(documents, KEPT_FOLDERS, strict=True)
+    )
+    require_one_device((base, new))
+    return base, new
 
 
 def require_one_device(runs: Sequence[Run]) -> None:

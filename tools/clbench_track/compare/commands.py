@@ -114,7 +114,14 @@ def _differences(base: Sequence[Command], new: Sequence[Command]) -> Iterator[st
     for title, read in _PROPERTIES.items():
         old, young = ({text for command in side if (text := read(command))} for side in (base, new))
         if old and young and old != young:
-            yield f"{title} ({' or '.join(sorted(old))} → {' or '.join(sorted(young))})"
+            yield f"{title} ({_either(old, young)} → {_either(young, old)})"
+
+
+def _either(own: set[str], other: set[str]) -> str:
+    """One kernel may have dozens of shapes. Then those that the other side lacks come first."""
+    ordered = sorted(own, key=lambda text: (len(own) > _MOST_NAMED and text in other, text))
+    more = len(own) - _MOST_NAMED
+    return " or ".join(ordered[:_MOST_NAMED]) + (f" or {more} more" if more > 0 else "")
 
 
 def _words(options: str) -> list[str]:

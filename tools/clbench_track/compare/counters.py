@@ -53,6 +53,8 @@ def notable_changes(base: Pool, new: Pool, judgements: Sequence[Judgement]) -> I
     for row in judgements:
         if row.change is None or row.reading:
             continue
+        if (facts := new.rows[row.name][0]).part_of or facts.is_total:  # their launches are judged
+            continue
         time = math.log(row.new_ns or 1) - math.log(row.base_ns or 1)
         for counter in base.rows[row.name][0].counters:
             if _NOT_NEWS.fullmatch(counter) or (row.name, counter) in judged:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from clbench_track.compare.counters import judge_counter
+from clbench_track.compare.parts import launch_gates, with_totals
 from clbench_track.compare.policy import FailOn, Policy
 from clbench_track.compare.pools import Pool
 from clbench_track.compare.times import judge_times
@@ -21,6 +22,7 @@ def judge(base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement
     rows |= {row.name: row for row in _judge_counters(base, new, list(rows.values()), policy)}
     failed = {name for name, row in rows.items() if row.verdict is Verdict.FAILED}
     rows |= {name: row for name, row in settled.items() if name not in failed}
+    rows |= {row.name: row for row in with_totals(rows, base, new, policy)}
     rows |= {row.name: row for row in _probably_renamed(rows)}
     same_device = base.model == new.model
     weighed = (_weigh(row, new.rows.get(row.benchmark, []), policy, same_device) for row in rows.values())
@@ -37,7 +39,7 @@ def _judge_counters(base: Pool, new: Pool, rows: Sequence[Judgement], policy: Po
         (row, gate)
         for row in rows
         if row.base_times_ns and row.new_times_ns and row.verdict is not Verdict.FAILED
-        for gate in policy.config.counters
+        for gate in (*policy.config.counters, *launch_gates(base.rows[row.name], new.rows[row.name], policy))
         if any(gate.name in own.counters for own in (*base.rows[row.name], *new.rows[row.name]))
     ]
     for row, gate in wanted:
@@ -49,7 +51,11 @@ def _judge_counters(base: Pool, new: Pool, rows: Sequence[Judgement], policy: Po
 
 def _probably_renamed(rows: Mapping[str, Judgement]) -> Iterator[Judgement]:
     gone, come = (
-        [name for name, row in rows.items() if row.verdict is verdict and not row.reading]
+        [
+            name
+            for name, row in rows.items()
+            if row.verdict is verdict and not row.reading and not row.exemption
+        ]
         for verdict in (Verdict.MISSING, Verdict.ADDED)
     )
     for old, young in likely_renames(gone, come).items():
@@ -63,12 +69,12 @@ def _weigh(row: Judgement, new: Sequence[Row], policy: Policy, same_device: bool
     """Applies the exemptions, and --fail-on."""
     names = {row.name, row.benchmark}
     watched = not row.is_ceiling and not any(map(policy.ignores, names))
-    exemption = accepted_by = ""
+    exemption, accepted_by = row.exemption, row.accepted_by
     if not watched:
         exemption = "measures the machine" if row.is_ceiling else "ignored by the configuration"
     elif not same_device and row.verdict is not Verdict.FAILED:
         exemption = "the devices differ"
-    elif row.verdict is Verdict.SLOWER or (row.verdict is Verdict.INCONCLUSIVE and row.change is not None):
+    elif not exemption and (row.verdict is Verdict.SLOWER or row.is_open):
         accepted_by = next((a.source for a in policy.accepted if any(map(a.covers, names))), "")
         exemption = accepted_by and f"accepted by {accepted_by}"
     if exemption:

@@ -38,6 +38,8 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Poli
             yield f"{side} pools {len(commits)} commits whose kernels and settings agree: {_some(commits)}."
         if is_unverified(pool):
             yield f"{side} ran without verification, so its results may be wrong."
+    if not is_unverified(new) and {row.verified for rows in new.rows.values() for row in rows} == {False}:
+        yield "NEW's rows are unverified: they were timed, and nothing checked their results."
     yield from _idle_settings(new, judgements, policy)
     if len(base.runs) == len(new.runs) == 1 and any(row.change is not None for row in judgements):
         if all(

@@ -105,6 +105,8 @@ def _without_times(base: Sequence[Row], new: Sequence[Row], same_device: bool) -
     if Status.OK not in young:
         why = young[Status.SKIPPED] or "no reason given"
         if Status.OK in old and same_device:
+            if all(row.too_long for row in new):
+                return Verdict.INCONCLUSIVE, f"ran in BASE, and NEW judged it too long: {why}"
             return Verdict.FAILED, f"ran in BASE, and the same device now skips it: {why}"
         return (
             Verdict.SKIPPED,

@@ -18,9 +18,11 @@ _TEXTS = (
     "work_id",
     "clock",
     "throttle",
+    "part_of",
+    "item_name",
 )
 _WORK = ("flops", "bytes", "items")
-_FLAGS = ("host_dependent", "verified")
+_FLAGS = ("host_dependent", "verified", "is_total")
 _RESOURCES = ("local_bytes", "private_bytes", "registers", "spill_bytes")
 _ROLES = {role.value: role for role in Role}
 _BOOLEANS = {"true": True, "false": False}
@@ -50,7 +52,9 @@ def measured_facts(entries: list[Entry]) -> dict[str, Any]:
     repeats: dict[tuple[object, ...], list[Command]] = defaultdict(list)
     for entry in (entry for entry in entries if "commands" in entry):
         for command in (_command(item) for item in _list(entry, "commands") if isinstance(item, dict)):
-            repeats[command.name, command.code, command.local_size].append(command)
+            repeats[
+                command.name, command.code, command.options, command.global_size, command.local_size
+            ].append(command)
     quantiles = [
         five for e in entries if "quantiles_ns" in e and len(five := _numbers(e, "quantiles_ns")) == 5
     ]

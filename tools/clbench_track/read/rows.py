@@ -139,7 +139,12 @@ def _outcome(
         return {"status": Status.FAILED, "message": message}
     ran = [entry for entry in entries if not entry.get("skipped")]
     if entries and not ran:
-        return {"status": Status.SKIPPED, "message": text_of(entries[0], "skip_message")}
+        too_long = str(entries[0].get("too_long")).lower() == "true"
+        return {
+            "status": Status.SKIPPED,
+            "message": text_of(entries[0], "skip_message"),
+            "too_long": too_long,
+        }
 
     times = tuple(time for entry in ran if (time := _time_ns(entry, clock)) is not None)
     if not times:

@@ -2,26 +2,23 @@
 
 import argparse
 import hashlib
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from clbench_track import options
 from clbench_track.compare.intervals import USUAL_RUNS
-from clbench_track.config import FILE_NAME, find_config, load_config
+from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
-from clbench_track.git import has_edits, repository_of, try_git
 from clbench_track.output import tell, write_output
 from clbench_track.record import store
+from clbench_track.record.applications import record_application
 from clbench_track.runner.arguments import add_run_arguments, make_suite
-from clbench_track.runner.build import build, is_executable
 from clbench_track.runner.measure import Measurer
 from clbench_track.runner.progress import step
+from clbench_track.runner.project import prepare
 from clbench_track.runner.state import exclusive_machine
 from clbench_track.runner.suite import Suite
-
-_CHECKOUT_CONFIG = Path(__file__).resolve().parents[3] / FILE_NAME
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,12 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if not args.executable and (config := find_config(args.config)).command:
+        return record_application(config, args)
     if args.label is not None:
         args.flags.append(f"--label={args.label}")
     suite = make_suite(Path(), args)
     store.require_writable(args.output)
     with exclusive_machine():
-        executable, commit = _prepare(args)
+        executable, commit = prepare(args)
         suite = replace(suite, executable=executable)
         if suite.device != "all":
             return _record(suite, commit, args.runs, args.output)
@@ -66,25 +65,6 @@ def run(args: argparse.Namespace) -> int:
                 tell(f"Device {device['index']} was not recorded: {error}")
                 statuses.append(Exit.BAD_INPUT)
         return max(statuses)
-
-
-def _prepare(args: argparse.Namespace) -> tuple[Path, str]:
-    """The executable and, if we built it, the commit of the project."""
-    if args.executable:
-        found = args.executable if is_executable(Path(args.executable)) else shutil.which(args.executable)
-        if not found:
-            raise TrackError(f"{args.executable} is not an executable file")
-        return Path(found), ""
-    config = find_config(args.config)
-    if config.path is None and _CHECKOUT_CONFIG.is_file():
-        config = load_config(_CHECKOUT_CONFIG)
-    if config.executable:
-        return build(config, config.folder, "the project"), _commit_of(config.folder)
-    if installed := shutil.which("clbench"):
-        return Path(installed), ""
-    raise TrackError(
-        f"nothing to run: give --executable=FILE, or set `build` and `executable` in {FILE_NAME}"
-    )
 
 
 def _record(suite: Suite, commit: str, runs: int, root: Path) -> Exit:
@@ -114,12 +94,3 @@ def _with_origin(context: dict[str, Any], commit: str, executable: Path) -> dict
         with executable.open("rb") as file:
             context["build_id"] = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     return context
-
-
-def _commit_of(folder: Path) -> str:
-    try:
-        repository_of(folder)
-    except TrackError as error:
-        tell(f"Warning: the project's commit is unknown, since its repository cannot be read. {error}")
-    commit = try_git(folder, "rev-parse", "--verify", "HEAD")
-    return f"{commit}{'-dirty' if has_edits(folder) else ''}" if commit else ""

@@ -31,6 +31,13 @@ def require_writable(folder: Path) -> None:
         raise TrackError(f"cannot write to {folder}: {cause}") from None
 
 
+def require_writable_file(path: Path) -> None:
+    if path.is_dir():
+        raise TrackError(f"cannot write {path}: it is a folder")
+    if not path.exists():
+        require_writable(path.parent)
+
+
 def folder_for(root: Path, context: Mapping[str, Any]) -> Path:
     """root/<device>/<commit>, with the label, and with a hash where something else already has that name."""
     own = _identity(context)
@@ -46,11 +53,15 @@ def folder_for(root: Path, context: Mapping[str, Any]) -> Path:
 def save(document: Document, folder: Path) -> Path:
     """The name is unique without coordination, so results from several machines or branches merge cleanly."""
     path = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.json"
-    text = json.dumps(
-        {"context": document.context, "benchmarks": document.entries}, indent=2, allow_nan=False
-    )
-    write_atomically(path, text + "\n")
+    write_atomically(path, as_text(document))
     return path
+
+
+def as_text(document: Document) -> str:
+    return (
+        json.dumps({"context": document.context, "benchmarks": document.entries}, indent=2, allow_nan=False)
+        + "\n"
+    )
 
 
 def slug(text: object, length: int = _LONGEST_SLUG) -> str:

@@ -136,8 +136,8 @@ def _is_quiet(row: Judgement) -> bool:
 
 
 def _rates(base: Rate | None, new: Rate | None) -> str:
-    if all(rate.unit == "M items/s" and rate.value < 1 for rate in (base, new) if rate):
-        base, new = (rate and Rate(rate.value * 1e6, "items/s") for rate in (base, new))
+    if all(rate.unit.startswith("M ") and rate.value < 1 for rate in (base, new) if rate):
+        base, new = (rate and Rate(rate.value * 1e6, rate.unit.removeprefix("M ")) for rate in (base, new))
     if base and new and base.unit == new.unit:
         return f"{format_number(base.value)} → {format_rate(*new)}"
     return " → ".join(format_rate(*rate) for rate in (base, new) if rate)

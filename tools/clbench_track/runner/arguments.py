@@ -4,8 +4,10 @@ import argparse
 from pathlib import Path
 
 from clbench_track import options
-from clbench_track.config import FILE_NAME
+from clbench_track.config import FILE_NAME, Config
 from clbench_track.errors import TrackError
+from clbench_track.profile.layer import find_layer
+from clbench_track.runner.application import Application
 from clbench_track.runner.suite import Suite
 
 _DEFAULT_KERNEL_TIMEOUT = 120.0  # clbench's
@@ -18,13 +20,17 @@ _REFUSED = (
     "--check",
     "--describe",
     "--turns",
+    "--list-tunables",
+    "--serve",
 )
 # We need the values of these ourselves, even where they come after `--`.
 _OURS = ("--benchmark-filter", "--device")
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, device_help: str) -> None:
-    parser.epilog = "Other --flag=value options, and everything after --, go to the benchmark executable."
+    parser.epilog = (
+        "Other --flag=value options, and everything after --, go to the executable or the application."
+    )
     parser.add_argument("--device", metavar="SPEC", help=device_help)
     parser.add_argument(
         "--filter",
@@ -62,5 +68,25 @@ def make_suite(executable: Path, args: argparse.Namespace) -> Suite:
         else:
             flags.append(word)
     name_filter, device = values.values()
-    stall_limit = args.stall_limit or 2 * (args.timeout or _DEFAULT_KERNEL_TIMEOUT) + 60
-    return Suite(executable, tuple(flags), device, name_filter, stall_limit)
+    return Suite(executable, tuple(flags), device, name_filter, _stall_limit(args))
+
+
+def make_application(config: Config, args: argparse.Namespace) -> Application:
+    for option in ("device", "timeout"):
+        if getattr(args, option) is not None:
+            raise TrackError(
+                f"--{option} is for clbench's programs, and {config.path} names an application;"
+                " the application's own options go after --"
+            )
+    try:
+        selects = options.name_filter(args.filter or "")
+    except argparse.ArgumentTypeError as error:
+        raise TrackError(f"--filter: {error}") from None
+    flags = tuple(args.flags)
+    return Application(
+        config.command, flags, config.folder, find_layer(), config.preload, selects, _stall_limit(args)
+    )
+
+
+def _stall_limit(args: argparse.Namespace) -> float:
+    return float(args.stall_limit or 2 * (args.timeout or _DEFAULT_KERNEL_TIMEOUT) + 60)

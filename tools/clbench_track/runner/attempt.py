@@ -41,7 +41,9 @@ def attempt(
         inherit = [theirs.fileno()] if suite.takes_turns else []
         flags = [f"--benchmark_out={results}", "--benchmark_out_format=json"]
         command = suite.command(name_filter, *flags, *(f"--turns={number}" for number in inherit))
-        with start(command, merge_output=True, inherit=inherit, scratch=[folder]) as child:
+        with start(
+            command, folder=suite.folder, merge_output=True, inherit=inherit, scratch=[folder]
+        ) as child:
             theirs.close()
             # Something that the process started may outlive it, and hold the socket open.
             yield from relay(ours, lambda: child.process.poll() is None and watcher(), watcher.wake)

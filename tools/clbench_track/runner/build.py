@@ -16,8 +16,7 @@ class BuildError(TrackError):
     """The project's own code or build is at fault, not the way that we were called."""
 
 
-def build(config: Config, folder: Path, title: str) -> Path:
-    """Builds in `folder`, and returns the executable."""
+def build(config: Config, folder: Path, title: str) -> None:
     if config.build:
         tell(f"Building {title}")
         # These let ccache share its objects between checkouts in different folders.
@@ -28,10 +27,13 @@ def build(config: Config, folder: Path, title: str) -> Path:
         if ending.status != 0:
             log = ending.last_words(_LOG_LINES)
             raise BuildError(f"{title} does not build: `{config.build}` {ending.describe()}\n{log}".strip())
-    executable = folder / config.executable
-    if not is_executable(executable):
+    if not is_built(config, folder):
         raise BuildError(f"{title} has no executable {config.executable}; check {config.path}")
-    return executable
+
+
+def is_built(config: Config, folder: Path) -> bool:
+    """Only running an application's command would tell."""
+    return bool(config.command) or is_executable(folder / config.executable)
 
 
 def is_executable(path: Path) -> bool:

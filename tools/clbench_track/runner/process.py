@@ -4,9 +4,8 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -103,14 +102,6 @@ def start(
         finally:
             if process.returncode is None:
                 child.send(signal.SIGKILL, _REAP_SECONDS)
-
-
-def run_together(commands: Sequence[Sequence[str]], seconds: float) -> list[Ending]:
-    """Runs the commands side by side, and stops those that take longer than `seconds`."""
-    deadline = time.monotonic() + seconds
-    with ExitStack() as stack:
-        children = [stack.enter_context(start(command)) for command in commands]
-        return [child.finish(lambda: time.monotonic() < deadline) for child in children]
 
 
 @contextmanager

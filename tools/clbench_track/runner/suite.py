@@ -2,12 +2,15 @@
 
 import json
 import re
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from clbench_track.errors import TrackError
-from clbench_track.runner.process import Ending, run_together
+from clbench_track.runner.process import Ending, start
 
 Device = dict[str, Any]
 
@@ -24,6 +27,7 @@ class Suite:
     name_filter: str | None
     stall_limit: float  # seconds with no benchmark finished, after which the process counts as hung
     takes_turns: bool = False  # whether its processes run under --turns
+    folder: Path | None = None  # where they run; None for the current one
 
     def command(self, name_filter: str | None, *more: str) -> list[str]:
         """Adds none of clbench's own flags unasked, so that any Google Benchmark program runs."""
@@ -38,7 +42,7 @@ class Suite:
     def list_names(self) -> list[str]:
         """The selected benchmarks, in the order in which they run."""
         commands = [self.command(chosen, "--benchmark_list_tests") for chosen in (self.name_filter, _NO_NAME)]
-        listing, empty_listing = run_together(commands, self.stall_limit)
+        listing, empty_listing = ask([(self, command) for command in commands])
         lines = list(dict.fromkeys(filter(str.strip, self._answer(listing).splitlines())))
         if not lines or _NO_MATCH in listing.stderr:
             matching = f" that match {self.name_filter}" if self.name_filter else ""
@@ -50,7 +54,7 @@ class Suite:
 
     def list_devices(self) -> list[Device]:
         command = [str(self.executable.absolute()), "--list-devices", "--benchmark_format=json"]
-        listing = self._answer(*run_together([command], self.stall_limit))
+        listing = self._answer(*ask([(self, command)]))
         try:
             devices = json.loads(listing)
         except ValueError:
@@ -83,6 +87,14 @@ class Suite:
         if ending.status != 0:
             raise TrackError(f"{self.executable} {ending.describe()}:\n{ending.last_words(8)}".rstrip(":\n"))
         return ending.stdout
+
+
+def ask(commands: Sequence[tuple[Suite, Sequence[str]]]) -> list[Ending]:
+    """Runs the commands side by side, each in its suite's folder, and stops those that stall."""
+    deadline = time.monotonic() + commands[0][0].stall_limit
+    with ExitStack() as stack:
+        children = [stack.enter_context(start(command, folder=suite.folder)) for suite, command in commands]
+        return [child.finish(lambda: time.monotonic() < deadline) for child in children]
 
 
 def _without_numbers(line: str) -> str:

@@ -1,0 +1,71 @@
+"""An ordinary OpenCL application, as `record` and `ab` run it: the configuration's `command`."""
+
+import math
+import shlex
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from clbench_track.errors import TrackError
+from clbench_track.profile.journal import commands_so_far, read_journals
+from clbench_track.profile.layer import layer_environment
+from clbench_track.profile.result import failure_of, make_document
+from clbench_track.read.document import Document, Entry
+from clbench_track.runner.attempt import OutOfTimeError
+from clbench_track.runner.process import start
+from clbench_track.runner.scrub import scrub
+
+_LAST_LINES = 8
+
+
+@dataclass(frozen=True)
+class Application:
+    command: str  # for sh
+    flags: tuple[str, ...]  # further arguments
+    folder: Path
+    layer: Path
+    preload: bool
+    selects: Callable[[str], bool]
+    stall_limit: float  # seconds with no OpenCL command, after which it counts as hung
+
+    def measure(self, cache: Path, deadline: float = math.inf) -> tuple[Document, str]:
+        """One run and, if it failed, why. Runs of different code must not share `cache`."""
+        arguments = shlex.join(self.flags)
+        with tempfile.TemporaryDirectory(prefix="clbench-track-", ignore_cleanup_errors=True) as folder:
+            environment = layer_environment(self.layer, Path(folder), self.preload)
+            # NVIDIA's driver knows a cached program by its text and options, and misses an edited header.
+            environment["CUDA_CACHE_PATH"] = str(cache)
+            command = ["sh", "-c", f"{self.command.strip()} {arguments}"]
+            with start(
+                command, folder=self.folder, environment=environment, merge_output=True, scratch=[folder]
+            ) as child:
+                ending = child.finish(_Watcher(Path(folder), self.stall_limit, deadline))
+            document = make_document(read_journals(Path(folder)), ending, self.command)
+        failure = failure_of(document)
+        # Runs with other arguments are another experiment.
+        context = document.context | {"arguments": arguments, "family_flags": "arguments"}
+        document = replace(document, context=context, entries=self._selected(document.entries))
+        return scrub(document, self.flags), failure and f"{failure}\n{ending.last_words(_LAST_LINES)}".strip()
+
+    def _selected(self, entries: list[Entry]) -> list[Entry]:
+        chosen = [entry for entry in entries if self.selects(entry["name"]) or entry.get("error_occurred")]
+        if not chosen:
+            raise TrackError(f"--filter matches none of the application's rows, such as {entries[1]['name']}")
+        return chosen
+
+
+class _Watcher:
+    """Says whether to keep waiting."""
+
+    def __init__(self, journals: Path, stall_limit: float, deadline: float) -> None:
+        self._journals, self._stall_limit, self._deadline = journals, stall_limit, deadline
+        self._commands, self._last_progress = 0, time.monotonic()
+
+    def __call__(self) -> bool:
+        if (now := time.monotonic()) > self._deadline:
+            raise OutOfTimeError
+        if (commands := commands_so_far(self._journals)) != self._commands:
+            self._commands, self._last_progress = commands, now
+        return now - self._last_progress < self._stall_limit
