@@ -1,10 +1,19 @@
-# clbench_embed_kernels(<target> <folder> [FILES <file>...] [NO_COMMIT] [ANCHOR <function>])
+# clbench_embed_kernels(<target> <folder> [FILES <file>...] [INCLUDE_DIRECTORIES <folder>...] [NO_COMMIT]
+#                       [ANCHOR <function>])
 #
-# Builds the .cl files under <folder> into <target>, named by their paths relative to it. FILES limits that
-# to the files given. Unless NO_COMMIT, results also record the git commit of the calling project.
-# ANCHOR defines `void <function>()` beside them: a static library calls it, or the linker would drop them.
+# Builds the .cl files under <folder> into <target>, named by their paths relative to it. FILES gives other
+# files in their place. Every file that these include goes in too, from beside the including file, from
+# <folder> or from INCLUDE_DIRECTORIES. Unless NO_COMMIT, results also record the git commit of the calling
+# project. ANCHOR defines `void <function>()` beside them: a static library calls it, or the linker would
+# drop them.
+cmake_policy(VERSION 3.21)
 function(clbench_embed_kernels target folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "NO_COMMIT" "ANCHOR" "FILES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "NO_COMMIT" "ANCHOR" "FILES;INCLUDE_DIRECTORIES")
+  set(header_folders "")
+  foreach(header_folder IN LISTS arg_INCLUDE_DIRECTORIES)
+    get_filename_component(header_folder "${header_folder}" ABSOLUTE)
+    list(APPEND header_folders "${header_folder}")
+  endforeach()
   get_filename_component(folder "${folder}" ABSOLUTE)
   if(NOT arg_FILES)
     file(GLOB_RECURSE arg_FILES CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.cl")
@@ -20,8 +29,9 @@ function(clbench_embed_kernels target folder)
   add_custom_command(
     OUTPUT "${stem}_${id}.cpp"
     COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${stem}_${id}.cpp" "-DFOLDER=${folder}" "-DFILES=${arg_FILES}"
-            "-DANCHOR=${arg_ANCHOR}" -P "${script}"
+            "-DHEADER_FOLDERS=${header_folders}" "-DANCHOR=${arg_ANCHOR}" -P "${script}"
     DEPENDS ${paths} "${script}"
+    DEPFILE "${stem}_${id}.cpp.d"
     COMMENT "Embedding the kernels of ${target}"
     VERBATIM)
   set(generated "${stem}_${id}.cpp")

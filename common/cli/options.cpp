@@ -165,7 +165,8 @@ void declare_kernels(Flags& flags, Options& options) {
               [=](auto, auto path) { append(options_in_file(path)); });
   flags.value("--build-options", "TEXT", "Extra compiler options", [=](auto, auto text) { append(text); })
       ->join(' ');
-  flags.text("--kernel-dir", "DIR", build.kernel_dir, "Files here replace the embedded kernels");
+  flags.text("--kernel-dir", "DIR", build.kernel_dir,
+             "Files here replace the embedded kernels, or add to them");
   flags.text("--dump-binaries", "DIR", build.dump_binaries, "Save the compiled programs");
   flags.text("--load-binaries", "DIR", build.load_binaries, "Run from saved programs, without compiling");
   for (const auto& flag : registry().flags) {

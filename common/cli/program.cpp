@@ -63,6 +63,7 @@ int run_program(const Options& options) {
   if (has_cases && !remark.empty()) note(remark);
   Rig rig(device, options.build, options.timing);
   const int status = run_mode(&rig, selected, context, options);
+  rig.session.sources.require_used();
   if (const Params& unused = rig.session.programs.unused_params(); !unused.empty()) {
     note(fmt::format("--param: {} reached none of the selected benchmarks", to_string(unused)));
   }

@@ -5,15 +5,16 @@
 #include <string>
 
 #include "clbench/kernel.hpp"
+#include "device/c_text.hpp"
 
 namespace clbench {
 
 /// The option that makes this device's compiler report its use of registers, if it has one.
 std::string usage_option(const Device& device);
 
-/// A hash that follows what the device will run, and not the source's comments or layout. Empty where the
-/// source includes a file that cannot be told.
-std::string code_hash(const cl::Program& program, const Device& device, const std::string& source,
+/// A hash that follows what the device will run, and not the source's comments or layout. Empty where
+/// that rests on the source, and `source` is not `whole`.
+std::string code_hash(const cl::Program& program, const Device& device, const std::string& source, bool whole,
                       const std::string& options);
 
 /// The part of the build log that tells of registers and spills. A driver that answers from its cache writes
@@ -22,8 +23,5 @@ std::string usage_report(const cl::Program& program, const Device& device, const
 
 /// Fills in the registers and spills of the kernel `name`, where the report has them.
 void read_usage(const std::string& report, const std::string& name, Kernel::Code& code);
-
-/// C source with no comments, #line directives or empty lines, and with each run of blanks as one space.
-std::string without_layout(const std::string& source);
 
 }  // namespace clbench

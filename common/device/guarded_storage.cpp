@@ -17,10 +17,12 @@ constexpr std::byte kRubbish{0x5B};
 // Below this, reading an array back costs no more than launching a kernel on it.
 constexpr size_t kSmallBytes = size_t{256} << 10U;
 
+bool is_simulator(const Device& device) { return device.platform == "Oclgrind"; }
+
 // A signalling NaN. Arithmetic on it changes its bits, so a stray `x = 0 * x` shows; and no two arrays
 // share one, so a copy from one guard zone to another shows too.
-std::vector<std::byte> poison_for(size_t element_size, unsigned serial) {
-  const size_t width = std::gcd(element_size, sizeof(uint64_t));
+std::vector<std::byte> poison_for(size_t lane_size, unsigned serial) {
+  const size_t width = std::gcd(lane_size, sizeof(uint64_t));
   uint64_t bits = 0xA0;
   if (width == 2) bits = 0x7D00;
   if (width == 4) bits = 0x7FA0'DE00;
@@ -38,14 +40,33 @@ GuardedStorage::GuardedStorage(Session& session, Spec spec, unsigned serial)
       session_(session),
       bytes_(elements(std::max<size_t>(this->spec.count, 1), this->spec.element_size)),
       // Oclgrind reports every stray access itself, and guard zones would hide stray reads from it.
-      guard_(this->spec.place == Place::device && session.device.platform != "Oclgrind" ? kGuardBytes : 0),
-      poison_(poison_for(this->spec.element_size, serial)) {}
+      guard_(this->spec.place == Place::device && !this->spec.image && !is_simulator(session.device)
+                 ? kGuardBytes
+                 : 0),
+      poison_(poison_for(this->spec.element_size / this->spec.lanes, serial)) {
+  if (this->spec.image) image_.emplace(session.device, session.queue.handle, this->spec);
+}
 
 const cl::Buffer& GuardedStorage::memory() {
   if (spec.place != Place::device) throw std::logic_error(spec.name + " is not on the device");
   allocate();
   accessed_ = true;
   return payload_;
+}
+
+const cl::Memory& GuardedStorage::image() {
+  if (!image_) throw std::logic_error(spec.name + " is no image");
+  allocate();
+  accessed_ = true;
+  return image_->handle();
+}
+
+void GuardedStorage::from_image() {
+  if (image_) image_->copy_to(payload_);
+}
+
+void GuardedStorage::to_image() {
+  if (image_) image_->copy_from(payload_);
 }
 
 void* GuardedStorage::host() {
@@ -78,6 +99,7 @@ void GuardedStorage::allocate() {
   } else {
     place_in(cl::Buffer(session_.context, CL_MEM_READ_WRITE, allocation()));
     if (spec.role == Role::inout) pristine_ = cl::Buffer(session_.context, CL_MEM_READ_WRITE, bytes_);
+    if (image_) image_->allocate();
     if (guard_ != 0) {
       poison(0, guard_);
       poison(guard_ + bytes_, guard_);
@@ -101,6 +123,7 @@ void GuardedStorage::note_fixture_made(bool has_run) {
     fill();
     return;
   }
+  from_image();
   on_host(0, false, [&](std::span<std::byte> bytes, size_t) { prepared_by_fixture_ |= !all_poison(bytes); });
   if (prepared_by_fixture_) initial_ = digest();
 }
@@ -108,6 +131,10 @@ void GuardedStorage::note_fixture_made(bool has_run) {
 void GuardedStorage::renew() {
   if (spec.place != Place::device || known_to_fixture_) return;
   try {
+    if (image_) {
+      image_->renew();
+      return;
+    }
     const cl::Buffer fresh(session_.context, CL_MEM_READ_WRITE, allocation());
     session_.queue.handle.enqueueCopyBuffer(whole_, fresh, 0, 0, allocation());
     session_.queue.handle.finish();
@@ -131,12 +158,50 @@ void GuardedStorage::fill() {
     });
     restore();
   }
+  to_image();
   if (spec.role != Role::output) initial_ = digest();
   queue.finish();
 }
 
 void GuardedStorage::restore() {
-  if (spec.role == Role::inout) session_.queue.handle.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
+  if (spec.role != Role::inout) return;
+  session_.queue.handle.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
+  to_image();
+}
+
+void GuardedStorage::begin_reference() {
+  if (spec.role == Role::input) return;
+  reference_.assign(spec.count * spec.element_size, kRubbish);
+  if (spec.role == Role::inout || prepared_by_fixture_) {
+    from_image();
+    on_host(0, false, [&](std::span<std::byte> bytes, size_t offset) {
+      std::ranges::copy(bytes, reference_.data() + offset);
+    });
+  }
+  exchange(reference_);
+}
+
+void GuardedStorage::end_reference() {
+  if (spec.role == Role::input) return;
+  exchange(reference_);
+  spoilt_ = true;
+}
+
+void GuardedStorage::exchange(std::vector<std::byte>& contents) {
+  from_image();
+  on_host(0, true, [&](std::span<std::byte> bytes, size_t offset) {
+    std::swap_ranges(bytes.begin(), bytes.end(), contents.data() + offset);
+  });
+  to_image();
+}
+
+const void* GuardedStorage::reference() const {
+  if (reference_.empty() && spec.count != 0) {
+    throw std::logic_error(fmt::format(
+        "{} has no reference: {}", spec.name,
+        spec.role == Role::input ? "it is an input" : "the fixture's enqueue_reference enqueues nothing"));
+  }
+  return reference_.data();
 }
 
 // clEnqueueFillBuffer would do this, but NVIDIA's faults the device on a buffer of 8 GB.
@@ -160,6 +225,7 @@ void GuardedStorage::spoil() {
   std::array<std::byte, sizeof(uint64_t)> word{};
   for (size_t i = 0; i < word.size(); ++i) word.at(i) = poison_[i % poison_.size()];
   const size_t done = bytes_for_kernels();
+  from_image();
   if (done != 0) session_.array_kernels.spoil(payload_, done, std::bit_cast<uint64_t>(word), kRubbish);
   on_host(done, true, [&](std::span<std::byte> bytes, size_t) {
     parallel_for(ceil_div(bytes.size(), word.size()), kSmallBytes, [&](size_t first, size_t last) {
@@ -167,9 +233,11 @@ void GuardedStorage::spoil() {
                   std::bit_cast<uint64_t>(word), kRubbish);
     });
   });
+  to_image();
 }
 
 Digest GuardedStorage::digest() {
+  from_image();
   const size_t done = bytes_for_kernels();
   Digest sum = done == 0 ? Digest() : session_.array_kernels.digest(payload_, done);
   on_host(done, false, [&](std::span<std::byte> bytes, size_t offset) { sum += Digest::of(bytes, offset); });
@@ -195,9 +263,10 @@ Digest GuardedStorage::initial_digest() {
   return initial_.emplace(total);
 }
 
-// A simulator, which has no guard zones, runs kernels far slower than the host reads.
+// A simulator runs kernels far slower than the host reads.
 size_t GuardedStorage::bytes_for_kernels() {
-  if (guard_ == 0 || bytes_ < kSmallBytes || !session_.array_kernels.work()) return 0;
+  if (spec.place != Place::device || is_simulator(session_.device)) return 0;
+  if (bytes_ < kSmallBytes || !session_.array_kernels.work()) return 0;
   return bytes_ - bytes_ % ArrayKernels::kUnit;
 }
 
@@ -222,6 +291,7 @@ void GuardedStorage::on_host(size_t from, bool changes, const Piece& work) {
 void GuardedStorage::scan(const Visitor& visit) {
   allocate();
   accessed_ = true;
+  from_image();
   if (host_ != nullptr) {
     in_parallel(host_, 0, spec.count, visit);
     return;

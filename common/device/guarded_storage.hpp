@@ -9,22 +9,26 @@
 
 #include "clbench/buffer.hpp"
 #include "device/digest.hpp"
+#include "device/image_memory.hpp"
 #include "device/pinned.hpp"
 
 namespace clbench {
 
 class Session;
 
-/// The memory behind a Buffer, with what the harness does to it around a run.
+/// The memory behind a Buffer or an Image, with what the harness does to it around a run. An image is filled
+/// and read by way of a buffer of the same bytes.
 class GuardedStorage final : public Storage {
  public:
   /// Each array of a case has its own `serial`, and from that its own poison.
   GuardedStorage(Session& session, Spec spec, unsigned serial);
 
   const cl::Buffer& memory() override;
+  const cl::Memory& image() override;
   void* host() override;
   void scan(const Visitor& visit) override;
   [[nodiscard]] bool is_poison(const void* data) const override;
+  [[nodiscard]] const void* reference() const override;
 
   /// The size of its allocation, guard zones included.
   [[nodiscard]] size_t allocation() const { return bytes_ + 2 * guard_; }
@@ -38,6 +42,10 @@ class GuardedStorage final : public Storage {
   /// Replaces all that runs have written to an output with finite rubbish, unlike the poison, so that only a
   /// run that really does its work puts the results back.
   void spoil();
+  /// Around the run of a fixture's reference: the second keeps what it left, and undoes it. An output starts
+  /// that run with other values than the poison, so what neither run writes cannot pass for the same.
+  void begin_reference();
+  void end_reference();
   /// Moves the contents to newly allocated memory, unless the fixture may hold on to the old.
   void renew();
 
@@ -56,6 +64,9 @@ class GuardedStorage final : public Storage {
 
   [[nodiscard]] bool all_poison(std::span<const std::byte> bytes) const;
   void fill();
+  void from_image();
+  void to_image();
+  void exchange(std::vector<std::byte>& contents);
   void place_in(const cl::Buffer& whole);
   void poison(size_t offset, size_t bytes);
   [[noreturn]] void report_overwritten_input();
@@ -75,10 +86,12 @@ class GuardedStorage final : public Storage {
   bool prepared_by_fixture_ = false;
   bool spoilt_ = false;
   std::optional<Digest> initial_;
+  std::vector<std::byte> reference_;
 
   cl::Buffer whole_;
   cl::Buffer payload_;
   cl::Buffer pristine_;
+  std::optional<ImageMemory> image_;
 
   std::optional<Pinned> pinned_;
   std::vector<std::byte> pageable_;

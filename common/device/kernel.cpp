@@ -3,50 +3,93 @@
 #include <algorithm>
 #include <bit>
 
+#include <fmt/ranges.h>
+
 #include "clbench/buffer.hpp"
+#include "device/signature.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
+namespace {
+
+void require_local(const std::string& kernel, size_t needed, size_t most) {
+  if (needed <= most) return;
+  throw TooLarge(fmt::format("{} needs {} of local memory; the device has {}", kernel,
+                             format_bytes(static_cast<double>(needed)),
+                             format_bytes(static_cast<double>(most))));
+}
+
+Grid solid_grid(const std::array<size_t, 3>& group, size_t x, size_t y, size_t z) {
+  return {{x * group[0], y * group[1], z * group[2]}, {group[0], group[1], group[2]}};
+}
+
+Grid flat_grid(const std::array<size_t, 3>& group, size_t x, size_t y) {
+  if (group[2] != 1) return solid_grid(group, x, y, 1);
+  return {{x * group[0], y * group[1]}, {group[0], group[1]}};
+}
+
+}  // namespace
 
 Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles)
     : Kernel(std::move(handle), device, std::move(tiles), {}) {}
 
-Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code)
+Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
+               std::shared_ptr<detail::Declarations> declarations)
     : handle_(std::move(handle)),
       name_(trim(handle_.getInfo<CL_KERNEL_FUNCTION_NAME>())),
-      tiles_(std::move(tiles)) {
+      tiles_(std::move(tiles)),
+      signature_(std::make_shared<detail::Signature>(handle_, name_, std::move(declarations))),
+      most_local_(device.local_memory) {
   const auto required = handle_.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle);
-  const auto sides = device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-  size_t limit =
+  std::copy_n(device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, most_sides_.begin());
+  const size_t limit =
       std::min(device.max_group, handle_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle));
   // NVIDIA understates both limits: it reports 256 work-items and 48 KiB of local memory for kernels that
   // run with more. Its compiler fits the registers to the required size, and refuses too much memory.
   const bool nvidia = device.nvidia_sm != 0;
+  most_items_ = nvidia ? device.max_group : limit;
 
   if (required[0] == 0) {
-    const size_t items = std::bit_floor(std::min({limit, sides[0], size_t{256}}));
+    const size_t items = std::bit_floor(std::min({limit, most_sides_[0], size_t{256}}));
     const size_t width = std::min<size_t>(items, 16);
-    line_ = {items, 1};
-    plane_ = {width, std::min(items / width, sides[1])};
+    const size_t height = std::min(items / width, most_sides_[1]);
+    const size_t lower = std::min<size_t>(height, 4);
+    groups_ = {{{items, 1, 1}, {width, height, 1}, {width, lower, std::min(height / lower, most_sides_[2])}}};
   } else {
-    if (nvidia) limit = device.max_group;
-    const size_t items = required[0] * required[1] * required[2];
-    if (items > limit || required[0] > sides[0] || required[1] > sides[1]) {
-      throw Unsupported(
-          fmt::format("{} needs work-groups of {} work-items; the device allows {}", name_, items, limit));
-    }
-    line_ = plane_ = {required[0], required[1]};
+    use_group({required[0], required[1], required[2]});
   }
 
-  const auto local = handle_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
-  if (local > device.local_memory && !nvidia) {
-    throw Unsupported(fmt::format("{} needs {} of local memory; the device has {}", name_,
-                                  format_bytes(static_cast<double>(local)),
-                                  format_bytes(static_cast<double>(device.local_memory))));
-  }
-  code.local_bytes = local;
+  code.local_bytes = handle_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
   code.private_bytes = handle_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
+  if (!nvidia) require_local(name_, code.local_bytes, most_local_);
   code_ = std::make_shared<Code>(std::move(code));
+}
+
+void Kernel::use_group(const Sides& group) {
+  const size_t items = elements(group[0], elements(group[1], group[2]));
+  if (items == 0) throw std::runtime_error(fmt::format("a work-group of {} has a side of 0", name_));
+  if (items > most_items_) {
+    throw TooLarge(fmt::format("{} needs work-groups of {} work-items; the device allows {}", name_, items,
+                               most_items_));
+  }
+  if (!std::ranges::equal(group, most_sides_, std::less_equal())) {
+    throw TooLarge(fmt::format("{} needs work-groups of {} work-items; the device allows sides of {}", name_,
+                               fmt::join(group, "x"), fmt::join(most_sides_, "x")));
+  }
+  groups_.fill(group);
+}
+
+Kernel Kernel::with_group(size_t x, size_t y, size_t z) const {
+  Kernel shaped = *this;
+  shaped.use_group({x, y, z});
+  return shaped;
+}
+
+std::shared_ptr<const Kernel::Code> Kernel::code_with_local(size_t bytes) const {
+  const auto code = std::make_shared<Code>(*code_);
+  code->local_bytes += bytes;
+  require_local(name_, code->local_bytes, most_local_);
+  return code;
 }
 
 size_t Kernel::tile(const std::string& macro) const {
@@ -59,16 +102,23 @@ size_t Kernel::tile_or(const std::string& macro, size_t fallback) const {
   return found == tiles_.end() ? fallback : found->second;
 }
 
-Grid Kernel::cover(size_t x) const { return groups(ceil_div(x, tile_or("TILE_X", line_[0]))); }
+Grid Kernel::cover(size_t x) const { return groups(ceil_div(x, tile_or("TILE_X", groups_[0][0]))); }
 
 Grid Kernel::cover(size_t x, size_t y) const {
-  return groups(ceil_div(x, tile_or("TILE_X", plane_[0])), ceil_div(y, tile_or("TILE_Y", plane_[1])));
+  const Sides& group = groups_[1];
+  return groups(ceil_div(x, tile_or("TILE_X", group[0])), ceil_div(y, tile_or("TILE_Y", group[1])));
 }
 
-Grid Kernel::groups(size_t x) const { return {{x * line_[0], line_[1]}, {line_[0], line_[1]}}; }
-
-Grid Kernel::groups(size_t x, size_t y) const {
-  return {{x * plane_[0], y * plane_[1]}, {plane_[0], plane_[1]}};
+Grid Kernel::cover(size_t x, size_t y, size_t z) const {
+  const Sides& group = groups_[2];
+  return groups(ceil_div(x, tile_or("TILE_X", group[0])), ceil_div(y, tile_or("TILE_Y", group[1])),
+                ceil_div(z, tile_or("TILE_Z", group[2])));
 }
+
+Grid Kernel::groups(size_t x) const { return flat_grid(groups_[0], x, 1); }
+
+Grid Kernel::groups(size_t x, size_t y) const { return flat_grid(groups_[1], x, y); }
+
+Grid Kernel::groups(size_t x, size_t y, size_t z) const { return solid_grid(groups_[2], x, y, z); }
 
 }  // namespace clbench

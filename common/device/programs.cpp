@@ -1,9 +1,11 @@
 #include "device/programs.hpp"
 
 #include <regex>
-#include <sstream>
+
+#include <fmt/ranges.h>
 
 #include "device/compiled.hpp"
+#include "device/declarations.hpp"
 #include "device/tunables.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -33,24 +35,24 @@ constexpr const char* kPrelude = R"(#if defined(cl_khr_fp64)
 
 std::set<std::string> tile_macros(const std::string& text) {
   std::set<std::string> names;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines, line);) {
-    std::string directive;
-    std::string name;
-    std::istringstream(line) >> directive >> name;
-    if (directive == "#define" && name.starts_with("TILE_") && name.find('(') == std::string::npos) {
-      names.insert(name);
+  for (const SourceLine& line : lines_of(text)) {
+    const size_t end = line.operand.find_first_of(" (");
+    if (line.directive == "define" && line.operand.starts_with("TILE_") && end != std::string::npos &&
+        line.operand[end] == ' ') {
+      names.insert(line.operand.substr(0, end));
     }
   }
   return names;
 }
 
-// Only the compiler knows a macro's value after #if and -D, so a kernel of ours reports them.
-std::string tile_reporter(const std::set<std::string>& names) {
+// Only the compiler knows a macro's value after #if and -D, so a kernel of ours reports them. Each has a file
+// name of its own, by which a build log points out one that is no number.
+std::string tile_reporter(const std::set<std::string>& names, const std::set<std::string>& not_numbers) {
   if (names.empty()) return "";
   std::string text = "kernel void clbench_tiles(global ulong* out) {\n";
   for (const std::string& name : names) {
-    text += fmt::format("#ifdef {0}\n*out++ = {0};\n#else\n*out++ = 0;\n#endif\n", name);
+    text += fmt::format("#line 1 \"{0}.tile\"\n#ifdef {0}\n*out++ = {1};\n#else\n*out++ = 0;\n#endif\n", name,
+                        not_numbers.contains(name) ? "0" : name);
   }
   return text + "}\n";
 }
@@ -76,7 +78,7 @@ std::string build_log(const cl::BuildError& error) {
 Kernel Program::kernel(const std::string& name, const Device& device) const {
   Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(params))};
   read_usage(usage, name, code);
-  return {cl::Kernel(handle, name.c_str()), device, tiles, code};
+  return {cl::Kernel(handle, name.c_str()), device, tiles, code, declarations};
 }
 
 Programs::Programs(const Device& device, const Queue& queue, const Sources& sources,
@@ -130,14 +132,21 @@ Kernel Programs::internal(const std::string& file, const std::string& name) {
 Program Programs::build(const std::string& file, const std::string& options, const Params& params) {
   const host_code::DriverAtWork driver;
   const int64_t start = now_ns();
-  const Sources::Unit unit = sources_.expand(file, params);
+  const Sources::Unit unit = sources_.expand(file, params, options);
   for (const auto& [owner, values] : unit.params) unused_params_.erase(owner);
   const auto names = tile_macros(unit.text);
-  const std::string text = kPrelude + unit.text + tile_reporter(names);
+  const std::string text = kPrelude + unit.text + tile_reporter(names, {});
   const std::string all_options = trim(device_defines(device_) + " " + options);
   Program program;
+  if (unit.has_macro_include && load_) {
+    note(fmt::format(
+        "--load-binaries: a macro names a file that {} includes, so an edit to that one is not seen", file));
+  }
   try {
-    program.handle = compile(file, text, all_options);
+    std::string accepted = text;
+    program.handle = compile_mending(file, params, all_options, accepted);
+    program.declarations =
+        std::make_shared<detail::Declarations>(context_, device_.handle, accepted, all_options);
   } catch (const CompileError& error) {
     if (unit.params.empty()) throw;
     // Where the file compiles without them, the parameters are at fault and the kernel is not.
@@ -148,15 +157,48 @@ Program Programs::build(const std::string& file, const std::string& options, con
   program.files = unit.files;
   program.params = unit.params;
   program.options = options;
-  program.hash = code_hash(program.handle, device_, text, all_options);
+  program.hash = code_hash(program.handle, device_, text, !unit.has_macro_include, all_options);
   program.usage = usage_report(program.handle, device_, all_options);
   program.build_ns = now_ns() - start;
   return program;
 }
 
-cl::Program Programs::compile(const std::string& file, const std::string& text,
-                              const std::string& options) const {
+cl::Program Programs::compile_mending(const std::string& file, const Params& params,
+                                      const std::string& options, std::string& text) const {
   const std::string recipe = options + "\n" + text;
+  std::set<std::string> not_numbers;
+  std::set<std::string> dropped;
+  while (true) {
+    try {
+      cl::Program program = compile(file, text, options, recipe);
+      if (!dropped.empty()) {
+        note(fmt::format("{} compiles only with {} included once, and so it is. #pragma once would say that",
+                         file, fmt::join(dropped, ", ")));
+      }
+      return program;
+    } catch (const CompileError& error) {
+      const std::string_view log = error.what();
+      const auto says = [&](const std::string& words) { return log.find(words) != std::string::npos; };
+      const Sources::Unit unit = sources_.expand(file, params, options);
+      const auto names = tile_macros(unit.text);
+      if (dropped.empty() && !unit.repeated.empty() && (says("redefinition") || says("within itself"))) {
+        dropped = unit.repeated;
+      } else {
+        const auto culprit = std::ranges::find_if(names, [&](const std::string& name) {
+          return !not_numbers.contains(name) && says(name + ".tile");
+        });
+        if (culprit == names.end()) throw;
+        not_numbers.insert(*culprit);
+      }
+      text = kPrelude +
+             (dropped.empty() ? unit : sources_.expand(file, params, options, Repeats::dropped)).text +
+             tile_reporter(names, not_numbers);
+    }
+  }
+}
+
+cl::Program Programs::compile(const std::string& file, const std::string& text, const std::string& options,
+                              const std::string& recipe) const {
   try {
     cl::Program program = load_ ? cl::Program(context_, {device_.handle}, {load_->load(file, recipe)})
                                 : cl::Program(context_, text);
@@ -169,7 +211,7 @@ cl::Program Programs::compile(const std::string& file, const std::string& text,
     if (failed_build == nullptr) throw;
     const std::string log = build_log(*failed_build);
     if (log.find("uses too much shared data") != std::string::npos) {  // NVIDIA finds this out first
-      throw Unsupported(file + " needs more local memory than the device has");
+      throw TooLarge(file + " needs more local memory than the device has");
     }
     throw CompileError(fmt::format("{} does not compile: {}\n{}", file, error_name(error.err()), log));
   }

@@ -23,6 +23,7 @@ struct Program {
   std::string options;  ///< the fixture's and the user's
   std::string hash;
   std::string usage;
+  std::shared_ptr<detail::Declarations> declarations;
   int64_t build_ns = 0;
   std::exception_ptr failure;  ///< kept, so that a broken file is compiled once too
 
@@ -46,8 +47,13 @@ class Programs {
 
  private:
   [[nodiscard]] Program build(const std::string& file, const std::string& options, const Params& params);
+  /// Tries again, with `text` changed, where a TILE_ macro is no number or a .cl file cannot be included
+  /// twice.
+  [[nodiscard]] cl::Program compile_mending(const std::string& file, const Params& params,
+                                            const std::string& options, std::string& text) const;
+  /// A saved binary goes by `recipe`.
   [[nodiscard]] cl::Program compile(const std::string& file, const std::string& text,
-                                    const std::string& options) const;
+                                    const std::string& options, const std::string& recipe) const;
   [[nodiscard]] Kernel::Tiles read_tiles(const cl::Program& program,
                                          const std::set<std::string>& names) const;
 

@@ -3,7 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/ranges.h>
+
+#include "device/signature.hpp"
+
 namespace clbench {
+namespace {
+
+std::string range_text(const cl::NDRange& range) {
+  if (range.dimensions() == 0) return "the driver's choice";
+  return fmt::to_string(fmt::join(range.get(), range.get() + range.dimensions(), "x"));
+}
+
+}  // namespace
 
 Run& Run::on(const Queue& queue) {
   next_.queue = &queue;
@@ -54,6 +66,29 @@ void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, 
   }
   next_.vouched |=
       all_noted && !kernel.code()->hash.empty() && arguments == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
+}
+
+Step Run::launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments) {
+  if (kernel.code() == nullptr)
+    throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
+  size_t local_bytes = 0;
+  for (const detail::Argument& argument : arguments) {
+    if (argument.type.kind == detail::Argument::Kind::local) local_bytes += argument.size;
+  }
+  if (local_bytes != 0) next_.code = kernel.code_with_local(local_bytes);
+  kernel.signature().bind(arguments);
+  return enqueue(kernel.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
+    try {
+      queue.enqueueNDRangeKernel(kernel.handle(), grid.offset, grid.global, grid.local, waits, event);
+    } catch (const cl::Error& error) {
+      if (error.err() == CL_INVALID_KERNEL_ARGS) kernel
+        .signature().refuse_count(arguments.size());
+      if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE) throw;
+      throw std::runtime_error(fmt::format("kernel {} cannot run {} work-items in work-groups of {}: {}",
+                                           kernel.name(), range_text(grid.global), range_text(grid.local),
+                                           error_name(error.err())));
+    }
+  });
 }
 
 void Run::copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {

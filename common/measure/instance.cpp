@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "clbench/overlap.hpp"
+#include "device/signature.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/host_memory.hpp"
@@ -86,7 +87,7 @@ Kernel Instance::kernel(const std::string& file, const std::string& name, const 
   const Program& program = session_.programs.get(file, defines, tuned_);
   programs_.insert(&program);
   try {
-    return program.kernel(name, device());
+    return kernels_.emplace_back(program.kernel(name, device()));
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
     throw std::runtime_error(fmt::format("{} has no kernel named {}: {}", file, name, describe(error)));
@@ -103,12 +104,16 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
   if (made.place != Place::pageable) {
     require_room(made.name, array->allocation(), "the device's largest buffer", device().max_allocation);
   }
-  const size_t bytes = array->allocation() * (made.role == Role::inout ? 2 : 1);
+  const size_t bytes = array->allocation() * (1 + (made.role == Role::inout ? 1 : 0) + (made.image ? 1 : 0));
   if (made.place == Place::device) device_bytes_ += bytes;
   if (made.place != Place::device || device().unified_memory) host_bytes_ += bytes;
+  require_memory();
+  return arrays_.emplace_back(array);
+}
+
+void Instance::require_memory() const {
   require_room("this case", device_bytes_ + rig_.flush.bytes(), "the device's memory", device().memory);
   require_room("this case", host_bytes(), "the host's memory", host_memory());
-  return arrays_.emplace_back(array);
 }
 
 double Instance::trial(const Stopwatch::Enqueue& enqueue) {
@@ -164,6 +169,7 @@ Workload Instance::workload() const {
   };
   Workload load;
   load.work = fixture_->work();
+  if (load.work.item_name != nullptr) load.item_name = load.work.item_name;
   load.cold = rig_.timing.cold && is_flushed(load.work);
   load.id = work_id(commands_hash_, arrays_);
   load.memory_share = std::max(share(device_bytes_ + rig_.flush.bytes(), device().memory),
@@ -183,6 +189,38 @@ Fixture::Counters Instance::counters(const Timeline& timeline) const {
 }
 
 void Instance::run_first() {
+  try {
+    run_and_judge();
+  } catch (const WrongResult& error) {
+    std::string doubts;
+    for (const Kernel& kernel : kernels_) doubts += kernel.signature().doubts();
+    watchdog::reclaim_signals();
+    if (doubts.empty()) throw;
+    throw std::runtime_error(error.what() + doubts);
+  }
+}
+
+void Instance::run_reference() {
+  Run listed(session_.queue, {});
+  listed.set_mode(Run::Mode::note);
+  fixture_->enqueue_reference(listed);
+  if (listed.commands().empty()) return;
+  for (const auto& array : arrays_) host_bytes_ += array->spec.role == Role::input ? 0 : array->allocation();
+  require_memory();
+
+  prepare(false);
+  for (const auto& array : arrays_) array->begin_reference();
+  rig_.stopwatch.by_host([&](Run& run) { fixture_->enqueue_reference(run); });
+  try {
+    for (const auto& array : arrays_) array->verify();
+  } catch (const WrongResult& error) {
+    throw std::runtime_error(fmt::format("{}\nThis is after the reference's run", error.what()));
+  }
+  for (const auto& array : arrays_) array->end_reference();
+}
+
+void Instance::run_and_judge() {
+  if (rig_.timing.verify) run_reference();
   prepare(false);
   rig_.stopwatch.by_host([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
   if (rig_.timing.verify)

@@ -71,6 +71,9 @@ class Instance final : public Setup {
   std::shared_ptr<Storage> declare(Storage::Spec spec) override;
   [[nodiscard]] size_t host_bytes() const;
   void allocate();
+  void require_memory() const;
+  void run_reference();
+  void run_and_judge();
   void prepare(bool cold);
   double trial(const Stopwatch::Enqueue& enqueue);
   void enqueue_and_identify(Run& run, Run::Mode mode);
@@ -85,6 +88,7 @@ class Instance final : public Setup {
   size_t host_bytes_ = 0;
   bool has_run_ = false;
   std::set<const Program*> programs_;
+  std::vector<Kernel> kernels_;
   std::string label_;
   int64_t setup_ns_ = 0;
   std::optional<Choice> choice_;

@@ -1,5 +1,7 @@
 #include "measure/row.hpp"
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace clbench {
@@ -8,6 +10,9 @@ std::vector<Rate> rates_of(const Work& work) {
   std::vector<Rate> rates;
   for (const Rate& rate : kRates) {
     if (work.*rate.amount > 0 && work.headline.value_or(rate.kind) == rate.kind) rates.push_back(rate);
+  }
+  if (work.item_name != nullptr && !rates.empty() && rates.back().kind == Work::Rate::items) {
+    std::rotate(rates.begin(), rates.end() - 1, rates.end());
   }
   return rates;
 }

@@ -59,6 +59,7 @@ struct Identity {
 /// What a case asks of the device, known once its fixture is made.
 struct Workload {
   Work work;
+  std::string item_name;  ///< a copy, which outlives the fixture
   bool cold = false;
   bool host_dependent = false;
   std::string id;  ///< empty where a call is opaque

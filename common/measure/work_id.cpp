@@ -32,6 +32,10 @@ std::string work_id(const std::string& commands, const Arrays& arrays) {
     const Storage::Spec& spec = array->spec;
     all.add(std::array{static_cast<size_t>(spec.role), static_cast<size_t>(spec.place), spec.count,
                        spec.element_size});
+    if (const auto& image = spec.image) {
+      all.add(std::array<size_t, 6>{image->width, image->height, image->depth, image->channels, image->order,
+                                    image->layered ? 1U : 0U});
+    }
     all.add(array->initial_digest());
   }
   return hash_text(all.bytes);

@@ -35,7 +35,9 @@ void add_device(Context::Keys& keys, const Rig& rig) {
       {"build_options", rig.session.settings.options},
       {"params", to_string(rig.session.settings.params)},
   });
-  for (const auto& [file, source] : rig.session.sources.files()) keys["kernel." + file] = hash_text(source);
+  for (const auto& [file, hash] : rig.session.sources.hashes(rig.session.settings.options)) {
+    keys["kernel." + file] = hash;
+  }
 }
 
 Context::Keys own_keys(const Context& context) {

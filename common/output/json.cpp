@@ -57,6 +57,7 @@ void add_workload(Json& json, const Workload& load) {
   for (const Rate& rate : kRates) {
     if (load.work.*rate.amount > 0) json[rate.amount_key] = load.work.*rate.amount;
   }
+  add_if_any(json, "item_name", load.item_name);
   if (const auto rates = rates_of(load.work); !rates.empty()) json["headline"] = rates.front().key;
   json["cache"] = load.cold ? "cold" : "warm";
   json["host_dependent"] = load.host_dependent;

@@ -20,7 +20,13 @@ constexpr const char* kBold = "1";
 
 std::string columns(const std::string& time, const std::string& rate, const std::string& peak,
                     const std::string& noise, const std::string& runs) {
-  std::string text = fmt::format(" {:>10} {:>14} {:>7} {:>6} {:>5}", time, rate, peak, noise, runs);
+  // A long unit takes the room that the cells after it can spare.
+  std::string text;
+  size_t edge = 0;
+  for (const auto& [cell, width] : {std::pair(time, 10), {rate, 14}, {peak, 7}, {noise, 6}, {runs, 5}}) {
+    edge += 1 + width;
+    if (!cell.empty()) text += fmt::format(" {:>{}}", cell, edge - std::min(edge, columns_of(text) + 1));
+  }
   return text.erase(text.find_last_not_of(' ') + 1);
 }
 
@@ -47,14 +53,19 @@ std::string scale_down(double& value, double limit) {
   return kPrefixes.at(power);
 }
 
-std::string rate_text(const std::string& key, double value) {
+std::string rate_text(const std::string& key, double value, const std::string& item_name = "") {
   std::string unit = key;
-  if (key == "items_per_second") unit = scale_down(value, 1000) + "item/s";
+  if (key == "items_per_second")
+    unit = scale_down(value, 1000) + (item_name.empty() ? "item" : printable(item_name)) + "/s";
   if (key == "bytes_per_second") unit = scale_down(value, 1000) + "B/s";
   return fmt::format("{} {:<6}", format_number(value), unit);
 }
 
 std::string rate_of(const Row& row) {
+  const char* const items = "items_per_second";
+  if (row.workload && !row.workload->item_name.empty() && row.figures.contains(items)) {
+    return rate_text(items, row.figures.at(items), row.workload->item_name);
+  }
   for (const char* key : {"GFLOPS", "GB/s", "bytes_per_second", "items_per_second"}) {
     if (row.figures.contains(key)) return rate_text(key, row.figures.at(key));
   }

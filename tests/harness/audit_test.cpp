@@ -21,7 +21,8 @@ class Auditing : public OnDevice {
     const std::vector<T> before = out.read();
     instance->audit()->spoil_outputs();
     const std::vector<T> after = out.read();
-    EXPECT_EQ(std::memcmp(before.data(), after.data(), 3 * sizeof(T)), 0);
+    EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(before).first(3)),
+                                   std::as_bytes(std::span(after).first(3))));
     EXPECT_EQ(std::count_if(after.begin() + 3, after.end(), [](T value) { return value > 0; }), count - 3);
   }
 };

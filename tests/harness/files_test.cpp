@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include "clbench/data.hpp"
 #include "clbench/errors.hpp"
+#include "clbench/opencl.hpp"
 #include "device/sensors.hpp"
 #include "support.hpp"
 #include "support/host_memory.hpp"
@@ -24,6 +26,48 @@ class Files : public testing::Test {
   const fs::path folder = fs::path(testing::TempDir()) / ("clbench-files-" + std::to_string(getpid()));
   const fs::path file = folder / "file";
 };
+
+class DataFiles : public Files {
+ protected:
+  std::string saved(const std::string& name, const std::string& bytes) const {
+    write_file(folder / name, bytes);
+    return folder / name;
+  }
+
+  static std::string npy(const std::string& type, const std::string& shape, const char* fortran = "False") {
+    const std::string header =
+        fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}\n", type, fortran, shape);
+    return std::string("\x93NUMPY\x01\0", 8) + static_cast<char>(header.size()) + '\0' + header + four;
+  }
+
+  static inline const std::string four{"\1\0\xFE\xFF\3\0\4\0", 8};
+};
+
+TEST_F(DataFiles, EachFormatGivesTheSameElements) {
+  const std::vector<cl_short> four_shorts = {1, -2, 3, 4};
+  EXPECT_EQ(read_array<cl_short>(saved("a.bin", "head" + four), 4), four_shorts);
+  EXPECT_EQ(read_array<cl_short>(saved("a.npy", npy("<i2", "2, 2"))), four_shorts);
+  EXPECT_EQ(read_array<cl_short>(saved("a.txt", "# note\n 1\t-2\n\n+3 4 # more")), four_shorts);
+  EXPECT_EQ(read_array<cl_short>(saved("a.CSV", "\xEF\xBB\xBFx,y\r\n1,-2\r\n\"3\", 4\r\n"), 1), four_shorts);
+  EXPECT_EQ(read_array<cl_short2>(saved("a.npy", npy("<i2", "4,"))).at(1).s[0], 3);
+  EXPECT_THAT(read_array<float>(saved("a.txt", "0.1;-1e3")), testing::ElementsAre(0.1F, -1000));
+}
+
+TEST_F(DataFiles, AFaultNamesTheFileAndTheCause) {
+  for (const auto& [path, cause] : std::vector<std::pair<std::string, std::string>>{
+           {folder / "absent", "absent: No such file"},
+           {saved("empty.bin", ""), "empty.bin: it holds no elements"},
+           {saved("odd.bin", "abc"), "odd.bin: its 3 bytes of data are no whole number of elements of 2"},
+           {saved("word.txt", "1\n2 1.5"), "word.txt: line 2: '1.5' is no short"},
+           {saved("big.txt", "40000"), "'40000' is no short"},
+           {saved("commas.csv", "1,5;2,5"), "decimal commas"},
+           {saved("type.npy", npy("<f8", "1,")), "type.npy: it holds '<f8', and short is '<i2'"},
+           {saved("cut.npy", npy("<i2", "2, 3")), "needs 12 bytes, and it has 8"},
+           {saved("order.npy", npy("<i2", "2, 2", "True")), "Fortran order"},
+           {saved("other.npy", four), "not in NumPy's format"}}) {
+    EXPECT_THAT([file = path] { read_array<cl_short>(file); }, fails_with<std::runtime_error>(cause));
+  }
+}
 
 TEST_F(Files, TextIsTheSameFromAnyEditor) {
   using std::string_view_literals::operator""sv;

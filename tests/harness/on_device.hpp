@@ -9,16 +9,19 @@ namespace clbench {
 
 class OnDevice : public testing::Test {
  protected:
-  // A fixture that is only a function, for tests that set their arrays up themselves.
+  // A fixture that is only the test's functions, for tests that set their arrays up themselves.
   class Scripted : public Fixture {
    public:
-    explicit Scripted(const Stopwatch::Enqueue& script) : script_(script) {}
+    explicit Scripted(const OnDevice& test) : test_(test) {}
     [[nodiscard]] Work work() const override { return {}; }
-    void enqueue(clbench::Run& run) override { script_(run); }
-    void check() override {}
+    void enqueue(clbench::Run& run) override { test_.script(run); }
+    void enqueue_reference(clbench::Run& run) override {
+      if (test_.reference) test_.reference(run);
+    }
+    void check() override { test_.checks(); }
 
    private:
-    const Stopwatch::Enqueue& script_;
+    const OnDevice& test_;
   };
 
   std::unique_ptr<Instance> instantiate(const std::function<void(clbench::Setup&)>& declare,
@@ -26,7 +29,7 @@ class OnDevice : public testing::Test {
     Case item;
     item.make = [&](clbench::Setup& setup) {
       declare(setup);
-      return std::make_unique<Scripted>(script);
+      return std::make_unique<Scripted>(*this);
     };
     return std::make_unique<Instance>(rig, item, purpose);
   }
@@ -41,6 +44,8 @@ class OnDevice : public testing::Test {
   Rig rig{device, {}, {}};
   Session& session = rig.session;
   Stopwatch::Enqueue script;
+  Stopwatch::Enqueue reference;
+  std::function<void()> checks = [] {};
 };
 
 }  // namespace clbench

@@ -196,6 +196,7 @@ const Family kFamily([](Plan& plan) {
   plan.add<Pause>("Pause/meant", 150, false).includes_host = true;
 
   plan.add<Count>("Count/items").axis("type", "float").axis("n", kCount).reports_overlap = true;
+  plan.add<Claim>("Named", Work{.bytes = 8000, .items = 3000, .item_name = "hashes"});
   plan.add<Unchecked>("Unchecked");
   // Small arrays are audited on the host, and large ones on the device.
   for (const size_t count : {kCount, size_t{300'001}}) {
@@ -210,6 +211,7 @@ const Family kFamily([](Plan& plan) {
   plan.add<WearOut>("Fault/wear_out", 40);
   plan.add<Copy>("Fault/crash", kCount, "probe/faults.cl", "crash");
   plan.add<Copy>("Fault/hang", kCount, "probe/faults.cl", "hang");
+  plan.add<Copy>("Added", kCount, "mine/added.cl");  // only --kernel-dir has this file
   plan.add<Copy>("Last", kCount);
 });
 

@@ -34,6 +34,15 @@ def test_a_row_holds_its_facts(probes):
     assert command["code"]
 
 
+def test_named_items_lead_the_rates(probes):
+    row = probes.measure("Named", SHIM_DURATIONS="2000").row()
+    assert (row["item_name"], row["headline"]) == ("hashes", "items_per_second")
+    assert (row["items_per_second"], row["GB/s"]) == (1.5e9, 4)
+    table = probes.run("Named", *support.QUICK, SHIM_DURATIONS="2000").stdout.splitlines()
+    assert "2.000 us 1.500 Ghashes/s" in table[-1]
+    assert len(table[-1]) == len(table[-2])  # the later columns stay in line
+
+
 def test_aggregates_skips_and_failures_keep_their_identity(probes):
     result = probes.measure("Count|Refuse|wear_out", "--iterations=15", "--benchmark_repetitions=3", status=1)
     assert all(row["name"].startswith(row["family"]) and "axes" in row for row in result.rows)

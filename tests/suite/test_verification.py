@@ -54,9 +54,21 @@ def test_a_compile_error_shows_the_log_with_the_files_own_line(probes):
     assert re.search(r"probe/copy\.cl:4:\d+.*mistyped", row["error_message"])
 
 
-def test_a_kernel_with_another_signature_names_the_opencl_error(probes):
-    row = probes.measure("Copy", probes.mutate("ulong n", "ulong n, int more"), status=1).row()
-    assert_failed(row, "clEnqueueNDRangeKernel failed: CL_INVALID_KERNEL_ARGS")
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ("ulong n, int more", r"kernel copy\(.*ulong n, int more\) takes 4, but the launch gives 3"),
+        ("int n", "parameter 3 of kernel copy is `int n`, but gets a value of type ulong"),
+        ("global int* n", r"parameter 3 of kernel copy is `global int\* n`, but gets a value of type ulong"),
+    ],
+)
+def test_a_kernel_with_another_signature_names_the_parameter(probes, parameters, message):
+    probes.mutate("i < n", "i < (size_t)n")
+    assert_failed(probes.measure("Copy", probes.mutate("ulong n", parameters), status=1).row(), message)
+
+
+def test_right_arguments_cost_no_second_compilation(probes):
+    assert probes.calls("Copy", *support.QUICK).count("compile probe/copy.cl") == 1
 
 
 def test_check_counts_and_times_nothing(probes):

@@ -11,6 +11,11 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A kernel needs more local memory or larger work-groups than the device has.
+struct TooLarge : Unsupported {
+  using Unsupported::Unsupported;
+};
+
 /// The output is wrong: the row fails, and the exit status is 1.
 struct WrongResult : std::runtime_error {
   explicit WrongResult(const std::string& what) : std::runtime_error("wrong result: " + what) {}

@@ -31,6 +31,8 @@ struct Work {
   std::optional<Rate> headline = {};
   /// Whether --cache=cold applies. Without it, that is so for a row that gives GB/s.
   std::optional<bool> flush = {};
+  /// What the items are, in the plural: "pixels", "hashes". Named items lead the row's rates.
+  const char* item_name = nullptr;
 };
 
 /// One benchmark. Its constructor takes a Setup and makes the kernels and buffers.
@@ -42,6 +44,9 @@ class Fixture {
   [[nodiscard]] virtual Work work() const = 0;
   /// Enqueues one run, and does not wait for it.
   virtual void enqueue(Run& run) = 0;
+  /// Enqueues another way to the same outputs, such as a simpler kernel, for Buffer::expect_reference. It
+  /// runs once, untimed, on the same arrays, which are then put back as they were.
+  virtual void enqueue_reference(Run& /*run*/) {}
   /// Throws WrongResult unless the outputs of one run are right. It may be called after any run. Where it
   /// reads none of them, the row is not verified.
   virtual void check() {}
@@ -88,22 +93,35 @@ class Setup {
   /// An array whose element i is `value(i)`. Several threads call `value`.
   template <class T, class Value>
   Buffer<T> input(const std::string& name, size_t count, Value value, Place place = Place::device) {
-    return make<T>({name, Role::input, place, count, sizeof(T), generator<T>(value)});
+    return make<T>({name, Role::input, place, count, sizeof(T), generator<T>(name, count, std::move(value))});
   }
   /// An array of random values, seeded by its name.
   template <class T>
   Buffer<T> input(const std::string& name, size_t count) {
     return input<T>(name, count, Random<T>::named(name));
   }
+  /// An array of these values, such as those of `read_array`.
+  template <class T>
+  Buffer<T> input(const std::string& name, std::vector<T> values) {
+    const size_t count = values.size();
+    return input<T>(name, count, std::move(values));
+  }
   /// An array that a run updates in place. Every run starts from `value(i)`.
   template <class T, class Value>
   Buffer<T> inout(const std::string& name, size_t count, Value value) {
-    return make<T>({name, Role::inout, Place::device, count, sizeof(T), generator<T>(value)});
+    return make<T>(
+        {name, Role::inout, Place::device, count, sizeof(T), generator<T>(name, count, std::move(value))});
   }
   /// The same, starting from random values that are seeded by its name.
   template <class T>
   Buffer<T> inout(const std::string& name, size_t count) {
     return inout<T>(name, count, Random<T>::named(name));
+  }
+  /// The same, starting from these values.
+  template <class T>
+  Buffer<T> inout(const std::string& name, std::vector<T> values) {
+    const size_t count = values.size();
+    return inout<T>(name, count, std::move(values));
   }
   /// An array that a run writes: a result, or scratch space.
   template <class T>
@@ -112,19 +130,35 @@ class Setup {
   }
 
  private:
+  template <class T>
+  friend class Image;
+
   virtual std::shared_ptr<Storage> declare(Storage::Spec spec) = 0;
 
   template <class T>
   Buffer<T> make(Storage::Spec spec) {
-    if constexpr (std::is_same_v<T, double>) require_fp64();
+    if constexpr (std::is_same_v<detail::ScalarOf<T>, double>) require_fp64();
+    spec.lanes = detail::Lanes<T>::kCount;
     return Buffer<T>(declare(std::move(spec)));
   }
 
   template <class T, class Value>
-  static Storage::Visitor generator(Value value) {
-    return [value](void* data, size_t first, size_t count) {
-      for (size_t i = 0; i < count; ++i) static_cast<T*>(data)[i] = value(first + i);
-    };
+  static Storage::Visitor generator(const std::string& name, size_t elements, Value value) {
+    if constexpr (std::is_same_v<Value, std::vector<T>>) {
+      detail::require_count(name, elements, value.size());
+      const auto values = std::make_shared<const Value>(std::move(value));
+      return [values](void* data, size_t first, size_t count) {
+        std::memcpy(data, values->data() + first, count * sizeof(T));
+      };
+    } else {
+      // The memory may not be aligned for a wide vector.
+      return [value](void* data, size_t first, size_t count) {
+        for (size_t i = 0; i < count; ++i) {
+          const T element = value(first + i);
+          std::memcpy(static_cast<std::byte*>(data) + i * sizeof(T), &element, sizeof(T));
+        }
+      };
+    }
   }
 };
 

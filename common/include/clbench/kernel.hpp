@@ -11,6 +11,11 @@
 
 namespace clbench {
 
+namespace detail {
+class Declarations;
+class Signature;
+}  // namespace detail
+
 /// The ranges of one launch.
 struct Grid {
   cl::NDRange global;
@@ -35,9 +40,10 @@ class Kernel {
   };
 
   Kernel() = default;
-  /// Throws Unsupported where the device cannot run the kernel.
+  /// Throws TooLarge where the device cannot run the kernel.
   Kernel(cl::Kernel handle, const Device& device, Tiles tiles);
-  Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code);
+  Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
+         std::shared_ptr<detail::Declarations> declarations = {});
 
   [[nodiscard]] const cl::Kernel& handle() const { return handle_; }
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -45,25 +51,43 @@ class Kernel {
 
   /// The value of one of the file's macros whose name starts with TILE_.
   [[nodiscard]] size_t tile(const std::string& macro) const;
+  /// The same, or `fallback` where the file does not define it.
+  [[nodiscard]] size_t tile_or(const std::string& macro, size_t fallback) const;
 
-  /// Enough whole work-groups for x (by y) elements. One group covers TILE_X (by TILE_Y) elements where
-  /// the file defines those, and otherwise one element for each work-item.
+  /// This kernel with a work-group of your choice, for one that counts on a size which its file does not
+  /// require. Throws TooLarge where the device cannot run that.
+  [[nodiscard]] Kernel with_group(size_t x, size_t y = 1, size_t z = 1) const;
+
+  /// Enough whole work-groups for x (by y, by z) elements. One group covers TILE_X (by TILE_Y, by TILE_Z)
+  /// elements where the file defines those, and otherwise one element for each work-item.
   [[nodiscard]] Grid cover(size_t x) const;
   [[nodiscard]] Grid cover(size_t x, size_t y) const;
+  [[nodiscard]] Grid cover(size_t x, size_t y, size_t z) const;
 
   /// Exactly this many work-groups.
   [[nodiscard]] Grid groups(size_t x) const;
   [[nodiscard]] Grid groups(size_t x, size_t y) const;
+  [[nodiscard]] Grid groups(size_t x, size_t y, size_t z) const;
+
+  /// For the harness: what holds its launches to its parameters.
+  [[nodiscard]] detail::Signature& signature() const { return *signature_; }
+  /// For the harness: its code when `local` arguments add these bytes. Throws TooLarge where they do not fit.
+  [[nodiscard]] std::shared_ptr<const Code> code_with_local(size_t bytes) const;
 
  private:
-  [[nodiscard]] size_t tile_or(const std::string& macro, size_t fallback) const;
+  using Sides = std::array<size_t, 3>;
+
+  void use_group(const Sides& group);
 
   cl::Kernel handle_;
   std::string name_;
   Tiles tiles_;
   std::shared_ptr<const Code> code_;
-  std::array<size_t, 2> line_{};   // the work-group of a one-dimensional launch
-  std::array<size_t, 2> plane_{};  // and of a two-dimensional one
+  std::shared_ptr<detail::Signature> signature_;
+  std::array<Sides, 3> groups_{};  // the work-group of a launch in one, two and three dimensions
+  Sides most_sides_{};
+  size_t most_items_ = 0;
+  size_t most_local_ = 0;
 };
 
 }  // namespace clbench

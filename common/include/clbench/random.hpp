@@ -5,10 +5,13 @@
 #include <string_view>
 #include <type_traits>
 
+#include "clbench/elements.hpp"
+
 namespace clbench {
 
 /// Seeded random data as a pure function of the index, so that a check can recompute any input element
 /// and needs no copy of the input. Floating-point values are uniform in [-1, 1); integers use every bit.
+/// Each lane of a vector has a value of its own.
 template <class T>
 struct Random {
   uint64_t seed = 0;
@@ -21,17 +24,26 @@ struct Random {
   }
 
   T operator()(uint64_t index) const {
+    detail::LanesOf<T> lanes{};
+    for (size_t lane = 0; lane < lanes.size(); ++lane) lanes[lane] = scalar(index * lanes.size() + lane);
+    return std::bit_cast<T>(lanes);
+  }
+
+ private:
+  using Scalar = detail::ScalarOf<T>;
+
+  [[nodiscard]] Scalar scalar(uint64_t index) const {
     // The SplitMix64 finaliser.
     uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15ULL + seed * 0xD1B54A32D192ED03ULL;
     bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9ULL;
     bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EBULL;
     bits ^= bits >> 31U;
-    if constexpr (std::is_floating_point_v<T>) {
-      constexpr unsigned kDigits = std::numeric_limits<T>::digits;
+    if constexpr (std::is_floating_point_v<Scalar>) {
+      constexpr unsigned kDigits = std::numeric_limits<Scalar>::digits;
       const auto mantissa = static_cast<int64_t>(bits >> (64U - kDigits));
-      return static_cast<T>(mantissa) / static_cast<T>(1ULL << (kDigits - 1)) - 1;
+      return static_cast<Scalar>(mantissa) / static_cast<Scalar>(1ULL << (kDigits - 1)) - 1;
     } else {
-      return static_cast<T>(bits);
+      return static_cast<Scalar>(bits);
     }
   }
 };

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,21 @@ struct Queue {
   cl::CommandQueue handle;
   std::string name;
   bool in_order = true;
+};
+
+/// The argument for a `local T*` parameter: so many elements for each work-group.
+template <class T>
+class LocalArray {
+ public:
+  explicit LocalArray(size_t count) : bytes_(elements(count, sizeof(T))) {}
+
+  /// For Run.
+  [[nodiscard]] detail::Argument as_argument() const {
+    return {detail::Argument::type_of<T>(detail::Argument::Kind::local), bytes_};
+  }
+
+ private:
+  size_t bytes_;
 };
 
 /// A command of this run that others can wait for.
@@ -70,17 +86,14 @@ class Run {
     return *this;
   }
 
-  /// Launches a kernel. Scalars must have the size of the kernel's parameter: size_t is ulong.
+  /// Launches a kernel. Each argument is a Buffer, an Image, a Sampler, a LocalArray, or a value of the
+  /// parameter's own type: size_t is ulong.
   template <class... Args>
   Step launch(const Kernel& kernel, const Grid& grid, const Args&... args) {
     note(args...);
     note_launch(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...));
-    return enqueue(kernel.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
-      cl::Kernel handle = kernel.handle();
-      [[maybe_unused]] cl_uint index = 0;
-      (handle.setArg(index++, argument(args)), ...);
-      queue.enqueueNDRangeKernel(handle, grid.offset, grid.global, grid.local, waits, event);
-    });
+    if (mode_ == Mode::note) return enqueue(kernel.name(), {});  // asking for an array's handle allocates it
+    return launch_with(kernel, grid, std::array<detail::Argument, sizeof...(Args)>{argument(args)...});
   }
 
   /// Copies `count` elements from index `first` of a host array to index `place` on the device.
@@ -135,7 +148,7 @@ class Run {
   Step clear(const Buffer<T>& buffer) {
     vouch("clear", buffer);
     return enqueue("clear " + buffer.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
-      queue.enqueueFillBuffer(buffer.memory(), T{}, 0, buffer.bytes(), waits, event);
+      queue.enqueueFillBuffer(buffer.memory(), detail::ScalarOf<T>{}, 0, buffer.bytes(), waits, event);
     });
   }
 
@@ -164,14 +177,22 @@ class Run {
     if (mode_ != Mode::enqueue) (next_.terms.add(values), ...);
   }
   void note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted);
+  Step launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments);
 
   template <class T>
-  static const cl::Buffer& argument(const Buffer<T>& buffer) {
-    return buffer.memory();
-  }
-  template <class T>
-  static const T& argument(const T& value) {
-    return value;
+  static detail::Argument argument(const T& value) {
+    using Kind = detail::Argument::Kind;
+    if constexpr (requires { value.as_argument(); }) {
+      return value.as_argument();
+    } else if constexpr (std::is_same_v<T, cl::LocalSpaceArg>) {
+      return {{Kind::local}, value.size_};
+    } else if constexpr (std::is_base_of_v<cl::Memory, T>) {
+      return {{std::is_base_of_v<cl::Buffer, T> ? Kind::buffer : Kind::opaque}, sizeof(cl_mem), &value};
+    } else if constexpr (detail::Terms::kIsPlain<T> && !std::is_null_pointer_v<T>) {
+      return {detail::Argument::type_of<T>(Kind::value), sizeof value, &value};
+    } else {
+      return {{Kind::opaque}, sizeof value, &value};
+    }
   }
 
   const Queue& main_;

@@ -11,9 +11,15 @@
 namespace clbench::detail {
 
 template <class T>
-inline constexpr bool kIsBuffer = false;
+concept IsArray = requires(const T& array) {
+  array.as_argument();
+  array.storage().spec;
+};
+/// A handle that can say what it stands for.
 template <class T>
-inline constexpr bool kIsBuffer<Buffer<T>> = true;
+concept HasTerms = requires(const T& handle) {
+  handle.as_terms();
+};
 
 struct Terms {
   template <class T>
@@ -22,13 +28,15 @@ struct Terms {
   template <class T>
   static constexpr bool kIsPlain = std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>;
   template <class T>
-  static constexpr bool kCanHold = kIsBuffer<T> || kIsText<T> || kIsPlain<T>;
+  static constexpr bool kCanHold = IsArray<T> || HasTerms<T> || kIsText<T> || kIsPlain<T>;
 
   template <class T>
   void add(const T& value) {
-    if constexpr (kIsBuffer<T>) {
+    if constexpr (IsArray<T>) {
       bytes += '@';
       arrays.push_back(&value.storage());
+    } else if constexpr (HasTerms<T>) {
+      add(value.as_terms());
     } else if constexpr (kIsText<T>) {
       add_bytes(value);
     } else if constexpr (kIsPlain<T>) {

@@ -1,0 +1,27 @@
+// C source as the preprocessor first sees it: lines, without comments.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace clbench {
+
+/// One line, with all that a backslash or a block comment joins to it.
+struct SourceLine {
+  std::string raw;        ///< as written, with its line end
+  std::string plain;      ///< with no comments, and with each run of blanks as one space
+  std::string directive;  ///< "include", "if" and so on; empty for other lines
+  std::string operand;    ///< what follows that word
+  size_t next = 0;        ///< the number of the line after it
+};
+
+std::vector<SourceLine> lines_of(const std::string& source);
+
+/// The plain form of each line, but for #line directives and empty lines.
+std::string without_layout(const std::string& source);
+
+/// The identifiers and numbers of some text, in order.
+std::vector<std::string> words_of(const std::string& text);
+
+}  // namespace clbench
