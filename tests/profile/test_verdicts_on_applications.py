@@ -81,6 +81,20 @@ def test_a_new_or_renamed_kernel_is_judged_in_the_whole():
     assert not failing(compare(BASE, more, config=Config(ignore=(re.compile("^extra/"),))))
 
 
+@pytest.mark.parametrize(("microseconds", "outcome"), [(1, "PASS"), (1000, "UNDECIDED")])
+def test_only_a_row_that_could_matter_leaves_the_gate_undecided(microseconds, outcome):
+    def runs(slowdown=1):
+        return [
+            to_run(
+                Path("run"), document(tally("blur", 64, 100, 200), tally("odd", 1, 1, microseconds * factor))
+            )
+            for factor in (slowdown * each for each in (1, 1.5, 0.7, 1.2, 0.8, 1.1))
+        ]
+
+    assert compare(runs(), runs()).outcome == outcome
+    assert "odd/total" in failing(compare(runs(), runs(slowdown=10)))
+
+
 def test_accepting_a_kernels_own_rows_is_enough():
     new = side(("blur", 64, 200, 300), COPY)
     assert compare(BASE, new, accepted=(parse_acceptance("^blur/"),)).outcome == "PASS"

@@ -3,6 +3,7 @@
 A total keeps its name when its parts change shape or number, so it is what judges those changes.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from clbench_track.config import CounterGate
 from clbench_track.model import Row, short_name
 
 _LAUNCHES = CounterGate("launches", higher_is_better=False)
+_SLIGHT = 0.1  # of the time by which the whole may grow
 
 
 def launch_gates(base: list[Row], new: list[Row], policy: Policy) -> list[CounterGate]:
@@ -33,6 +35,7 @@ def with_totals(rows: Mapping[str, Judgement], base: Pool, new: Pool, policy: Po
         and facts[name].is_total
         and not _excused(name, policy)
     }
+    whole = next((rows.get(name) for name, own in facts.items() if own.is_total and not own.part_of), None)
     for name, row in rows.items():
         if not (own := facts.get(row.benchmark)):
             continue
@@ -44,6 +47,17 @@ def with_totals(rows: Mapping[str, Judgement], base: Pool, new: Pool, policy: Po
         # Else each slowdown would fail twice, and accepting or ignoring its own row would not do.
         elif own.is_total and not own.part_of and name not in newcomers and row.change is not None:
             yield replace(row, exemption="its parts are judged one by one")
+        elif row.is_open and not row.reading and _is_slight(row, own, whole):
+            yield replace(row, exemption="undecided, and too small a part of the whole to matter")
+
+
+def _is_slight(row: Judgement, own: Row, whole: Judgement | None) -> bool:
+    """Whether the top of its interval would add next to nothing. A few short transfers rarely settle."""
+    if whole is None or not own.part_of:
+        return False
+    runs = 1 if own.is_total else own.counters.get(_LAUNCHES.name, math.inf)
+    most_extra_ns = runs * (row.base_ns or 0) * row.work_ratio * (row.high or 0)
+    return most_extra_ns < _SLIGHT * row.threshold * (whole.base_ns or 0)
 
 
 def _excused(name: str, policy: Policy) -> bool:
