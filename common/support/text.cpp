@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cctype>
+#include <cerrno>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -17,7 +18,8 @@ namespace clbench {
 
 void note(std::string_view message) {
   const char* erase_progress = isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "";
-  std::fputs(fmt::format("{}clbench: {}\n", erase_progress, message).c_str(), stderr);
+  std::fputs(fmt::format("{}{}: {}\n", erase_progress, program_invocation_short_name, message).c_str(),
+             stderr);
 }
 
 std::string hash_text(std::string_view data) {

@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <future>
@@ -38,8 +40,10 @@ void on_signal(int signal) {
   if (is_request(signal)) return;
   // A crashed thread cannot go on. It may hold a lock that saving needs, hence the limit.
   for (unsigned left = kSecondsToSave; left > 0;) left = sleep(left);
-  constexpr std::string_view kMessage = "clbench: a kernel or the driver crashed\n";
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  for (const std::string_view part :
+       std::array<const char*, 2>{program_invocation_short_name, ": a kernel or the driver crashed\n"}) {
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, part.data(), part.size());
+  }
   _exit(1);
 }
 

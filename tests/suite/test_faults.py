@@ -25,7 +25,7 @@ def saved(path):
 
 
 def assert_one_message(stderr, *parts):
-    assert stderr.startswith("clbench: ") and stderr.count("clbench: ") == 1, stderr
+    assert stderr.startswith("probes: ") and stderr.count("probes: ") == 1, stderr
     assert all(part in stderr for part in parts), stderr
 
 

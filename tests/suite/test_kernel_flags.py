@@ -30,7 +30,7 @@ def test_a_file_can_include_a_new_one_and_a_stray_one_is_pointed_out(probes):
     (folder / "stray.cl").write_text("")
     done = probes.run("Twice", flag, *support.QUICK)
     assert "tile 5" in done.stdout
-    assert done.stderr == "clbench: --kernel-dir: mine/stray.cl replaces no kernel and is not used\n"
+    assert done.stderr == "probes: --kernel-dir: mine/stray.cl replaces no kernel and is not used\n"
 
 
 def test_build_options_add_up_and_are_recorded(probes, tmp_path):
@@ -114,7 +114,7 @@ def test_a_param_that_the_kernel_refuses_is_a_skip_and_a_broken_kernel_still_fai
 
 def test_a_define_that_no_kernel_mentions_is_pointed_out(probes):
     done = probes.run("Refuse", "--build-options=-DTILE_x=8 -D TILE_X=ALL -DALL=2")
-    assert done.stderr == "clbench: --build-options: no kernel file mentions TILE_x; did you mean TILE_X?\n"
+    assert done.stderr == "probes: --build-options: no kernel file mentions TILE_x; did you mean TILE_X?\n"
 
 
 def test_options_never_reach_the_timing_of_a_ceiling(probes):

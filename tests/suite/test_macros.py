@@ -91,7 +91,7 @@ def test_an_ordinary_failure_is_a_failed_row(macros):
 
 def test_an_exception_keeps_the_finished_rows(macros):
     done = macros.run("Threaded|Throwing", "--benchmark_format=json", status=1)
-    assert done.stderr == "clbench: thrown by the benchmark\n"
+    assert done.stderr == "macros: thrown by the benchmark\n"
     assert support.Result.parse(done.stdout).names == ["Threaded/iterations:50/threads:2"]
 
 

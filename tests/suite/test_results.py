@@ -195,8 +195,8 @@ def test_a_users_context_is_never_lost(probes):
     expected = {"user.commit": "mine", "a": "b=c", "ceiling.x": "text", "from_environment": "1"}
     assert expected.items() <= context.items()
     assert done.stderr.splitlines() == [
-        "clbench: --benchmark_context: a is 'b=c' already, so 'other' is left out",
-        "clbench: --benchmark_context: the key commit is taken, so yours is kept as user.commit",
+        "probes: --benchmark_context: a is 'b=c' already, so 'other' is left out",
+        "probes: --benchmark_context: the key commit is taken, so yours is kept as user.commit",
     ]
     assert "ceiling.x: text" in probes.run("Refuse", *flags).stdout
 
