@@ -28,8 +28,8 @@ std::string line_of(const Row& row) {
 
 }  // namespace
 
-int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context,
-                        const std::string& format) {
+int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning,
+                        Context context, const std::string& format) {
   Progress progress(selected.size());
   const watchdog::Guard guard(
       {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
@@ -38,6 +38,7 @@ int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context
   for (const Selected& one : selected) {
     progress.show(one.name);
     Row row{.run_name = one.name};
+    if (one.item) rig->session.programs.use(tuning.for_row(one));
     if (one.item) library::visit(one, [&](const Case& item) { row = describe_case(*rig, item); });
     progress.count_done();
     Progress::erase();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
+#include "cli/tuning.hpp"
 #include "measure/rig.hpp"
 #include "output/context.hpp"
 
@@ -13,13 +14,24 @@ namespace clbench {
 void list_devices(const std::vector<Device>& devices, const std::string& format);
 
 /// --check: verifies each case and times nothing.
-int run_checks(Rig& rig, const std::vector<Selected>& cases);
+int run_checks(Rig& rig, const std::vector<Selected>& cases, const Tuning& tuning);
+Outcome check_case(Rig& rig, const Case& item);
 
 /// --describe: says what each benchmark is, and runs nothing.
-int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context,
-                        const std::string& format);
+int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning,
+                        Context context, const std::string& format);
+
+/// --list-tunables: says what can be tuned in each benchmark.
+int list_tunables(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning,
+                  const Context& context, const std::string& format);
+Json describe_tunables(Rig& rig, const Selected& one);
+
+/// --serve: builds, checks and times what another program asks for on a socket, until that closes.
+int serve(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning, const Context& context,
+          int descriptor);
 
 /// `rig` is null where all the benchmarks are ordinary ones.
-int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options);
+int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
+                   const Options& options);
 
 }  // namespace clbench

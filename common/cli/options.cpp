@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <clocale>
 #include <sstream>
 
@@ -161,6 +162,10 @@ void declare_kernels(Flags& flags, Options& options) {
   flags.group("Kernels");
   flags.each("--param", "FILE:NAME=VALUE", "Set a tunable, such as transpose/tiled.cl:TILE_X=64",
              [&](auto flag, auto text) { parse_param(flag, text, build.params); });
+  flags.text("--params", "PATH", options.params, "Tuned values, from a file or folder of clbench-track tune");
+  flags.toggle("--list-tunables", options.list_tunables, "List the tunables of the selected benchmarks");
+  flags.value("--serve", "FD", "Try the values sent on this socket, as clbench-track tune arranges",
+              [&](auto flag, auto text) { options.serve = parse_count(flag, text, INT_MAX); });
   flags.value("--build-options-file", "FILE", "Extra compiler options, from a file",
               [=](auto, auto path) { append(options_in_file(path)); });
   flags.value("--build-options", "TEXT", "Extra compiler options", [=](auto, auto text) { append(text); })
@@ -262,6 +267,13 @@ void reject_conflicts(const Options& options) {
   conflict(check && options.describe, "give --check or --describe, not both");
   conflict(options.describe && (has_files || outputs.format == "csv"),
            "--describe writes only to stdout, as a list or with --benchmark_format=json");
+  const bool reads_tunables = options.list_tunables || options.serve;
+  conflict(reads_tunables && (check || options.describe || (options.list_tunables && options.serve)),
+           "give only one of --check, --describe, --list-tunables and --serve");
+  conflict(reads_tunables && (has_files || outputs.format == "csv"),
+           "--list-tunables and --serve write no files, and no CSV");
+  conflict(reads_tunables && !options.build.load_binaries.empty(),
+           "tunables are read from the kernels' source, so leave out --load-binaries");
   conflict(!options.build.dump_binaries.empty() && !options.build.load_binaries.empty(),
            "give --dump-binaries or --load-binaries, not both");
   conflict(same_file(outputs.file, outputs.trace), "--benchmark_out and --trace name the same file");
@@ -282,7 +294,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
   options.library.words = {arguments.front()};
   arguments.erase(arguments.begin());
 
-  CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", "clbench");
+  CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", program_invocation_short_name);
   app.footer(kFooter)->allow_extras();
   app.formatter(std::make_shared<Help>());
   app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, embedded().commit));

@@ -17,7 +17,9 @@ namespace clbench {
 struct Options {
   bool list_devices = false;
   bool list_tests = false;
+  bool list_tunables = false;
   bool describe = false;
+  std::optional<int> serve;
   std::string device;
   std::string filter;
   Plan::Request request;
@@ -28,6 +30,7 @@ struct Options {
   std::map<std::string, std::string> context;
   std::map<std::string, std::string> extra;  ///< the values of the families' own flags
 
+  std::string params;  ///< the file or folder of tuned values
   BuildSettings build;
   Timing timing;
   Outputs outputs;

@@ -24,7 +24,10 @@ Context::Keys apply_extra_flags(const Options& options, const Device* device) {
 }
 
 int run_mode(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options) {
-  if (options.request.check) return run_checks(*rig, selected);
+  const Tuning tuning = rig == nullptr ? Tuning() : Tuning(options.params, rig->session);
+  tuning.note_if_idle(selected, options.request.check);
+  if (options.request.check) return run_checks(*rig, selected, tuning);
+  context.tuned = tuning.as_text();
   context.rig = rig;
   context.label = options.label;
   context.repetitions = options.library.repetitions;
@@ -32,8 +35,10 @@ int run_mode(Rig* rig, const std::vector<Selected>& selected, Context context, c
   context.user = options.context;
   for (const auto& [key, value] : library::custom_context()) add_context(context.user, key, value);
   context.machine = library::machine_context();
-  return options.describe ? describe_benchmarks(rig, selected, context, options.outputs.format)
-                          : run_benchmarks(rig, selected, context, options);
+  if (options.serve) return serve(*rig, selected, tuning, context, *options.serve);
+  if (options.list_tunables) return list_tunables(*rig, selected, tuning, context, options.outputs.format);
+  if (options.describe) return describe_benchmarks(rig, selected, tuning, context, options.outputs.format);
+  return run_benchmarks(rig, selected, tuning, context, options);
 }
 
 int run_program(const Options& options) {
@@ -56,7 +61,8 @@ int run_program(const Options& options) {
   }
   const bool has_cases =
       std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
-  if (devices.empty() && !has_cases && !request.check) return run_mode(nullptr, selected, context, options);
+  const bool needs_rig = has_cases || request.check || options.list_tunables || options.serve;
+  if (devices.empty() && !needs_rig) return run_mode(nullptr, selected, context, options);
 
   std::string remark;
   const Device& device = choose_device(devices, options.device, &remark);

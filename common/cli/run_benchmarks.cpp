@@ -20,9 +20,10 @@ size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
 
 class Runner final : public library::Client {
  public:
-  Runner(Rig* rig, const std::vector<Selected>& selected, const Options& options)
+  Runner(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, const Options& options)
       : rig_(rig),
         selected_(selected),
+        tuning_(tuning),
         repetitions_(options.library.repetitions),
         states_(selected.size()),
         progress_(selected.size() * options.library.repetitions),
@@ -77,6 +78,7 @@ class Runner final : public library::Client {
     }
     if (state.outcome.ok()) {
       compare_with_ceiling(row, ceilings_, rig_->flush.bytes());
+      tuning_.annotate(selected_[index], row);
       state.schedule->runs = static_cast<size_t>(row.iterations);
       state.schedule->adaptive = false;
     }
@@ -91,6 +93,7 @@ class Runner final : public library::Client {
   // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
   void prepare(size_t index, const Case& item, size_t iterations) {
     if (instance_) return;
+    rig_->session.programs.use(tuning_.for_row(selected_[index]));
     instance_ = std::make_unique<Instance>(*rig_, item);
     instance_->run_first();
     Timing timing = rig_->timing;
@@ -136,6 +139,7 @@ class Runner final : public library::Client {
 
   Rig* rig_;
   const std::vector<Selected>& selected_;
+  const Tuning& tuning_;
   const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
   size_t repetitions_;
   std::vector<State> states_;
@@ -151,9 +155,10 @@ class Runner final : public library::Client {
 
 }  // namespace
 
-int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options) {
+int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
+                   const Options& options) {
   library::require_supported(selected);
-  return Runner(rig, selected, options).run(std::move(context), options.ceilings);
+  return Runner(rig, selected, tuning, options).run(std::move(context), options.ceilings);
 }
 
 }  // namespace clbench

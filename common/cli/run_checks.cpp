@@ -10,8 +10,6 @@
 
 namespace clbench {
 
-namespace {
-
 // The second run finds out a kernel that works only once, or only on an output that holds the poison.
 Outcome check_case(Rig& rig, const Case& item) {
   return attempt(rig.session, [&] {
@@ -24,9 +22,12 @@ Outcome check_case(Rig& rig, const Case& item) {
   });
 }
 
-}  // namespace
-
-int run_checks(Rig& rig, const std::vector<Selected>& cases) {
+int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning) {
+  std::vector<std::pair<const Selected*, Params>> cases;
+  for (const Selected& one : selected) {
+    for (const Params& params : one.item ? tuning.for_check(one) : std::vector{rig.session.settings.params})
+      cases.emplace_back(&one, params);
+  }
   Progress progress(cases.size());
   const watchdog::Guard guard(
       {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
@@ -35,8 +36,11 @@ int run_checks(Rig& rig, const std::vector<Selected>& cases) {
   size_t passed = 0;
   size_t failed = 0;
   std::map<std::string, std::vector<std::string>> skipped_by_reason;
-  for (const Selected& one : cases) {
-    const std::string& name = one.item ? one.item->name : one.name;
+  for (const auto& [subject, params] : cases) {
+    const Selected& one = *subject;
+    std::string name = one.item ? one.item->name : one.name;
+    if (params != rig.session.settings.params) name += " with " + to_string(params);
+    rig.session.programs.use(params);
     progress.show(name);
     Outcome outcome{Outcome::Status::skipped, "an ordinary benchmark has no check"};
     if (one.item) library::visit(one, [&](const Case& item) { outcome = check_case(rig, item); });

@@ -105,7 +105,8 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
 
 const Program& Programs::get(const std::string& file, const std::string& defines, bool tuned) {
   tuned = tuned && !(settings_.options.empty() && settings_.params.empty());
-  const auto [entry, is_new] = cache_.try_emplace({file, defines, tuned});
+  const auto [entry, is_new] =
+      cache_.try_emplace({file, defines, tuned, tuned ? settings_.params : Params()});
   Program& program = entry->second;
   if (is_new) {
     try {

@@ -39,6 +39,9 @@ class Programs {
   /// The user's options and parameters reach it only if it is `tuned`.
   const Program& get(const std::string& file, const std::string& defines, bool tuned);
 
+  /// The parameters of the programs that are asked for from now on. At first, those of --param.
+  void use(const Params& params) { settings_.params = params; }
+
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
 
@@ -66,7 +69,7 @@ class Programs {
   std::set<std::string> logs_shown_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
-  std::map<std::tuple<std::string, std::string, bool>, Program> cache_;
+  std::map<std::tuple<std::string, std::string, bool, Params>, Program> cache_;
 };
 
 }  // namespace clbench

@@ -47,6 +47,7 @@ class Instance final : public Setup {
 
   [[nodiscard]] const DeviceClock& clock() const { return rig_.stopwatch.clock(); }
   [[nodiscard]] const Case& item() const { return item_; }
+  [[nodiscard]] const std::set<const Program*>& programs() const { return programs_; }
   [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
   [[nodiscard]] const std::string& label() const { return label_; }
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.

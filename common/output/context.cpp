@@ -61,6 +61,7 @@ Context::Keys own_keys(const Context& context) {
   for (const auto& [key, value] : context.family_flags) {
     if (keys.emplace(key, value).second) listed = trim(listed + " " + key);
   }
+  for (const auto& [row, values] : context.tuned) keys["tuned." + row] = values;
   for (const auto& [library, version] : registry().versions) keys["version." + library] = version;
   for (const auto& [name, ceiling] : context.ceilings) {
     keys["ceiling." + name] = fmt::to_string(ceiling.value);

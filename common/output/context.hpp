@@ -19,6 +19,7 @@ struct Context {
   bool interleaved = false;
   std::string host_id = {};
   Keys family_flags = {};
+  Keys tuned = {};                ///< the values of --params, by row
   Keys user = {};                 ///< from --benchmark_context
   Json machine = Json::object();  ///< Google Benchmark's own keys
 };

@@ -1,0 +1,121 @@
+#include "cli/tuning.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/ranges.h>
+
+#include "device/tunables.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+std::string name_in_params(const Selected& row) {
+  const std::string_view suffix = kNameSuffix;
+  return row.name.ends_with(suffix) ? row.name.substr(0, row.name.size() - suffix.size()) : row.name;
+}
+
+TunedRows rows_for_model(const std::string& path, const std::string& model) {
+  auto models = read_params(path);
+  if (models.contains(model)) return models.at(model);
+  std::vector<std::string> others;
+  others.reserve(models.size());
+  for (const auto& [other, rows] : models) others.push_back(other);
+  note(fmt::format("--params: {} has no values for {}{}{}, so the defaults apply", path, model,
+                   others.empty() ? "" : ", only for ", fmt::join(others, "; ")));
+  return {};
+}
+
+// The parts of a name that are not numbers.
+std::set<std::string> text_axes(const Case& item) {
+  std::set<std::string> texts;
+  for (const Case::Axis& axis : item.axes) {
+    if (const auto* text = std::get_if<std::string>(&axis.value)) texts.insert(*text);
+  }
+  return texts;
+}
+
+}  // namespace
+
+// Values still apply to an edited kernel. Otherwise a gate would compare a tuned BASE with an untuned NEW.
+Tuning::Tuning(const std::string& path, const Session& session) : given_(session.settings.params) {
+  if (path.empty()) return;
+  for (const auto& [name, row] : rows_for_model(path, session.device.model)) {
+    if (const auto fault = find_undeclared(row.values, session.sources)) {
+      warnings_[name] = "its values in --params are NOT used: " + *fault;
+      continue;
+    }
+    tuned_[name] = row.values;
+    std::vector<std::string> edited;
+    for (const auto& [file, hash] : row.sources) {
+      if (hash != source_hash(session.sources, file)) edited.push_back(file);
+    }
+    if (edited.empty()) continue;
+    warnings_[name] =
+        fmt::format("its values in --params were tuned on another version of {}", fmt::join(edited, ", "));
+  }
+  if (warnings_.empty()) return;
+  const auto others = warnings_.size() > 1 ? fmt::format(" and {} more", warnings_.size() - 1) : "";
+  note(fmt::format("--params: the kernels have changed; tune {}{} again", warnings_.begin()->first, others));
+}
+
+Params Tuning::for_row(const Selected& row) const {
+  const auto found = tuned_.find(name_in_params(row));
+  return found == tuned_.end() ? given_ : under_given(found->second);
+}
+
+std::vector<Params> Tuning::for_check(const Selected& check) const {
+  std::set<Params> sets;
+  for (const auto& [name, values] : tuned_) {
+    const bool reached = check.by_macro ? name == name_in_params(check) : stands_for(*check.item, name);
+    if (reached) sets.insert(under_given(values));
+  }
+  return sets.empty() ? std::vector{given_} : std::vector(sets.begin(), sets.end());
+}
+
+Params Tuning::under_given(const Params& values) const {
+  Params all = given_;
+  for (const auto& [file, own] : values) all[file].insert(own.begin(), own.end());
+  return all;
+}
+
+void Tuning::annotate(const Selected& row, Row& result) const {
+  const std::string name = name_in_params(row);
+  if (tuned_.contains(name)) result.remark = result.remark.empty() ? "tuned" : "tuned, " + result.remark;
+  if (warnings_.contains(name)) result.warnings.push_back(warnings_.at(name));
+}
+
+void Tuning::note_if_idle(const std::vector<Selected>& selected, bool checking) const {
+  const auto is_reached = [&](const Selected& one) {
+    return one.item && (checking ? for_check(one).front() : for_row(one)) != given_;
+  };
+  if (tuned_.empty() || std::ranges::any_of(selected, is_reached)) return;
+  note(fmt::format("--params: no selected benchmark gets tuned values; they are for {}{}",
+                   tuned_.begin()->first,
+                   tuned_.size() > 1 ? fmt::format(" and {} more", tuned_.size() - 1) : ""));
+}
+
+std::map<std::string, std::string> Tuning::as_text() const {
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, values] : tuned_) {
+    Params in_force = values;
+    for (auto& [file, own] : in_force) {
+      if (!given_.contains(file)) continue;
+      for (const auto& [tunable, value] : given_.at(file)) own.erase(tunable);
+    }
+    texts[name] = to_string(in_force);
+  }
+  return texts;
+}
+
+bool stands_for(const Case& check, const std::string& name) {
+  Case row;
+  Case same;  // its axes as its name gives them, like the row's
+  row.rename(name);
+  same.rename(check.name);
+  return same.family == row.family && same.variant == row.variant &&
+         std::ranges::includes(text_axes(same), text_axes(row));
+}
+
+}  // namespace clbench
