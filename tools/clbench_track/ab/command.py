@@ -1,6 +1,7 @@
 """`ab BASE NEW`."""
 
 import argparse
+import shlex
 import time
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
@@ -17,15 +18,14 @@ from clbench_track.compare.accept import from_trailers
 from clbench_track.compare.command import add_gate_arguments, make_policy
 from clbench_track.compare.outcome import Comparison
 from clbench_track.compare.verdicts import Verdict
-from clbench_track.config import find_config
+from clbench_track.config import Config, find_config
 from clbench_track.errors import Exit, TrackError
 from clbench_track.git import has_edits
 from clbench_track.output import tell
 from clbench_track.record import store
 from clbench_track.render import publish
-from clbench_track.runner.application import Application
 from clbench_track.runner.arguments import add_run_arguments, make_application, make_suite
-from clbench_track.runner.build import BuildError
+from clbench_track.runner.build import BuildError, is_executable
 from clbench_track.runner.state import exclusive_builds, exclusive_machine
 
 
@@ -36,6 +36,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "new", metavar="NEW", nargs="?", help="a git revision, an executable, or . for the working tree (.)"
     )
+    for side in ("base", "new"):
+        parser.add_argument(
+            f"--{side}-flag",
+            metavar="FLAG",
+            action="append",
+            default=[],
+            help=f"a flag for {side.upper()} alone, as in --{side}-flag=--params=tuned.json",
+        )
     parser.add_argument(
         "--all", action="store_true", help="time even the rows whose device work is identical"
     )
@@ -68,8 +76,13 @@ def run(args: argparse.Namespace) -> int:
 
 def _compare(args: argparse.Namespace) -> Comparison:
     config = find_config(args.config)
-    subject = make_application(config, args) if config.command else make_suite(Path(), args)
-    base, new = resolve_sides(args.base, args.new, config)
+    sides = [
+        argparse.Namespace(**vars(args) | {"flags": args.flags + own})
+        for own in (args.base_flag, args.new_flag)
+    ]
+    applications = [make_application(config, side) for side in sides if config.command]
+    suites = [make_suite(Path(), side) for side in sides if not config.command]
+    base, new = _resolve(args, config)
     if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.folder):
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
     policy, notes = make_policy(args, config), tuple[str, ...]()
@@ -82,28 +95,35 @@ def _compare(args: argparse.Namespace) -> Comparison:
     builds = any(isinstance(side, Revision) for side in (base, new))
     with exclusive_machine(), exclusive_builds() if builds else nullcontext(), ExitStack() as loans:
 
-        def build_both(subject: Subject) -> tuple[Subject, Subject]:
-            old = subject_for(base, subject, config, args.rebuild, loans)
+        def build_both(subjects: list[Subject]) -> tuple[Subject, Subject]:
+            old = subject_for(base, subjects[0], config, args.rebuild, loans)
             try:
-                return old, subject_for(new, subject, config, args.rebuild, loans)
+                return old, subject_for(new, subjects[1], config, args.rebuild, loans)
             except BuildError as error:
                 raise UntestableError(error) from None
 
         def from_now() -> Limits:
             return Limits(args.max_runs, args.budget, time.monotonic())
 
-        titles = _title(base), _title(new)
-        if isinstance(subject, Application):
-            section = ApplicationTrial(build_both(subject), titles, policy, from_now(), args.keep).run()
+        titles = _title(base, args.base_flag), _title(new, args.new_flag)
+        if applications:
+            section = ApplicationTrial(build_both(applications), titles, policy, from_now(), args.keep).run()
         else:
-            section = Trial(build_both(subject), titles, policy, from_now(), args.all, args.keep).run()
+            section = Trial(build_both(suites), titles, policy, from_now(), args.all, args.keep).run()
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
     publish(comparison, args.format, args.output, args.show)
     return comparison
 
 
-def _title(side: Revision | Path) -> str:
-    return str(side) if isinstance(side, Path) else side.title
+def _resolve(args: argparse.Namespace, config: Config) -> tuple[Revision | Path, Revision | Path]:
+    """Flags for one side are enough to set an executable against itself."""
+    if args.new is None and (args.base_flag or args.new_flag) and is_executable(Path(args.base)):
+        return resolve_sides(args.base, args.base, config)
+    return resolve_sides(args.base, args.new, config)
+
+
+def _title(side: Revision | Path, flags: list[str]) -> str:
+    return f"{side if isinstance(side, Path) else side.title} {shlex.join(flags)}".rstrip()
 
 
 def _check_outputs(keep: Path | None, output: Path | None) -> None:
