@@ -12,7 +12,7 @@ from enum import Flag, auto
 from functools import lru_cache
 from statistics import median
 
-from clbench_track.model import Role, Row, Run
+from clbench_track.model import Role, Row, Run, listed_name, short_name
 from clbench_track.upgrade import LIBRARY_FLAGS, TITLES, model_of
 
 Identity = tuple[tuple[str, str], ...]
@@ -42,6 +42,8 @@ class Aspect(Flag):
     CAUSES = SETTINGS | DRIVER | KERNELS | PROCESSOR | BUILD | TIMING | OTHER  # what may explain a change
 
 
+_TUNED = "tuned."  # and a row's name: its values from --params
+
 # Each key's aspect, and how a sentence names it. One that ends in a dot stands for all that start so.
 _KEYS = {
     "model": (Aspect.MODEL, "model"),
@@ -53,6 +55,7 @@ _KEYS = {
     "flush_size": (Aspect.SETTINGS, "flush size"),
     "build_options": (Aspect.SETTINGS, "build options"),
     "params": (Aspect.SETTINGS, "tunables"),
+    _TUNED: (Aspect.SETTINGS, "tuned values"),
     "timing.settle": (Aspect.SETTINGS, "settling"),  # a device that has throttled is slower
     "source": (Aspect.SETTINGS, "source"),
     "commit": (Aspect.COMMIT, "commit"),
@@ -108,7 +111,12 @@ def what_tells_apart(runs: Sequence[Run]) -> list[str]:
 
 def _particulars(runs: Sequence[Run], aspects: Aspect) -> list[str]:
     titles: list[list[str]] = [[] for _ in runs]
-    for key in {key: None for run in runs for key in _keys(run, aspects)}:
+    tunings = [run.prefixed(_TUNED) for run in runs]
+    kinds = [tuning for place, tuning in enumerate(tunings) if tuning and tuning not in tunings[:place]]
+    for title, tuning in zip(titles, tunings, strict=True):
+        if tuning and tunings.count(tuning) < len(runs):
+            title.append("tuned" if len(kinds) == 1 else f"tuning {kinds.index(tuning) + 1}")
+    for key in {key: None for run in runs for key in _keys(run, aspects) if not key.startswith(_TUNED)}:
         values = [_shown(key, run.context.get(key, "")) for run in runs]
         for title, value in zip(titles, _abridged(values) if len(set(values)) > 1 else (), strict=False):
             title += [f"{key}: {value}"] if value else []
@@ -118,6 +126,11 @@ def _particulars(runs: Sequence[Run], aspects: Aspect) -> list[str]:
 def differences(base: Run, new: Run, aspects: Aspect = Aspect.CAUSES) -> tuple[str, ...]:
     """Phrases such as `driver (5 → 6)`."""
     return _phrases(_changes(base, new, aspects))
+
+
+def tuned_values(run: Run, name: str) -> str:
+    """What --params set for this row: `dgemm/register.cl:DEPTH=16 …`."""
+    return run.context.get(_TUNED + short_name(listed_name(name)), "")
 
 
 def differences_for_row(
@@ -135,9 +148,11 @@ def differences_for_row(
         foreign_flag = key in _flags(new[0]) and (
             same_work or (key in LIBRARY_FLAGS and young.role is not Role.LIBRARY)
         )
-        if not foreign_kernel and not foreign_flag:
+        if not foreign_kernel and not foreign_flag and not key.startswith(_TUNED):
             changes[key] = aspect, title, before, after
-    return (*_phrases(changes), *_change("label", old.label, young.label))
+    tunings = tuned_values(base[0], name), tuned_values(new[0], name)
+    tuned = _change("tuned values", *tunings) if aspects & Aspect.SETTINGS else []
+    return (*_phrases(changes), *tuned, *_change("label", old.label, young.label))
 
 
 def difference_in_state(base: Sequence[Row], new: Sequence[Row]) -> tuple[str, ...]:
@@ -195,16 +210,20 @@ def _changes(base: Run, new: Run, aspects: Aspect) -> _Changes:
 
 def _phrases(changes: _Changes) -> tuple[str, ...]:
     files: list[str] = []
+    tuned: list[str] = []
     known: list[str] = []
     other: list[str] = []
     for key, (aspect, title, before, after) in changes.items():
         if aspect is Aspect.KERNELS:
             files.append(title)
+        elif key.startswith(_TUNED):
+            tuned.append(key.removeprefix(_TUNED))
         else:
             (other if aspect is Aspect.OTHER else known).extend(
                 _change(title, _shown(key, before), _shown(key, after))
             )
     kernels = [f"kernel source ({', '.join(_some(files, 'more'))})"] if files else []
+    known += [f"tuned values ({', '.join(_some(tuned, 'more'))})"] if tuned else []
     return (*kernels, *known, *_some(other, "more keys of the context"))
 
 

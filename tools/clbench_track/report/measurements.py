@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import median
 from typing import Any
 
-from clbench_track.experiment import Aspect, Identity, identity
+from clbench_track.experiment import Aspect, Identity, identity, tuned_values
 from clbench_track.model import Role, Row, Run, Status
 from clbench_track.report.shapes import Shape
 
@@ -18,6 +18,7 @@ class Measurement(Row):
     commit: str
     code: Identity  # equal where two measurements ran the same code with the same settings
     note: str  # why it failed or was skipped, or the harness's warning
+    tuned: str = ""  # its values from --params
     noise_percent: float | None = None  # within a process
     spread_percent: float | None = None  # between processes: their range over their median
 
@@ -45,7 +46,12 @@ def pool(runs: Sequence[Run]) -> dict[str, Measurement]:
     commit, code = runs[0].commit, identity(runs[0], Aspect.CODE)
     names = dict.fromkeys(name for run in runs for name in run.rows)
     return {
-        name: Measurement(**_pool([r.rows[name] for r in runs if name in r.rows]), commit=commit, code=code)
+        name: Measurement(
+            **_pool([r.rows[name] for r in runs if name in r.rows]),
+            commit=commit,
+            code=code,
+            tuned=tuned_values(runs[0], name),
+        )
         for name in names
     }
 

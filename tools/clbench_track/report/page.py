@@ -58,12 +58,14 @@ def _card(device: Device, *, is_slow: bool) -> Card:
         if device.model
         else [device.about("host_name"), cpus and f"{cpus} CPUs"]
     )
+    tuned = sum(bool(row.tuned) for row in device.rows.values())
     origin = [
         commits and f"commit {commits[0]}" + (f" and {len(commits) - 1} earlier" if commits[1:] else ""),
         count(len(own), "run"),
         device.about("cache") == "warm" and "warm cache",
         device.about("build_options"),
         device.about("params"),
+        tuned and count(tuned, "tuned row"),
         device.about("verified") in ("false", "no", "0") and "not verified",
     ]
     ceilings = [

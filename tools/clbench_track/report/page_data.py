@@ -74,7 +74,7 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
         "unit": row.rate.unit if row.rate else "",
         "status": "" if row.time_ns else row.status.value,
         "note": row.note,
-        "label": row.label,
+        "label": "; ".join(filter(None, (row.label, row.tuned and f"tuned: {row.tuned}"))),
         "vendor": row.is_vendor,
         "library": row.role is Role.LIBRARY,
         "olderCommit": short_commit(row.commit) if older else "",

@@ -1,0 +1,44 @@
+"""The choice of candidates."""
+
+import math
+import random
+
+from clbench_track.tune.search import Result, propose
+from clbench_track.tune.space import Space, Tunable
+
+POWERS = (1, 2, 4, 8, 16, 32)
+SPACE = Space(tuple(Tunable("k.cl", name, POWERS, 1) for name in "ABCD"))
+BEST = (16, 4, 8, 2)
+
+
+def gain(candidate):
+    """A bowl, beside a region that is refused."""
+    if candidate[0] * candidate[1] > 64:
+        return None
+    return -math.dist(map(math.log2, candidate), map(math.log2, BEST)) / 4
+
+
+def search(space, steps, judge, seed, known=()):
+    results, generator = [*known, Result(space.default, judge(space.default))], random.Random(seed)
+    while len(results) < len(known) + steps and (candidate := propose(space, results, (), generator)):
+        results.append(Result(candidate, judge(candidate)))
+    return results[len(known) :]
+
+
+def test_it_finds_the_best_of_1296_in_60_attempts():
+    for seed in range(3):
+        assert BEST in [each.candidate for each in search(SPACE, 60, gain, seed)]
+
+
+def test_another_shapes_results_lead_it_there_at_once():
+    known = [each._replace(own=False) for each in search(SPACE, 60, gain, 0)]
+    assert max(each.gain or -9 for each in search(SPACE, 4, gain, 1, known) if each.gain != 0) >= -0.25
+
+
+def test_a_small_space_is_tried_whole_with_its_undeclared_and_varying_defaults():
+    space = Space((Tunable("k.cl", "A", (2, 4), 3), Tunable("k.cl", "B", (0,), None)))
+    tried = [each.candidate for each in search(space, 99, lambda _: 0.0, 0)]
+    assert len(tried) == 6
+    assert set(tried) == {(a, b) for a in (2, 3, 4) for b in (0, None)}
+    assert space.values((3, None)) == {"k.cl": {"A": 3}}
+    assert propose(space, [Result(space.default, 0.0)], tried, random.Random(0)) is None

@@ -1,0 +1,82 @@
+"""Puts one candidate to the test, and records its fate."""
+
+import time
+from dataclasses import dataclass
+
+from clbench_track.model import short_name
+from clbench_track.tune.crew import Crew
+from clbench_track.tune.journal import Journal
+from clbench_track.tune.space import Candidate
+from clbench_track.tune.subject import Attempt, Fate, Subject, work_of
+from clbench_track.tune.worker import LostError, Message, Worker
+from clbench_track.units import count
+
+# A candidate counts as hung after this many times what the default's timing took, and some seconds more.
+_PATIENCE = 10
+_SECONDS_TO_TIME = 10
+_SECONDS_TO_BUILD = 40
+
+
+@dataclass
+class _UnfitError(Exception):
+    fate: Fate
+    message: str
+
+
+@dataclass(frozen=True)
+class Examiner:
+    crew: Crew
+    journal: Journal
+    timeout: float | None  # the user's limit for one job
+    stall_limit: float  # for a default, of which nothing is known yet
+
+    def time(self, worker: Worker, subject: Subject, candidate: Candidate, build: bool = True) -> Attempt:
+        try:
+            if build:
+                self._ask(worker, "build", subject, subject.name, candidate)
+            worker.greet()
+            with self.crew.device_for(worker):
+                began = time.monotonic()
+                row = self._ask(worker, "time", subject, subject.name, candidate)
+                seconds = time.monotonic() - began
+            if not row["verified"]:
+                raise _UnfitError(Fate.REFUSED, "its fixture does not check the results")
+            # The lower quartile, since other work on the machine only ever adds to a time.
+            time_ns = max(row["quantiles_ns"][1], 1) * subject.work / work_of(row)
+            attempt = Attempt(candidate, Fate.TIMED, "", time_ns, seconds)
+        except _UnfitError as unfit:
+            attempt = Attempt(candidate, unfit.fate, unfit.message)
+        self.journal.add(subject, attempt)
+        return attempt
+
+    def check(self, worker: Worker, subject: Subject, candidate: Candidate) -> bool:
+        """Whether it is right on each awkward shape. A kernel may refuse a shape, but not get it wrong."""
+        passed = 0
+        for name in subject.checks:
+            try:
+                self._ask(worker, "check", subject, name, candidate)
+                passed += 1
+            except _UnfitError as unfit:
+                if unfit.fate.is_fault:
+                    message = f"{short_name(name)}: {unfit.message}"
+                    self.journal.add(subject, Attempt(candidate, unfit.fate, message))
+                    return False
+        message = f"verified on {passed} of {count(len(subject.checks), 'awkward case')}"
+        self.journal.add(subject, Attempt(candidate, Fate.CHECKED, message))
+        return True
+
+    def _ask(self, worker: Worker, verb: str, subject: Subject, name: str, candidate: Candidate) -> Message:
+        is_default = candidate == subject.space.default
+        seconds = self.stall_limit
+        if not is_default and (default := subject.default_attempt()):
+            spare = _SECONDS_TO_TIME if verb == "time" else _SECONDS_TO_BUILD
+            seconds = self.timeout or _PATIENCE * default.seconds + spare
+        try:
+            row = worker.ask(verb, name, {} if is_default else subject.space.values(candidate), seconds)
+        except LostError as lost:
+            raise _UnfitError(Fate.HUNG if lost.hung else Fate.CRASHED, lost.cause) from None
+        if row.get("error_occurred"):
+            raise _UnfitError(Fate.WRONG, row["error_message"])
+        if row.get("skipped"):
+            raise _UnfitError(Fate.REFUSED, row["skip_message"])
+        return row

@@ -1,0 +1,122 @@
+"""A row that is being tuned, and all that is known of its candidates."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from clbench_track.experiment import Identity
+from clbench_track.model import RATES
+from clbench_track.tune.search import Result
+from clbench_track.tune.space import Candidate, Space, Tunable, Values
+from clbench_track.tune.worker import Message
+
+
+class Fate(StrEnum):
+    TIMED = "timed"  # and verified, on the row's own shape
+    CHECKED = "checked"  # on the awkward shapes
+    REFUSED = "refused"  # by the kernel or the device
+    WRONG = "wrong"
+    CRASHED = "crashed"
+    HUNG = "hung"
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Fate.WRONG, Fate.CRASHED, Fate.HUNG)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    candidate: Candidate
+    fate: Fate
+    message: str = ""
+    time_ns: float = 0.0  # for as much work as the default does
+    seconds: float = 0.0  # that the timing took in all
+
+
+@dataclass(eq=False)
+class Subject:
+    name: str
+    space: Space
+    given: Values  # by --param, and so not searched
+    sources: dict[str, str]
+    checks: list[str]  # the cases of --check that run its code
+    work: float
+    kind: object  # equal for the rows that differ only in their shape
+    fingerprint: str  # equal just where earlier attempts still hold
+    kin: list["Subject"] = field(default_factory=list)  # the rows of its kind, itself among them
+    attempts: list[Attempt] = field(default_factory=list)
+
+    def times(self) -> dict[Candidate, float]:
+        """Fastest first, without those that went wrong on any shape. Noise only adds, so the least counts."""
+        faulty = self.faulty()
+        times: dict[Candidate, float] = {}
+        for attempt in sorted(self.with_fate(Fate.TIMED), key=lambda attempt: attempt.time_ns):
+            if attempt.candidate not in faulty or attempt.candidate == self.space.default:
+                times.setdefault(attempt.candidate, attempt.time_ns)
+        return times
+
+    def leader(self) -> Candidate | None:
+        """The fastest, if that is not the default."""
+        fastest = next(iter(self.times()), None)
+        return None if fastest == self.space.default else fastest
+
+    def default_attempt(self) -> Attempt | None:
+        return next((each for each in self.attempts[::-1] if each.candidate == self.space.default), None)
+
+    def with_fate(self, fate: Fate) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.fate is fate]
+
+    def faulty(self) -> set[Candidate]:
+        return {each.candidate for row in self.kin for each in row.attempts if each.fate.is_fault}
+
+    def is_checked(self, candidate: Candidate) -> bool:
+        return any(each.candidate == candidate for row in self.kin for each in row.with_fate(Fate.CHECKED))
+
+    def tried(self) -> set[Candidate]:
+        return {attempt.candidate for attempt in self.attempts} | self.faulty()
+
+    def lacks_time(self) -> bool:
+        """Whether no rival of the default has been tried, or the best has not been checked."""
+        leader = self.leader()
+        return len(self.tried()) < 2 or bool(leader and not self.is_checked(leader))
+
+    def results(self) -> Iterator[Result]:
+        """For the search, with its own last."""
+        for row in sorted(self.kin, key=lambda row: row is self):
+            times = row.times()
+            if default := times.get(row.space.default):
+                for candidate in dict.fromkeys([*(each.candidate for each in row.attempts), *row.faulty()]):
+                    gain = math.log(default / times[candidate]) if candidate in times else None
+                    yield Result(candidate, gain, row is self)
+
+
+def subject_from(description: Message, experiment: Identity) -> Subject:
+    given: Values = {}
+    for tunable in description["tunables"]:
+        if tunable["given"]:
+            given.setdefault(tunable["file"], {})[tunable["name"]] = tunable["value"]
+    space = Space.of(
+        Tunable(each["file"], each["name"], tuple(sorted(set(each["choices"]))), each.get("value"))
+        for each in description["tunables"]
+        if not each["given"]
+    )
+    texts = [value for value in description.get("axes", {}).values() if isinstance(value, str)]
+    names = [(tunable.file, tunable.name) for tunable in space.tunables]
+    facts = experiment, description["name"], description["sources"], description.get("work_id"), names
+    return Subject(
+        description["name"],
+        space,
+        given,
+        description["sources"],
+        description["checks"],
+        work_of(description),
+        (description.get("family"), description.get("variant"), texts, names),
+        hashlib.sha256(repr(facts).encode()).hexdigest()[:16],
+    )
+
+
+def work_of(row: Message) -> float:
+    """A tunable may change how much one run does."""
+    return float(row.get(RATES[row["headline"]][2], 1) if row.get("headline") in RATES else 1)
