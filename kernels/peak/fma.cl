@@ -1,29 +1,14 @@
-// Nothing but multiply-adds, in enough independent chains to hide their latency.
-// The host defines REAL, VECTOR (REAL or a vector of it), PEAK_CHAINS and USE_FMA.
+// Multiply-adds of float or double. Each adds exactly 1, so the result counts them.
+// The host defines USE_FMA, and what peak/chains.cl needs.
+
+typedef VECTOR Chain;
+#define TO_CHAIN(v) (v)
+#define FROM_CHAIN(x) (x)
 
 #if USE_FMA
-#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#define STEP(x, next, repeat) fma(x, (VECTOR)factor, (VECTOR)term)
 #else
-#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))  // some compilers call a slow library routine for fma()
+#define STEP(x, next, repeat) ((x) * factor + term)  // some compilers call a slow library routine for fma()
 #endif
 
-// `steps` is a multiple of 16.
-kernel void multiply_add(global const VECTOR* in, global VECTOR* out, REAL factor, REAL term, uint steps) {
-  const VECTOR start = in[get_global_id(0)];
-  VECTOR x[PEAK_CHAINS];
-#pragma unroll
-  for (int c = 0; c < PEAK_CHAINS; ++c) x[c] = start + (REAL)c;
-
-  for (uint step = 0; step < steps; step += 16) {
-#pragma unroll
-    for (int repeat = 0; repeat < 16; ++repeat) {
-#pragma unroll
-      for (int c = 0; c < PEAK_CHAINS; ++c) x[c] = MULTIPLY_ADD(x[c], (VECTOR)factor, (VECTOR)term);
-    }
-  }
-
-  VECTOR sum = 0;
-#pragma unroll
-  for (int c = 0; c < PEAK_CHAINS; ++c) sum += x[c];
-  out[get_global_id(0)] = sum;
-}
+#include "peak/chains.cl"

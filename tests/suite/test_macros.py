@@ -14,7 +14,7 @@ def macros(probes):
 
 
 def test_one_list_and_one_filter(macros):
-    names = support.list_names(macros.program, "--benchmark_filter=-Peak/[^l]|ing$")
+    names = support.list_names(macros.program, "--benchmark_filter=-Peak/([^l]|l.[^u])|ing$")
     assert names == [
         "Loaded/sizes/10",
         "Loaded/sizes/20",

@@ -54,7 +54,7 @@ def test_aggregates_skips_and_failures_keep_their_identity(probes):
 
 def test_every_family_states_its_axes_and_its_work(clbench):
     name_filter = (
-        "naive/(float|row)|LU/(scalar|blocked_e2e)|serial/pinned|shuffle/float/in:2/out:4|Peak/(l|up.*/pi)"
+        "naive/(float|row)|LU/(scalar|blocked_e2e)|serial/pinned|shuffle/float/in:2/out:4|Peak/(lau|up.*/pi)"
     )
     result = support.describe(clbench, name_filter, "--size=128", "--device=cpu")
     described = {
