@@ -162,9 +162,15 @@ Kernel build(Setup& setup, const Call& call, const char* file, const std::string
   if (call.type.name == "half" && !setup.device().fp16)
     throw Unsupported("the device has no fp16 (cl_khr_fp16)");
   if (call.in == 3 || call.out == 3) setup.label("width 3 uses the 4-wide built-in");
-  return setup.kernel(file, name,
-                      fmt::format("-DTYPE={} -DBITS={} -DINPUTS={} {}", call.type.name, call.type.bits,
-                                  call.inputs, defines));
+  const auto shared =
+      fmt::format("-DTYPE={} -DBITS={} -DINPUTS={} {}", call.type.name, call.type.bits, call.inputs, defines);
+  try {
+    return setup.kernel(file, name, shared);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::runtime_error&) {  // the overload that the driver lacks may be another case's
+    return setup.kernel(file, name, fmt::format("{} -DIN={} -DONLY_OUT={}", shared, call.in, call.out));
+  }
 }
 
 // One shuffle for each trial.

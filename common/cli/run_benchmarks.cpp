@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/modes.hpp"
+#include "measure/length_limit.hpp"
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
 #include "support/text.hpp"
@@ -95,6 +96,7 @@ class Runner final : public library::Client {
     if (instance_) return;
     rig_->session.programs.use(tuning_.for_row(selected_[index]));
     instance_ = std::make_unique<Instance>(*rig_, item);
+    if (selected_[index].by_default) length_limit_.enforce(*rig_, *instance_);
     instance_->run_first();
     Timing timing = rig_->timing;
     if (iterations != 0) timing.iterations = iterations;
@@ -147,6 +149,7 @@ class Runner final : public library::Client {
   Results results_;
   std::optional<Turns> turns_;
   Ceilings ceilings_;
+  LengthLimit length_limit_{ceilings_, progress_};
   std::set<std::string> failures_;
   std::atomic<const Case*> running_ = nullptr;
   std::vector<Row> last_rows_;

@@ -78,7 +78,8 @@ void identify(Device& device, const std::string& extensions) {
     const auto uuid = has_extension(extensions, "cl_khr_device_uuid")
                           ? raw_info<std::array<char, 16>>(device, kUuid)
                           : std::nullopt;
-    if (uuid && *uuid != std::array<char, 16>()) device.uuid.assign(uuid->begin(), uuid->end());
+    if (uuid && std::ranges::count(*uuid, 0) != std::ssize(*uuid))
+      device.uuid.assign(uuid->begin(), uuid->end());
   }
   // NVIDIA's UUID is the card's own, wherever it is plugged in. Others may be made of the model and the slot.
   // An index is the last resort, since a scheduler shows each job its card as the first.

@@ -57,10 +57,6 @@ std::string tile_reporter(const std::set<std::string>& names, const std::set<std
   return text + "}\n";
 }
 
-struct CompileError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 // The words of the first #error in a build log, or else the whole of it.
 std::string reason_in(const std::string& log) {
   static const std::regex directive(R"re((?:error: |\d: |#error )"([^"\n]+)")re");
@@ -112,12 +108,6 @@ const Program& Programs::get(const std::string& file, const std::string& defines
     try {
       program = tuned ? build(file, trim(defines + " " + settings_.options), settings_.params)
                       : build(file, trim(defines), {});
-    } catch (const CompileError& error) {
-      // A log can run to hundreds of lines, and many rows may need the same file.
-      const std::string whole = error.what();
-      const std::string brief = whole.substr(0, whole.find('\n')) + ". An earlier failure shows the log";
-      program.failure = std::make_exception_ptr(std::runtime_error(brief));
-      if (logs_shown_.insert(whole).second) throw;
     } catch (...) {
       program.failure = std::current_exception();
     }

@@ -15,6 +15,11 @@
 
 namespace clbench {
 
+/// Its first line names the file, and the rest is the build log.
+struct CompileError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 struct Program {
   cl::Program handle;
   Kernel::Tiles tiles;
@@ -66,7 +71,6 @@ class Programs {
   cl::Context context_;
   BuildSettings settings_;
   Params unused_params_;
-  std::set<std::string> logs_shown_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
   std::map<std::tuple<std::string, std::string, bool, Params>, Program> cache_;

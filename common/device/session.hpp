@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -33,6 +34,8 @@ class Session {
   const Queue queue;
   Programs programs;
   ArrayKernels array_kernels;
+  /// For each file that has failed to build, the lines of its logs that a row already holds.
+  std::map<std::string, std::set<std::string>> log_lines_shown;
 
  private:
   [[nodiscard]] Queue make_queue(const std::string& name, bool in_order) const;

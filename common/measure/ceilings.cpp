@@ -1,7 +1,5 @@
 #include "measure/ceilings.hpp"
 
-#include <set>
-
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
 #include "support/text.hpp"
@@ -38,8 +36,12 @@ Ceilings measure_ceilings(Rig& rig, const std::vector<Selected>& selected, Progr
     if (one.item) wanted.insert({one.item->ceiling, one.item->defines_ceiling});
   }
   wanted.erase("");
+  return measure_ceilings(rig, wanted, progress);
+}
 
+Ceilings measure_ceilings(Rig& rig, std::set<std::string> wanted, Progress& progress) {
   Ceilings ceilings;
+  ceilings.tried = wanted;
   std::set<std::string> undefined = wanted;
   const std::vector<Case> sources = all_cases({.device = &rig.session.device});
   for (auto item = sources.rbegin(); item != sources.rend(); ++item) {
@@ -65,13 +67,13 @@ void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes
   if (!row.identity || !row.workload) return;
   const auto found = ceilings.by_name.find(row.identity->ceiling);
   if (found == ceilings.by_name.end()) return;
-  const auto& [value, rate] = found->second;
+  const Rate& rate = found->second.rate;
   const Work& work = row.workload->work;
   if (work.*rate.amount <= 0) {
     row.warnings.push_back(fmt::format("its ceiling counts {}, and its work has none", rate.amount_key));
     return;
   }
-  const double share = work.*rate.amount * rate.per_nanosecond / row.real_ns * work.ceiling_share / value;
+  const double share = found->second.least_ns(work) / row.real_ns;
   row.figures["peak_percent"] = 100 * share;
   const bool binds =
       rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > static_cast<double>(cache_bytes);

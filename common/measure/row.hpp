@@ -19,6 +19,7 @@ struct Outcome {
   enum class Status { ok, skipped, failed };
   Status status = Status::ok;
   std::string message = {};
+  bool too_long = false;  ///< skipped for its length
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
 };

@@ -42,7 +42,9 @@ class Filter {
 };
 
 std::vector<Selected> candidates(const Plan::Request& request, std::vector<Selected> all) {
-  for (Case& item : all_cases(request)) all.push_back({item.name + kNameSuffix, std::move(item)});
+  const bool by_default = !request.full && request.sizes.empty();
+  for (Case& item : all_cases(request))
+    all.push_back({item.name + kNameSuffix, std::move(item), false, by_default});
   std::map<std::string, bool> is_case;  // Google Benchmark lets ordinary ones share a name
   for (const Selected& one : all) {
     const auto [earlier, is_new] = is_case.try_emplace(one.name, one.item.has_value());

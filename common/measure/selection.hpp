@@ -13,7 +13,8 @@ namespace clbench {
 struct Selected {
   std::string name;  ///< as Google Benchmark gives it
   std::optional<Case> item = {};
-  bool by_macro = false;  ///< the program registered it with Google Benchmark
+  bool by_macro = false;    ///< the program registered it with Google Benchmark
+  bool by_default = false;  ///< a family's case that neither --full nor --size asked for
 };
 
 /// The cases of the families.

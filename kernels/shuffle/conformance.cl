@@ -1,5 +1,6 @@
 // One shuffle for each work-item, from memory to memory, so that the host can show a wrong result beside
 // its cause. Compiling takes far longer than running, so one kernel holds all 25 pairs of widths.
+// Where that does not build, the host defines IN and ONLY_OUT, to find the pairs that are to blame.
 
 #include "shuffle/shuffle.cl"
 
@@ -17,9 +18,13 @@ __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void shuffle_once(global const BITS* inputs, global const BITS* masks, global BITS* results,
                          ulong in_width, ulong out_width) {
   const size_t trial = get_global_id(0);
+#ifdef ONLY_OUT
+  PAIR(IN, ONLY_OUT)
+#else
   PAIRS_FROM(2)
   PAIRS_FROM(3)
   PAIRS_FROM(4)
   PAIRS_FROM(8)
   PAIRS_FROM(16)
+#endif
 }

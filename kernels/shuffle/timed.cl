@@ -5,6 +5,7 @@
 // Only the bits set in `loose` change in a mask, which is how the host keeps width 3 off its fourth lane.
 //
 // The host defines IN, the inputs' width. Each output width is a kernel, with registers of its own.
+// Where they do not build together, the host defines ONLY_OUT too.
 
 #include "shuffle/shuffle.cl"
 
@@ -32,9 +33,9 @@
 // Chains take turns over a small table of `trials` starting points, which the host can afford to replay.
 #define CHAIN_KERNEL(out)                                                                              \
   __attribute__((reqd_work_group_size(GROUP, 1, 1)))                                                   \
-  kernel void chain_##out(global const BITS* inputs, global const BITS* masks,                         \
-                          global const BITS* loose_bits, global BITS* results, uint trials,            \
-                          uint chains, uint steps) {                                                   \
+  kernel void JOIN(chain_, out)(global const BITS* inputs, global const BITS* masks,                   \
+                                global const BITS* loose_bits, global BITS* results, uint trials,      \
+                                uint chains, uint steps) {                                             \
     const uint first = get_global_id(0) * CHAINS;                                                      \
     VECTOR(IN) x[CHAINS], y[CHAINS];                                                                   \
     VECTOR(out) mask[CHAINS], loose[CHAINS];                                                           \
@@ -57,8 +58,12 @@
     }                                                                                                  \
   }
 
+#ifdef ONLY_OUT
+CHAIN_KERNEL(ONLY_OUT)
+#else
 CHAIN_KERNEL(2)
 CHAIN_KERNEL(3)
 CHAIN_KERNEL(4)
 CHAIN_KERNEL(8)
 CHAIN_KERNEL(16)
+#endif

@@ -139,6 +139,28 @@ def test_a_timed_row_is_verified(clbench, tmp_path, file, old, new):
     assert "GB/s" not in row
 
 
+def test_a_missing_overload_fails_only_the_cases_that_call_it(clbench, tmp_path):
+    call = "#define BUILT_IN(x, y, mask) shuffle(x, mask)"
+    exists = "struct { char lacking[vec_step(x) == 8 && vec_step(mask) == 2 ? -1 : 1]; }"
+    faulty = support.mutate(
+        tmp_path,
+        SHARED,
+        call,
+        call.replace("shuffle(x, mask)", f"((void)sizeof({exists}), shuffle(x, mask))"),
+    )
+    reports = failures(support.check(clbench, "Shuffle/shuffle/uchar/in:8/out:[23]/", faulty, status=1))
+    assert list(reports) == ["Shuffle/shuffle/uchar/in:8/out:2"]
+    assert "negative size" in " ".join(reports["Shuffle/shuffle/uchar/in:8/out:2"].split())
+    timed = support.measure(clbench, "Shuffle/shuffle/uchar/in:8/out:[23]/", faulty, status=1)
+    assert [row.get("verified") for row in timed.rows] == [None, True]
+
+
+def test_a_log_is_shown_once_though_each_case_is_built_alone(clbench, tmp_path):
+    faulty = support.mutate(tmp_path, SHARED, "#define PADDED_2 2", "#define PADDED_2 2\n#error broken")
+    done = support.check(clbench, "Shuffle/shuffle/uchar/in:8/out:[234]/", faulty, status=1)
+    assert (done.failed, done.stdout.count("broken")) == (3, 1)
+
+
 @pytest.mark.parametrize(("element", "extension"), [("half", "cl_khr_fp16"), ("double", "cl_khr_fp64")])
 def test_a_missing_type_is_skipped_with_a_reason(clbench, probes, element, extension):
     without = {"LD_PRELOAD": probes.shim, "SHIM_HIDE": extension}

@@ -128,6 +128,16 @@ def test_a_warm_up_time_reaches_the_ceilings_too(probes):
     assert runs_of_the_ceiling(1.5) > runs_of_the_ceiling(0)
 
 
+def test_a_default_case_that_its_ceiling_says_is_long_is_skipped(probes):
+    def row(*flags):
+        return probes.measure("Long", *flags, SHIM_DURATIONS=1000).row()
+
+    for skipped in row(), row("--no-ceilings"):
+        assert skipped["too_long"] and "at the probe ceiling, one run takes 1.1" in skipped["skip_message"]
+    assert row("--full")["iterations"] == row("--size=5")["iterations"] == 2
+    assert "skipped" not in probes.measure("Long", SHIM_DURATIONS=900).row()
+
+
 def test_ceilings_can_be_left_out(probes):
     result = probes.measure("Claim/half", "--no-ceilings")
     assert "peak_percent" not in result.row()
