@@ -5,10 +5,7 @@ from pathlib import Path
 
 import pytest
 from track_projects import TRACK, Project, calls, fake, git
-from track_samples import entry, run_of
 
-from clbench_track.ab.rounds import Limits, run_rounds
-from clbench_track.compare.policy import Policy
 from clbench_track.read import read_runs
 
 
@@ -50,45 +47,6 @@ def test_the_order_is_random_within_each_round(track, monkeypatch):
     track("ab", fake("base", noisy), fake("new", noisy), "--max-runs=5")
     order = [Path(call["plan"]).stem for call in calls()]
     assert set(zip(order[::2], order[1::2], strict=True)) == {("base", "new"), ("new", "base")}
-
-
-def simulate(changes, budget):
-    """Each row takes a second a round, and `changes` cycles through NEW's times."""
-    played = []
-
-    def play(names, number, deadline):
-        played.append(sorted(names))
-        assert clock() <= deadline
-        times = {name: changes[name][number % len(changes[name])] for name in names}
-        return run_of([entry(name) for name in names]), run_of([entry(*item) for item in times.items()])
-
-    def clock():
-        return sum(map(len, played))
-
-    return played, run_rounds(play, changes, ("A", "B"), Policy(), Limits(32, budget, 0), clock=clock)
-
-
-def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_to_undecided_rows():
-    played, section = simulate({"noisy": [100, 70, 140]} | {f"fast{i}": [50] for i in range(9)}, budget=24.5)
-    assert [len(names) for names in played] == [10, 10, 1, 1, 1, 1]
-    assert "Stopped at --budget=24.5s after 6 interleaved rounds, with 1 row undecided" in section.notes[-1]
-
-
-def test_the_last_of_the_budget_goes_to_the_rows_nearest_to_a_verdict():
-    changes = {"near": [100, 96, 104], "slower": [100, 150, 90]} | {
-        f"wild{i}": [100, 50, 200] for i in range(8)
-    }
-    played, section = simulate(changes, budget=34)
-    assert [len(names) for names in played[:3]] == [10, 10, 10]
-    assert played[3] == ["near", "slower"]
-    assert "Stopped at --budget=34s" in section.notes[-1]
-
-
-def test_once_the_gate_has_failed_only_rows_that_look_slower_go_on():
-    played, section = simulate({"slow": [200], "noisy": [70, 140, 100], "suspect": [100, 150]}, budget=1000)
-    assert played[3:5] == [["noisy", "suspect"]] * 2 and played[-1] == ["suspect"]
-    assert {row.name for row in section.judgements if row.is_regression} == {"slow", "suspect"}
-    assert "as the gate has failed" in section.notes[-1]
 
 
 def test_the_budget_stops_a_process_without_blaming_its_benchmark(track):

@@ -2,7 +2,7 @@
 
 Judging after every round and stopping at the first verdict would multiply the false alarms. So rows are
 judged only at a few looks, each of which spends a part of the risk, and the last look spends what is left. A
-row with a verdict gets no more rounds, so that verdict stands.
+row with a verdict gets no more rounds, so that verdict stands. `same` is no alarm, so it needs no look.
 """
 
 import math
@@ -10,17 +10,18 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from clbench_track.ab.triage import Pace, choose
 from clbench_track.compare.comparison import compare_pools
 from clbench_track.compare.intervals import FIRST_LOOK
 from clbench_track.compare.policy import Policy
 from clbench_track.compare.pools import Pool
-from clbench_track.compare.verdicts import Judgement, Section
+from clbench_track.compare.verdicts import Judgement, Section, Verdict
 from clbench_track.model import Run, listed_name
 from clbench_track.runner.attempt import OutOfTimeError
 from clbench_track.units import count
 
 _GROWTH = 1.4  # looks follow rounds 3, 5, 7, 10, 14, 20, 28...
-_CAUTION = 0.6  # of the rows that the last of the time would hold, at the last round's pace
+_AMPLE_ROUNDS = 6  # with time for fewer than these, rows may leave as `same` ahead of the first look
 _SHARE = 1 / 4  # of the risk that is left, for each look but the last
 
 Round = tuple[Run, Run]
@@ -57,41 +58,45 @@ def run_rounds(
     """`known` holds the verdicts that need no timing. Any of those rows that is among `names` runs once."""
     rounds: list[Round] = []
     settled = dict(known)
-    pending, risk, next_look = set(names), policy.risk, FIRST_LOOK
-    failing, rationed, limit = False, False, ""
+    pending, playing, risk, next_look = set(names), set(names), policy.risk, FIRST_LOOK
+    pace, failing, limit = Pace(), False, ""
 
-    while pending and not limit:
-        began, size = clock(), len(pending)
+    while playing:
+        began = clock()
         try:
             # The first round always finishes, since there is nothing to report without it.
-            rounds.append(play(pending, len(rounds) + 1, limits.deadline if rounds else math.inf))
+            rounds.append(play(playing, len(rounds) + 1, limits.deadline if rounds else math.inf))
         except OutOfTimeError:
-            limit = f"--budget={limits.seconds:g}s"
             break
-        pending &= _worth_repeating(rounds[-1], policy, known)
+        pending -= playing - _worth_repeating(rounds[-1], policy, known)
         if len(rounds) == limits.rounds:
             limit = f"--max-runs={limits.rounds}"
             break
 
         # The first round says little of the next, since it has compiled kernels and measured ceilings.
-        seconds_a_row = (clock() - began) / size if len(rounds) > 1 else 0
+        if len(rounds) > 1:
+            pace.learn(rounds[-1][1], playing, clock() - began)
+        left = limits.deadline - clock()
         # A round that would not fit brings the look forward: it may fit without the rows that are decided.
-        if len(rounds) >= next_look or 0 < limits.deadline - clock() < seconds_a_row * len(pending):
+        is_look = len(rounds) >= next_look or 0 < left < pace.seconds(pending)
+        if is_look or len(rounds) > FIRST_LOOK or 0 < left < _AMPLE_ROUNDS * pace.seconds(pending):
             section = judge_rounds(rounds, titles, replace(policy, risk=risk * _SHARE), settled)
-            risk, next_look = risk * (1 - _SHARE), math.ceil(len(rounds) * _GROWTH)
-            settled |= section.decided()
-            pending &= set(map(listed_name, _suspects(section) if failing else section.open_names()))
-            failing = any(row.is_regression for row in section.judgements)
-            if 0 < (left := limits.deadline - clock()) < seconds_a_row * len(pending):
-                # Rows differ in cost, and a round that the deadline cuts short is lost. Hence only a part.
-                pending = _most_promising(section, pending, int(_CAUTION * left / seconds_a_row))
-                rationed = True
-        if pending and limits.deadline - clock() <= seconds_a_row * len(pending):
-            limit = f"--budget={limits.seconds:g}s"
+            if is_look:
+                risk, next_look = risk * (1 - _SHARE), math.ceil(len(rounds) * _GROWTH)
+                settled |= section.decided()
+                pending &= set(map(listed_name, _suspects(section) if failing else section.open_names()))
+                failing = any(row.is_regression for row in section.judgements)
+            else:
+                settled |= {row.name: row for row in section.judgements if row.verdict is Verdict.SAME}
+                pending &= {
+                    listed_name(row.benchmark) for row in section.judgements if row.name not in settled
+                }
+            playing = choose(section, pending, pace, limits.deadline - clock())
+        else:
+            playing = set(pending) if left > 0 else set()
 
-    if rationed and not limit:
+    if pending and not limit:
         limit = f"--budget={limits.seconds:g}s"
-
     section = judge_rounds(rounds, titles, replace(policy, risk=risk), settled)
     return replace(section, notes=(*section.notes, _account(section, rounds, limit)))
 
@@ -114,17 +119,6 @@ def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set
 def _suspects(section: Section) -> set[str]:
     """Once the gate has failed, its answer is known, and it only remains to find the other slow rows."""
     return {row.benchmark for row in section.judgements if row.is_open and row.worsening > row.threshold}
-
-
-def _most_promising(section: Section, names: Collection[str], room: int) -> set[str]:
-    """Those that look slower, and then those whose interval reaches least past their threshold."""
-
-    def promise(row: Judgement) -> tuple[bool, float]:
-        inside = min(1 + (row.low or 0), 1 / (1 + (row.high or 0)))
-        return row.worsening <= row.threshold, -inside * (1 + row.threshold)
-
-    ranked = (listed_name(row.benchmark) for row in sorted(section.judgements, key=promise) if row.is_open)
-    return set([name for name in dict.fromkeys(ranked) if name in names][:room])
 
 
 def _account(section: Section, rounds: Sequence[Round], limit: str) -> str:

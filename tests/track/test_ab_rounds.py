@@ -1,0 +1,62 @@
+"""How `ab` spends its budget, on a clock that only the rounds move."""
+
+from track_samples import entry, run_of
+
+from clbench_track.ab.rounds import Limits, run_rounds
+from clbench_track.compare.policy import Policy
+
+STEADY = {f"steady{i}": [100] for i in range(8)}
+WILD = {f"wild{i}": [100, 50, 200, 70, 140, 40] for i in range(8)}
+
+
+def simulate(changes, budget):
+    """Each row takes a second a round, and `changes` cycles through NEW's times."""
+    played = []
+
+    def play(names, number, deadline):
+        played.append(sorted(names))
+        assert clock() <= deadline
+        times = {name: changes[name][number % len(changes[name])] for name in names}
+        return run_of([entry(name) for name in names]), run_of([entry(*item) for item in times.items()])
+
+    def clock():
+        return sum(map(len, played))
+
+    return played, run_rounds(play, changes, ("A", "B"), Policy(), Limits(32, budget, 0), clock=clock)
+
+
+def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_to_undecided_rows():
+    played, section = simulate({"noisy": [100, 70, 140]} | {f"fast{i}": [50] for i in range(9)}, budget=24.5)
+    assert [len(names) for names in played] == [10, 10, 1, 1, 1, 1]
+    assert "Stopped at --budget=24.5s after 6 interleaved rounds, with 1 row undecided" in section.notes[-1]
+
+
+def test_a_short_budget_goes_to_rows_that_look_slower_or_are_near_a_verdict():
+    played, section = simulate({"near": [100, 97, 103], "slower": [150, 150, 90]} | WILD, budget=30)
+    assert [len(names) for names in played[:2]] == [10, 10]
+    assert {"near", "slower"} <= set(played[2]) and len(played[2]) < 5
+    assert sum(map(len, played)) <= 30
+    assert "Stopped at --budget=30s" in section.notes[-1]
+
+
+def test_rows_that_are_out_of_reach_take_turns():
+    played, _ = simulate({name: [100, 50, 190] for name in WILD}, budget=60)
+    turns = [sum(name in names for names in played) for name in WILD]
+    assert min(turns) >= 6  # of the 7.5 that an even share would be
+
+
+def test_only_a_short_budget_lets_steady_rows_leave_after_two_rounds():
+    for budget, third in ((50, ["slow"]), (1000, ["slow", *STEADY])):
+        played, section = simulate(STEADY | {"slow": [120]}, budget)
+        assert played[2:] == [third]
+        assert {row.name: row.verdict for row in section.judgements} == {
+            "slow": "slower",
+            **dict.fromkeys(STEADY, "same"),
+        }
+
+
+def test_once_the_gate_has_failed_only_rows_that_look_slower_go_on():
+    played, section = simulate({"slow": [200], "noisy": [70, 140, 100], "suspect": [100, 150]}, budget=1000)
+    assert played[3:5] == [["noisy", "suspect"]] * 2 and played[-1] == ["suspect"]
+    assert {row.name for row in section.judgements if row.is_regression} == {"slow", "suspect"}
+    assert "as the gate has failed" in section.notes[-1]
