@@ -6,6 +6,7 @@ import pytest
 import support
 
 ORDINARY = ("bash", "env", "awk", "grep", "fold", "dirname", "readlink", "mkdir", "flock", "nproc", "ln")
+ORDINARY += ("sort", "dpkg")
 
 
 class System:
@@ -25,11 +26,15 @@ class System:
         (self.bin / name).write_text(f'#!/bin/sh\necho "{name} $*" >>"{self.log}"\n{script}\n')
         (self.bin / name).chmod(0o755)
 
-    def make_debian(self, missing=(), user=0):
-        """Everything that the script names is installed, but for `missing`."""
+    def make_debian(self, missing=(), user=0, versions=None):
+        """Everything that the script names is installed, but for `missing`. apt offers the same versions."""
+        versions = versions or {}
         words = (self.tools / "install-deps").read_text().replace("(", " ").replace(")", " ").split()
         present = [word for word in words if word.replace("-", "").replace("+", "").isalnum()]
         lines = [f"{'config-files' if word in missing else 'installed'} {word}" for word in present]
+        lines = [f"{line} {versions.get(line.split()[1], '99')}" for line in lines]
+        cases = "".join(f"{name}) v='{version}';; " for name, version in versions.items())
+        self.add("apt-cache", f'case $2 in {cases}*) v=99;; esac; echo "  Candidate: $v"')
         self.add("dpkg-query", "printf '%s\\n' " + " ".join(f"'{line}'" for line in lines))
         self.add("apt-get", "echo chatter")
         self.add("id", f"echo {user}")
@@ -57,7 +62,9 @@ def test_only_what_is_missing_is_installed_with_sudo_where_needed(system, user):
     system.make_debian(missing=("libfmt-dev", "pocl-opencl-icd", "oclgrind"), user=user)
     system.add("sudo", 'exec "$@"')
     done = system.run("install-deps", "run")
-    assert system.calls("apt-get")[-1].endswith("--no-install-recommends libfmt-dev pocl-opencl-icd")
+    assert system.calls("apt-get")[-1].endswith(
+        "--no-remove --no-install-recommends libfmt-dev pocl-opencl-icd"
+    )
     assert bool(system.calls("sudo")) == (user != 0)
     assert "installing libfmt-dev pocl-opencl-icd" in done.stderr
     assert done.stdout == ""
@@ -66,8 +73,27 @@ def test_only_what_is_missing_is_installed_with_sudo_where_needed(system, user):
 def test_with_no_sudo_the_command_is_named(system):
     system.make_debian(missing=("cmake",), user=1000)
     assert (
-        "apt-get install --no-install-recommends cmake" in system.run("install-deps", "run", status=2).stderr
+        "install --no-remove --no-install-recommends cmake"
+        in system.run("install-deps", "run", status=2).stderr
     )
+
+
+@pytest.mark.parametrize("missing", [("ccache",), ("ccache", "libbenchmark-dev"), ()])
+def test_an_old_system_is_refused_before_anything_is_installed(system, missing):
+    ubuntu_22_04 = {"libbenchmark-dev": "1.6.1-1", "python3": "3.10.6-1~22.04", "cmake": "3.22.1-1ubuntu1"}
+    system.make_debian(missing=missing, versions=ubuntu_22_04)
+    said = system.run("install-deps", "run", status=2).stderr
+    assert "libbenchmark-dev is 1.6.1-1, and 1.7.1 or later is needed" in said
+    assert "python3 is 3.10.6" in said
+    assert "cmake is" not in said
+    assert system.calls("apt-get") == []
+
+
+@pytest.mark.parametrize(("offered", "installed"), [("(none)", "clang"), ("21.10", "oclgrind clang")])
+def test_oclgrind_is_installed_where_the_system_has_it(system, offered, installed):
+    system.make_debian(missing=("oclgrind", "clang"), versions={"oclgrind": offered})
+    system.run("install-deps", "test")
+    assert system.calls("apt-get")[-1].endswith(f"--no-install-recommends {installed}")
 
 
 def test_another_system_is_told_what_to_install(system):

@@ -2,9 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "kernels"
@@ -58,9 +61,16 @@ def environment(changes=None):
     return {name: str(value) for name, value in merged.items() if value is not None}
 
 
+def require_oclgrind():
+    if not shutil.which("oclgrind"):
+        pytest.skip("this system has no Oclgrind")
+
+
 def run(program, *flags, status=0, env=None, under=(), **options):
     """Runs `program`, behind the command `under` if given, and checks its exit status unless that is None."""
     command = [str(word) for word in (*under, program, *flags)]
+    if command[0] == "oclgrind":
+        require_oclgrind()
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     done = subprocess.run(
         command,
