@@ -13,6 +13,10 @@
 
 namespace bench {
 
+template <class T>
+constexpr clblast::Precision kPrecision = sizeof(T) == sizeof(float) ? clblast::Precision::kSingle
+                                                                     : clblast::Precision::kDouble;
+
 /// CLBlast reports failure by a status code, and a call that failed would look very fast.
 void require_success(clblast::StatusCode status, const char* routine);
 
@@ -23,7 +27,7 @@ using KernelParameters = std::unordered_map<std::string, size_t>;
 using ClblastParameters = std::map<std::string, KernelParameters>;  ///< by CLBlast's name for the kernel
 
 KernelParameters parameters_in_force(const clbench::Device& device, const std::string& kernel,
-                                     clblast::Precision precision = clblast::Precision::kDouble);
+                                     clblast::Precision precision);
 
 /// What a call into CLBlast depends on beside its arguments, for Run::vouch: the library's version and code,
 /// and the parameters of the kernels that the routine may use.

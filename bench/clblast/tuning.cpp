@@ -16,7 +16,7 @@ namespace bench {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr auto kDouble = clblast::Precision::kDouble;
+using clblast::Precision;
 
 struct Tuned {
   double cost = 0;
@@ -24,9 +24,9 @@ struct Tuned {
   std::string device;
 };
 
-std::map<std::string, Tuned> tuned_kernels;
+std::map<Precision, std::map<std::string, Tuned>> tuned_kernels;
 
-// The kernel that a tuner's "best_kernel" stands for; empty for one that DGEMM does not use.
+// The kernel that a tuner's "best_kernel" stands for; empty for one that GEMM does not use.
 std::string kernel_tuned_by(const std::string& best_kernel) {
   static const std::map<std::string, std::string> kernels = {{"Xgemm", "Xgemm"},
                                                              {"XgemmDirectTN", "XgemmDirect"},
@@ -65,7 +65,10 @@ void read_tuner_output(const fs::path& path, const clbench::Device* device) {
   // Some of the tuners only measure, and name no winner.
   if (output.contains("kernel_family") && !output.contains("best_kernel")) return;
   const std::string kernel = kernel_tuned_by(field(output, "best_kernel"));
-  if (kernel.empty() || field(output, "precision") != "64") return;
+  if (kernel.empty()) return;
+  const std::string bits = field(output, "precision");
+  if (bits != "32" && bits != "64") return;
+  const Precision precision = bits == "32" ? Precision::kSingle : Precision::kDouble;
 
   // The tuners of one kernel may have run at different sizes.
   Tuned tuned{
@@ -81,7 +84,7 @@ void read_tuner_output(const fs::path& path, const clbench::Device* device) {
   tuned.values.erase("PRECISION");
 
   if (device != nullptr) {
-    for (const auto& [name, value] : parameters_in_force(*device, kernel)) {
+    for (const auto& [name, value] : parameters_in_force(*device, kernel, precision)) {
       if (!tuned.values.contains(name)) throw std::runtime_error("best_parameters lacks " + name);
       // CLBlast divides by these.
       const bool is_size = name.ends_with("WG") || name.ends_with("WGD") || name.find("DIM") < name.size() ||
@@ -89,7 +92,7 @@ void read_tuner_output(const fs::path& path, const clbench::Device* device) {
       if (is_size && tuned.values[name] == 0) throw std::runtime_error(name + " cannot be 0");
     }
   }
-  const auto [entry, is_new] = tuned_kernels.try_emplace(kernel, tuned);
+  const auto [entry, is_new] = tuned_kernels[precision].try_emplace(kernel, tuned);
   if (!is_new && tuned.cost < entry->second.cost) entry->second = tuned;
 }
 
@@ -115,14 +118,16 @@ std::string load_tuning(const std::string& path, const clbench::Device* device) 
   }
   if (tuned_kernels.empty()) {
     throw clbench::UsageError(
-        fmt::format("--clblast-params: {} holds no tuning of a GEMM kernel with -precision 64", path));
+        fmt::format("--clblast-params: {} holds no tuning of a GEMM kernel with -precision 32 or 64", path));
   }
   ClblastParameters chosen;
   std::string other_device;
-  for (const auto& [kernel, tuned] : tuned_kernels) {
-    chosen[kernel] = tuned.values;
-    if (device != nullptr && !tuned.device.empty() && tuned.device != device->name)
-      other_device = tuned.device;
+  for (const auto& [precision, kernels] : tuned_kernels) {
+    for (const auto& [kernel, tuned] : kernels) {
+      chosen[precision == Precision::kSingle ? "float " + kernel : kernel] = tuned.values;
+      if (device != nullptr && !tuned.device.empty() && tuned.device != device->name)
+        other_device = tuned.device;
+    }
   }
   if (!other_device.empty())
     fmt::print(stderr, "clbench: --clblast-params: these were tuned on {}\n", other_device);
@@ -134,20 +139,24 @@ const clbench::Flag kParamsFlag("clblast-params", "PATH",
 
 }  // namespace
 
-bool has_clblast_tuning() { return !tuned_kernels.empty(); }
+bool has_clblast_tuning(Precision precision) { return tuned_kernels.contains(precision); }
 
-ClblastTuning::ClblastTuning(const clbench::Device& device) : device_(device.handle()) {
-  if (!has_clblast_tuning()) throw clbench::Unsupported("needs --clblast-params");
-  for (const auto& [kernel, tuned] : tuned_kernels) {
-    defaults_[kernel] = parameters_in_force(device, kernel);
-    require_success(clblast::OverrideParameters(device_, kernel, kDouble, tuned.values),
+ClblastTuning::ClblastTuning(const clbench::Device& device, Precision precision)
+    : device_(device.handle()), precision_(precision) {
+  if (!has_clblast_tuning(precision)) {
+    throw clbench::Unsupported(
+        fmt::format("needs --clblast-params, tuned with -precision {}", static_cast<int>(precision)));
+  }
+  for (const auto& [kernel, tuned] : tuned_kernels.at(precision)) {
+    defaults_[kernel] = parameters_in_force(device, kernel, precision);
+    require_success(clblast::OverrideParameters(device_, kernel, precision_, tuned.values),
                     "OverrideParameters");
   }
 }
 
 ClblastTuning::~ClblastTuning() {
   for (const auto& [kernel, values] : defaults_)
-    clblast::OverrideParameters(device_, kernel, kDouble, values);
+    clblast::OverrideParameters(device_, kernel, precision_, values);
 }
 
 }  // namespace bench

@@ -33,11 +33,7 @@ void recompute_row(const ProductCheck& p, size_t i) {
     }
     const double before = c_before(p, i, j);
     const Wide expected = p.alpha * sum + static_cast<Wide>(p.beta) * before;
-    const double tolerance = tolerance_for(p, size, std::abs(before));
-    if (std::abs(p.c(i, j) - expected) <= tolerance) continue;
-    throw clbench::WrongResult(fmt::format("C[{}][{}] is {}, expected {} ± {:.1e}", p.show_transposed ? j : i,
-                                           p.show_transposed ? i : j, p.c(i, j),
-                                           static_cast<double>(expected), tolerance));
+    require_element(p, i, j, expected, tolerance_for(p, size, std::abs(before)));
   }
 }
 
@@ -82,6 +78,15 @@ void probe(const ProductCheck& p) {
 }
 
 }  // namespace
+
+void require_element(const ProductCheck& product, size_t row, size_t column, Wide expected,
+                     double tolerance) {
+  const double actual = product.c(row, column);
+  if (std::abs(actual - expected) <= tolerance) return;
+  if (product.show_transposed) std::swap(row, column);
+  throw clbench::WrongResult(fmt::format("C[{}][{}] is {}, expected {} ± {:.1e}", row, column, actual,
+                                         static_cast<double>(expected), tolerance));
+}
 
 void check_product(const ProductCheck& product) {
   if (static_cast<double>(product.m * product.n) * static_cast<double>(product.k) > kMostRecomputedTerms) {

@@ -21,8 +21,13 @@ struct ProductCheck {
   bool show_transposed;  ///< C is the transpose of the matrix that the user knows
 };
 
-/// Throws WrongResult with the first wrong element. A small product is recomputed in extended precision. A
-/// large one is multiplied by a random vector, which takes O(n²), and only a row that differs is recomputed.
+/// Throws WrongResult unless this element of C is within the tolerance of `expected`.
+void require_element(const ProductCheck& product, size_t row, size_t column, long double expected,
+                     double tolerance);
+
+/// For doubles. Throws WrongResult with the first wrong element. A small product is recomputed in extended
+/// precision. A large one is multiplied by a random vector, which takes O(n²), and only a row that differs is
+/// recomputed.
 void check_product(const ProductCheck& product);
 
 }  // namespace bench

@@ -1,4 +1,4 @@
-// The data and the check that every DGEMM variant shares.
+// The data and the check that every variant of Dgemm and Sgemm shares.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +21,7 @@ struct Problem {
   size_t padding = 0;  ///< likewise, added to the leading dimensions
 };
 
+template <class T>
 class Operands : public clbench::Fixture {
  public:
   Operands(clbench::Setup& setup, const Problem& problem);
@@ -31,11 +32,14 @@ class Operands : public clbench::Fixture {
  protected:
   [[nodiscard]] const Problem& problem() const { return problem_; }
   /// The matrices as they are stored, in the problem's own layout.
-  [[nodiscard]] const Product& product() const { return product_; }
+  [[nodiscard]] const Product<T>& product() const { return product_; }
 
  private:
   Problem problem_;
-  Product product_;
+  Product<T> product_;
 };
+
+extern template class Operands<float>;
+extern template class Operands<double>;
 
 }  // namespace bench::dgemm

@@ -1,4 +1,4 @@
-// Launching the kernels of kernels/dgemm, for the Dgemm family and for LU's updates.
+// Launching the kernels of kernels/dgemm, for the Dgemm and Sgemm families and for LU's updates.
 #pragma once
 
 #include <cstddef>
@@ -6,11 +6,14 @@
 
 #include <clbench/clbench.hpp>
 
+#include "fallback/fallback.hpp"
+
 namespace bench {
 
 /// A row-major matrix inside a buffer.
+template <class T>
 struct Matrix {
-  clbench::Buffer<double> buffer;
+  clbench::Buffer<T> buffer;
   size_t offset = 0;
   size_t ld = 0;
 
@@ -21,19 +24,21 @@ struct Matrix {
 };
 
 /// C = alpha · op(A) · op(B) + beta · C, where op(A) is m×k and op(B) is k×n.
+template <class T>
 struct Product {
   size_t m = 0;
   size_t n = 0;
   size_t k = 0;
-  double alpha = 1;
-  Matrix a;
-  Matrix b;
-  double beta = 0;
-  Matrix c;
+  T alpha = 1;
+  Matrix<T> a;
+  Matrix<T> b;
+  T beta = 0;
+  Matrix<T> c;
 };
 
 /// What a kernel is compiled for. kernels/dgemm/common.cl explains each.
 struct GemmForm {
+  bool single = false;
   bool trans_a = false;
   bool trans_b = false;
   bool aligned = true;
@@ -47,8 +52,14 @@ constexpr size_t kLargestShare = 16384;
 /// The elements of an m×n result for each compute unit, to the nearest power of two.
 size_t share_of(const clbench::Device& device, size_t m, size_t n);
 
-clbench::Kernel gemm_kernel(clbench::Setup& setup, const std::string& file, const GemmForm& form);
+clbench::Kernel gemm_kernel(Fallbacks& fallbacks, const std::string& file, const GemmForm& form);
 
-clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const Product& product);
+template <class T>
+clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const Product<T>& product) {
+  const auto& [m, n, k, alpha, a, b, beta, c] = product;
+  return run.launch(kernel, kernel.cover(n, m), static_cast<cl_int>(m), static_cast<cl_int>(n),
+                    static_cast<cl_int>(k), alpha, a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, beta,
+                    c.buffer, c.offset, c.ld);
+}
 
 }  // namespace bench

@@ -33,9 +33,10 @@ inline std::vector<double> probe_vector(size_t count) {
   return weights;
 }
 
-/// The relative error to allow a sum of this many terms in double. Rounding errors add up like a random walk.
-inline double rounding_allowance(size_t terms) {
-  return 4 * std::numeric_limits<double>::epsilon() * std::sqrt(static_cast<double>(terms + 2));
+/// The relative error to allow a sum of this many terms in T. Rounding errors add up like a random walk.
+template <class T = double>
+double rounding_allowance(size_t terms) {
+  return 4 * std::numeric_limits<T>::epsilon() * std::sqrt(static_cast<double>(terms + 2));
 }
 
 }  // namespace bench

@@ -24,10 +24,13 @@ const char* best_gemm_file(const Device& device) {
 
 class Planner {
  public:
-  Planner(Setup& setup, Matrix a, size_t n, bool pivoting) : setup_(setup), a_(std::move(a)), n_(n) {
-    strips_ = setup.kernel(setup.device().is_cpu() ? "lu/strips_cpu.cl" : "lu/strips.cl",
-                           pivoting ? "solve_rows" : "factor_strips");
+  Planner(Setup& setup, Matrix a, size_t n, bool pivoting)
+      : setup_(setup), fallbacks_(setup), a_(std::move(a)), n_(n) {
+    const char* strips = setup.device().is_cpu() ? "lu/strips_cpu.cl" : "lu/strips.cl";
     if (!pivoting) {
+      const auto kernels =
+          fallbacks_.kernels({{strips, "factor_strips"}, {"lu/diagonals.cl", "place_diagonals"}}, "");
+      strips_ = kernels[0], place_ = kernels[1];
       diagonals_ = setup.output<double>("diagonals", elements(n, strips_.tile("TILE_STRIP")));
       return;
     }
@@ -35,10 +38,15 @@ class Planner {
     // -DTEAM_ANYWHERE lets Oclgrind check the team's kernel. PoCL 3.1 cannot run it.
     const bool team =
         setup.device().nvidia_sm >= 80 || setup.build_options().find("-DTEAM_ANYWHERE") != std::string::npos;
-    const char* file = team ? "lu/pivot_team.cl" : "lu/pivot.cl";
-    factor_ = setup.kernel(file, "factor_strip");
-    exchange_ = setup.kernel(file, "exchange_rows");
-    if (team) form_team(setup.kernel(file, "factor_strip_together"));
+    const char* file = team                      ? "lu/pivot_team.cl"
+                       : setup.device().is_cpu() ? "lu/pivot_cpu.cl"
+                                                 : "lu/pivot.cl";
+    std::vector<Fallbacks::Entry> entries = {
+        {file, "factor_strip"}, {file, "exchange_rows"}, {strips, "solve_rows"}};
+    if (team) entries.push_back({file, "factor_strip_together"});
+    const auto kernels = fallbacks_.kernels(entries, "");
+    factor_ = kernels[0], exchange_ = kernels[1], strips_ = kernels[2];
+    if (team) form_team(kernels[3]);
   }
 
   Method plan() {
@@ -91,14 +99,14 @@ class Planner {
     if (team_ && members <= team_->most_members) {
       launch(team_->kernel, team_->kernel.groups(members), strip, *method_.pivots, team_->rolls, team_->mail);
     } else {
+      if (team_) fallbacks_.note("one work-group for strips too tall for a team");
       launch(factor_, factor_.groups(1), strip, *method_.pivots);
     }
     launch(exchange_, exchange_.groups(ceil_div(n_, exchange_.tile("TILE_SWAP")), 1), strip, *method_.pivots);
   }
 
   void place_diagonals() {
-    const Kernel kernel = setup_.kernel("lu/diagonals.cl", "place_diagonals");
-    method_.commands.emplace_back([kernel, a = a_, n = n_, diagonals = diagonals_](Run& run) {
+    method_.commands.emplace_back([kernel = place_, a = a_, n = n_, diagonals = diagonals_](Run& run) {
       run.launch(kernel, kernel.cover(diagonals.size() / n, n), a.buffer, static_cast<cl_int>(n), a.ld,
                  diagonals);
     });
@@ -116,23 +124,25 @@ class Planner {
     if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
     const size_t share = share_of(setup_.device(), rows.size(), columns.size());
     if (!gemms_.contains(share))
-      gemms_[share] = gemm_kernel(setup_, best_gemm_file(setup_.device()), {.share = share});
-    const Product product{rows.size(),
-                          columns.size(),
-                          through.size(),
-                          -1,
-                          a_.from(rows.begin, through.begin),
-                          a_.from(through.begin, columns.begin),
-                          1,
-                          a_.from(rows.begin, columns.begin)};
+      gemms_[share] = gemm_kernel(fallbacks_, best_gemm_file(setup_.device()), {.share = share});
+    const Product<double> product{rows.size(),
+                                  columns.size(),
+                                  through.size(),
+                                  -1,
+                                  a_.from(rows.begin, through.begin),
+                                  a_.from(through.begin, columns.begin),
+                                  1,
+                                  a_.from(rows.begin, columns.begin)};
     method_.commands.emplace_back(
         [=, kernel = gemms_[share]](Run& run) { launch_gemm(run.named(name), kernel, product); });
   }
 
   Setup& setup_;
+  Fallbacks fallbacks_;
   Matrix a_;
   size_t n_;
   Kernel strips_;
+  Kernel place_;
   Buffer<double> diagonals_;
   Kernel factor_;
   Kernel exchange_;

@@ -10,6 +10,8 @@
 
 namespace bench::lu {
 
+using Matrix = bench::Matrix<double>;
+
 /// The commands of one factorisation, worked out during set-up.
 struct Method {
   std::vector<std::function<void(clbench::Run&)>> commands;

@@ -4,6 +4,7 @@
 #include <clbench/clbench.hpp>
 
 #include "clblast/calls.hpp"
+#include "fallback/fallback.hpp"
 
 namespace bench::transpose {
 namespace {
@@ -39,11 +40,11 @@ class Transpose : public Fixture {
     in_ = setup.input<T>("in", problem.in_offset + count, kInput);
     out_ = setup.output<T>("out", problem.out_offset + count);
     if (library_) {
-      const auto precision = sizeof(T) == 4 ? clblast::Precision::kSingle : clblast::Precision::kDouble;
-      library_state_ = clblast_state(setup.device(), precision, {"Copy", "Pad", "Transpose", "Padtranspose"});
+      library_state_ =
+          clblast_state(setup.device(), kPrecision<T>, {"Copy", "Pad", "Transpose", "Padtranspose"});
     } else {
-      kernel_ = setup.kernel(variant.file, "transpose",
-                             fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T)));
+      kernel_ = Fallbacks(setup).kernel({variant.file, "transpose"},
+                                        fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T)));
     }
   }
 

@@ -1,6 +1,15 @@
 // Helpers for the rungs in which each work-item keeps a block of C in registers: BLOCK_ROWS by
-// BLOCK_PAIRS pairs of neighbouring elements.
+// BLOCK_PAIRS pairs of columns, held as vectors of 16 bytes.
 #include "dgemm/common.cl"
+
+#if SINGLE
+#define WIDTH 4
+typedef float4 Vector;
+#else
+#define WIDTH 2
+typedef double2 Vector;
+#endif
+#define BLOCK_VECTORS (BLOCK_PAIRS / (WIDTH / 2))  // in a row of the block
 
 #ifndef BAND  // tunable: 1 4 8 12 16
 #define BAND 12  // rows of tiles
@@ -22,41 +31,50 @@ INLINE int2 tile_of_group(void) {
   return (int2)(within / height, top + within % height);
 }
 
-// Two neighbours in a row, of which the first `count` exist. The others read as 0 and are not written.
-INLINE double2 load_pair(global const double* from, int count) {
-  if (ALIGNED && count >= 2) return *(global const double2*)from;
-  return (double2)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0);
+// WIDTH neighbours in a row, of which the first `count` exist. The others read as 0 and are not written.
+INLINE Vector load_vector(global const Real* from, int count) {
+  if (ALIGNED && count >= WIDTH) return *(global const Vector*)from;
+#if SINGLE
+  return (Vector)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0, count >= 3 ? from[2] : 0,
+                  count >= 4 ? from[3] : 0);
+#else
+  return (Vector)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0);
+#endif
 }
 
-INLINE void store_pair(double2 pair, global double* to, int count) {
-  if (ALIGNED && count >= 2) {
-    *(global double2*)to = pair;
+INLINE void store_vector(Vector vector, global Real* to, int count) {
+  if (ALIGNED && count >= WIDTH) {
+    *(global Vector*)to = vector;
   } else {
-    if (count >= 1) to[0] = pair.x;
-    if (count >= 2) to[1] = pair.y;
+    if (count >= 1) to[0] = vector.x;
+    if (count >= 2) to[1] = vector.y;
+#if SINGLE
+    if (count >= 3) to[2] = vector.z;
+    if (count >= 4) to[3] = vector.w;
+#endif
   }
 }
 
-// Writes a work-item's sums to C. Its pair [i][j] lies i · row_step rows below `corner` and j · column_step
+// Writes a work-item's sums to C. Its vector [i][j] lies i · row_step rows below `corner` and j · column_step
 // columns to the right of it, where C has `rows_left` and `columns_left`.
-INLINE void write_block(double2 sums[BLOCK_ROWS][BLOCK_PAIRS], double alpha, double beta, global double* corner,
+INLINE void write_block(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Real alpha, Real beta, global Real* corner,
                         long ldc, int row_step, int column_step, int rows_left, int columns_left) {
   const bool whole =
-      (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_PAIRS - 1) * column_step + 1 < columns_left;
-#define FOR_EACH_PAIR \
-  UNROLLED for (int i = first; i < first + BLOCK_ROWS / 2; ++i) UNROLLED for (int j = 0; j < BLOCK_PAIRS; ++j)
-#define PAIR_AT corner + i * row_step * ldc + j * column_step
-#define PAIR_COUNT i * row_step < rows_left ? columns_left - j * column_step : 0
+      (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_VECTORS - 1) * column_step + (WIDTH - 1) < columns_left;
+#define FOR_EACH_VECTOR \
+  UNROLLED for (int i = first; i < first + BLOCK_ROWS / 2; ++i) UNROLLED for (int j = 0; j < BLOCK_VECTORS; ++j)
+#define VECTOR_AT corner + i * row_step * ldc + j * column_step
+#define VECTOR_COUNT i * row_step < rows_left ? columns_left - j * column_step : 0
   // Loads that come before any store can overlap. There are registers to spare for half a block of them.
   UNROLLED for (int first = 0; first < BLOCK_ROWS; first += BLOCK_ROWS / 2) {
-    FOR_EACH_PAIR sums[i][j] *= alpha;
+    FOR_EACH_VECTOR sums[i][j] *= alpha;
     if (whole) {
-      if (beta != 0) FOR_EACH_PAIR sums[i][j] += beta * load_pair(PAIR_AT, 2);
-      FOR_EACH_PAIR store_pair(sums[i][j], PAIR_AT, 2);
+      if (beta != 0) FOR_EACH_VECTOR sums[i][j] += beta * load_vector(VECTOR_AT, WIDTH);
+      FOR_EACH_VECTOR store_vector(sums[i][j], VECTOR_AT, WIDTH);
     } else {
-      FOR_EACH_PAIR {
-        if (beta != 0) sums[i][j] += beta * load_pair(PAIR_AT, PAIR_COUNT);
-        store_pair(sums[i][j], PAIR_AT, PAIR_COUNT);
+      FOR_EACH_VECTOR {
+        if (beta != 0) sums[i][j] += beta * load_vector(VECTOR_AT, VECTOR_COUNT);
+        store_vector(sums[i][j], VECTOR_AT, VECTOR_COUNT);
       }
     }
   }

@@ -2,17 +2,28 @@
 //
 // The kernels know row-major matrices alone: the host turns a column-major product into one by exchanging
 // A and B. It defines
+//   SINGLE            1 for Sgemm, whose elements are floats; otherwise they are doubles
 //   TRANS_A, TRANS_B  1 where the matrix is stored transposed
 //   ALIGNED           1 where every row of A, B and C starts on a 16-byte boundary
 //   LONG_ROWS         1 where a leading dimension of A or B exceeds 2²⁰
 //   SHARE             about how many elements of C there are for each compute unit, up to 16384; a tile
 //                     larger than that would leave some of the units idle
 // A work-group computes TILE_Y rows by TILE_X columns of C.
+#include "common/choice.cl"
 #include "common/inline.cl"
 
-#define DGEMM_PARAMETERS                                                                            \
-  int m, int n, int k, double alpha, global const double* restrict a, ulong a_offset, long lda,     \
-      global const double* restrict b, ulong b_offset, long ldb, double beta, global double* c,     \
+#if SINGLE
+typedef float Real;
+#define GEMM sgemm
+#else
+typedef double Real;
+#define GEMM dgemm
+#define DGEMM_PARAMETERS GEMM_PARAMETERS  // for a kernel that exists in double alone
+#endif
+
+#define GEMM_PARAMETERS                                                                   \
+  int m, int n, int k, Real alpha, global const Real* restrict a, ulong a_offset, long lda, \
+      global const Real* restrict b, ulong b_offset, long ldb, Real beta, global Real* c,   \
       ulong c_offset, long ldc
 
 #define A(i, p) a[a_offset + (TRANS_A ? (p) * lda + (i) : (i) * lda + (p))]

@@ -4,48 +4,54 @@
 #include "common/stream.cl"
 #include "dgemm/common.cl"
 
-#if DEVICE_VECTOR_BYTES >= 64
+#define ROWS (DEVICE_VECTOR_BYTES >= 64 ? 12 : 6)  // CPUs with 64-byte vectors have 32 registers, not 16
+#if SINGLE && DEVICE_VECTOR_BYTES >= 64
+#define WIDTH 16
+#elif SINGLE || DEVICE_VECTOR_BYTES >= 64
 #define WIDTH 8
-#define ROWS 12
-typedef double8 Vector;
-#define load_vector vload8
-#define store_vector vstore8
 #else
 #define WIDTH 4
-#define ROWS 6
-typedef double4 Vector;
-#define load_vector vload4
-#define store_vector vstore4
 #endif
+#define JOIN(name, width) name##width
+#define WITH_WIDTH(name, width) JOIN(name, width)
+#if SINGLE
+typedef WITH_WIDTH(float, WIDTH) Vector;
+#else
+typedef WITH_WIDTH(double, WIDTH) Vector;
+#endif
+#define load_vector WITH_WIDTH(vload, WIDTH)
+#define store_vector WITH_WIDTH(vstore, WIDTH)
 #define COLUMNS (2 * WIDTH)
 
+#define TILE_CHOICE (FITS(1, 1, 524288) ? 1 : FITS(2, 1, 32768) ? 2 : 3)
+#define WIDE (TILE_CHOICE < 3 && DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384)
 #ifndef TILE_Y  // tunable: 48 96 192 264 528
 #define TILE_Y (!DEVICE_CPU ? 24 : SHARE >= 16384 ? 264 : 48)
 #endif
 #ifndef TILE_X  // tunable: 16 64 128 256
-#define TILE_X (DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384 ? 128 : 16)
+#define TILE_X (WIDE ? 128 : 16)
 #endif
 #ifndef DEPTH  // tunable: 64 128 256 384
-#define DEPTH (DEVICE_LOCAL_BYTES >= 524288 ? 256 : DEVICE_LOCAL_BYTES >= 32768 ? 128 : 64)  // along k
+#define DEPTH BY_CHOICE(256, 128, 64)  // along k
 #endif
 
 #if TILE_Y < 1 || TILE_Y > 65536
 #error "TILE_Y must be from 1 to 65536"
 #elif TILE_X < 1 || TILE_X > 4096 || TILE_X % COLUMNS != 0
-#error "TILE_X must be a multiple of two vectors (8 doubles, or 16 with 64-byte vectors), up to 4096"
+#error "TILE_X must be a multiple of two vectors (of 32 bytes, or of 64 where the device has those), up to 4096"
 #elif DEPTH < 1 || DEPTH > 4096
 #error "DEPTH must be from 1 to 4096"
 #endif
 
 // Packed rows are a little longer than they need be, so that they fall in different sets of the cache.
-typedef double PanelOfB[DEPTH + 1][COLUMNS];
-typedef double RowOfA[DEPTH + 8];
+typedef Real PanelOfB[DEPTH + 1][COLUMNS];
+typedef Real RowOfA[DEPTH + 8];
 
 // Packs `depth` × `width` elements of op(B) into panels of COLUMNS columns, the last one filled up with zeros.
-INLINE void pack_b(local PanelOfB* panels, global const double* corner, long ldb, int depth, int width) {
+INLINE void pack_b(local PanelOfB* panels, global const Real* corner, long ldb, int depth, int width) {
   for (int q = 0; q < depth; ++q) {
     for (int j = 0; j < width; j += COLUMNS) {
-      local double* to = panels[j / COLUMNS][q];
+      local Real* to = panels[j / COLUMNS][q];
       if (!TRANS_B && j + COLUMNS <= width) {
         UNROLLED for (int v = 0; v < 2; ++v) store_vector(load_vector(v, corner + q * ldb + j), v, to);
       } else {
@@ -58,9 +64,9 @@ INLINE void pack_b(local PanelOfB* panels, global const double* corner, long ldb
 }
 
 // Packs ROWS rows of op(A). Past `height` it repeats the last row, whose results are then not stored.
-INLINE void pack_a(local RowOfA* rows, global const double* corner, long lda, int height, int depth) {
+INLINE void pack_a(local RowOfA* rows, global const Real* corner, long lda, int height, int depth) {
   for (int i = 0; i < ROWS; ++i) {
-    global const double* from = corner + min(i, height - 1) * (TRANS_A ? 1 : lda);
+    global const Real* from = corner + min(i, height - 1) * (TRANS_A ? 1 : lda);
     int q = 0;
     for (; !TRANS_A && q + WIDTH <= depth; q += WIDTH) store_vector(load_vector(0, from + q), 0, rows[i] + q);
     for (; q < depth; ++q) rows[i][q] = from[q * (TRANS_A ? lda : 1)];
@@ -68,8 +74,8 @@ INLINE void pack_a(local RowOfA* rows, global const double* corner, long lda, in
 }
 
 // Updates the block of C at `corner`, of which `height` × `width` elements exist.
-INLINE void multiply(local RowOfA* rows, local const Vector* panel, int depth, double alpha, double beta,
-                     global double* corner, long ldc, int height, int width) {
+INLINE void multiply(local RowOfA* rows, local const Vector* panel, int depth, Real alpha, Real beta,
+                     global Real* corner, long ldc, int height, int width) {
   Vector sums[ROWS][2];
   UNROLLED for (int i = 0; i < ROWS; ++i) {
     sums[i][0] = sums[i][1] = 0;
@@ -85,23 +91,23 @@ INLINE void multiply(local RowOfA* rows, local const Vector* panel, int depth, d
 
   if (height >= ROWS && width >= COLUMNS) {
     UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < 2; ++v) {
-      global double* to = corner + i * ldc;
+      global Real* to = corner + i * ldc;
       store_vector(beta == 0 ? alpha * sums[i][v] : alpha * sums[i][v] + beta * load_vector(v, to), v, to);
     }
     return;
   }
-  double block[ROWS][COLUMNS];
+  Real block[ROWS][COLUMNS];
   UNROLLED for (int i = 0; i < ROWS; ++i) {
     UNROLLED for (int v = 0; v < 2; ++v) store_vector(alpha * sums[i][v], v, block[i]);
   }
   for (int i = 0; i < min(ROWS, height); ++i) {
-    global double* to = corner + i * ldc;
+    global Real* to = corner + i * ldc;
     for (int e = 0; e < min(COLUMNS, width); ++e) to[e] = beta == 0 ? block[i][e] : block[i][e] + beta * to[e];
   }
 }
 
 __attribute__((reqd_work_group_size(1, 1, 1)))
-kernel void dgemm(DGEMM_PARAMETERS) {
+kernel void GEMM(GEMM_PARAMETERS) {
   local PanelOfB panels[TILE_X / COLUMNS] __attribute__((aligned(64)));
   local RowOfA rows[ROWS] __attribute__((aligned(64)));
   const int top = get_group_id(1) * TILE_Y;

@@ -2,24 +2,28 @@
 // whole warp. To keep them fed, slabs of A and B stream into a ring of buffers in local memory by
 // asynchronous copies, several slabs ahead of the one in use.
 
+// NVIDIA states 48 KiB of local memory whatever a card will take, so only a refusal tells. The first choice
+// needs up to 128 KiB, the second 32 and the third 16.
+#define TILE_CHOICE FIRST_CHOICE
+#define AREA BY_CHOICE(SHARE, SHARE < 4096 ? SHARE : 4096, 1024)  // of a tile
 #ifndef TILE_Y  // tunable: 32 64 128
-#define TILE_Y (SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32)
+#define TILE_Y (AREA >= 8192 ? 128 : AREA >= 2048 ? 64 : 32)
 #endif
 #ifndef TILE_X  // tunable: 32 64 128
-#define TILE_X (SHARE >= 16384 ? 128 : SHARE >= 4096 ? 64 : 32)
+#define TILE_X (AREA >= 16384 ? 128 : AREA >= 4096 ? 64 : 32)
 #endif
 // One warp computes WARP_Y × WARP_X elements of the tile.
 #ifndef WARP_Y  // tunable: 16 32 64
-#define WARP_Y (SHARE >= 16384 && ALIGNED ? 64 : SHARE >= 4096 ? 32 : 16)
+#define WARP_Y (AREA >= 16384 && ALIGNED ? 64 : AREA >= 4096 ? 32 : 16)
 #endif
 #ifndef WARP_X  // tunable: 16 32 64
-#define WARP_X (SHARE >= 16384 && !ALIGNED ? 64 : SHARE >= 2048 ? 32 : 16)
+#define WARP_X (AREA >= 16384 && !ALIGNED ? 64 : AREA >= 2048 ? 32 : 16)
 #endif
 #ifndef DEPTH  // tunable: 16 32
 #define DEPTH 16  // of a slab, along k
 #endif
 #ifndef STAGES  // tunable: 2 3 4 5
-#define STAGES 4  // buffers in the ring
+#define STAGES BY_CHOICE(4, 2, 2)  // buffers in the ring
 #endif
 #ifndef MMA_K  // tunable: 4 8 16
 #define MMA_K (ALIGNED ? 8 : 4)  // the deeper instruction needs registers that narrow copies use up

@@ -3,8 +3,8 @@
 // pivots[p] is the row that changed places with row p, as in LAPACK but counted from 0.
 #include "lu/tiles.cl"
 
-#ifndef ITEMS  // tunable: 1 32 64 128 256
-#define ITEMS (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 256 ? 128 : 64)
+#ifndef ITEMS  // tunable: 32 64 128 256
+#define ITEMS BY_CHOICE(128, 128, 32)
 #endif
 
 #if ITEMS < 1 || ITEMS > 8192
@@ -84,7 +84,7 @@ kernel void factor_strip(global double* a, int n, long ld, int first, global int
 }
 
 #define TILE_SWAP 16
-#define SWAP_ROWS (DEVICE_CPU ? 1 : DEVICE_MAX_GROUP >= 256 ? 16 : 4)
+#define SWAP_ROWS BY_CHOICE(16, 16, 2)
 
 // Makes the strip's row exchanges in all the other columns, TILE_SWAP for each work-group. One exchange after
 // another would each wait for memory, so this works out where every row ends up and moves them all at once.

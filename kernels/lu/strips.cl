@@ -6,19 +6,24 @@
 #include "lu/tiles.cl"
 
 #define TILE_X TILE_STRIP  // of each strip, for one work-group
-#define SIDE (DEVICE_MAX_GROUP >= 256 && TILE_STRIP >= 32 ? 16 : 8)
+#define SIDE (TILE_CHOICE == 3 ? 4 : TILE_STRIP >= 32 ? 16 : 8)
 #define EACH (TILE_STRIP / SIDE)
 
 #if TILE_STRIP % (2 * SIDE) != 0 || EACH > 16
-#error "on a GPU, TILE_STRIP must be 16 or a multiple of 32 (with small work-groups: of 16, up to 128)"
+#error "on a GPU, TILE_STRIP must be 16 or a multiple of 32 (with small work-groups: of 8, up to 64)"
 #endif
 
 // Work-item (X, Y) keeps every SIDE-th element of a block in registers. They are laid out in small patches, as
-// in dgemm/register.cl, to ask local memory for few distinct addresses.
+// in dgemm/slabs.cl, to ask local memory for few distinct addresses.
 typedef double Share[EACH][EACH];
 #define ID ((uint)get_local_id(0))
+#if SIDE >= 8
 #define X ((int)(ID / 32 % (SIDE / 8) * 8 + ID / 4 % 4 * 2 + ID % 2))
 #define Y ((int)(ID / 32 / (SIDE / 8) * 4 + ID / 16 % 2 * 2 + ID / 2 % 2))
+#else
+#define X ((int)(ID % SIDE))
+#define Y ((int)(ID / SIDE))
+#endif
 #define FOR_EACH(i, j) UNROLLED for (int i = 0; i < EACH; ++i) UNROLLED for (int j = 0; j < EACH; ++j)
 
 // Past the matrix's edge, a block is the identity.

@@ -1,8 +1,11 @@
 // The blocking of LU. A strip is factored by the kernels here, and a panel is several strips.
+#include "common/choice.cl"
 #include "common/inline.cl"
 
+// All of LU's kernels make the same choice, since they must agree on the strips. A CPU's need next to nothing.
+#define TILE_CHOICE (DEVICE_CPU || FITS(1, 256, 40000) ? 1 : FITS(2, 256, 16384) ? 2 : 3)
 #ifndef TILE_STRIP  // tunable: 16 32 64
-#define TILE_STRIP (DEVICE_CPU || DEVICE_LOCAL_BYTES < 40000 ? 32 : 64)
+#define TILE_STRIP (DEVICE_CPU ? 32 : BY_CHOICE(64, 32, 16))
 #endif
 // The trailing matrix is updated once for every TILE_PANEL columns, which the host rounds up to whole strips.
 #ifndef TILE_PANEL  // tunable: 64 128 256 512 1024

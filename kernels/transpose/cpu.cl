@@ -1,14 +1,15 @@
 // A CPU has few threads and wide registers, and its memory likes long runs. So one work-item takes a whole
 // tile. It turns that round in blocks of one cache line by one cache line, in vector registers, and gathers
 // them in the cache. From there it streams whole rows to memory.
+#include "common/choice.cl"
 #include "common/stream.cl"
 
-#define ROOMY (DEVICE_LOCAL_BYTES >= 524288)
+#define TILE_CHOICE (FITS(1, 1, 524288) ? 1 : FITS(2, 1, 131072) ? 2 : 3)
 #ifndef TILE_X  // tunable: 32 64 128 256 512
-#define TILE_X (ROOMY ? 2048 / REAL_BYTES : 32)
+#define TILE_X BY_CHOICE(2048 / REAL_BYTES, 512 / REAL_BYTES, 32)
 #endif
 #ifndef TILE_Y  // tunable: 32 64 128 256
-#define TILE_Y (ROOMY ? 128 : 32)
+#define TILE_Y BY_CHOICE(128, 128, 32)
 #endif
 
 #if TILE_X < 1 || TILE_X > 4096 || TILE_Y < 1 || TILE_Y > 4096

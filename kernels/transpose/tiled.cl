@@ -1,14 +1,16 @@
 // A work-group turns a square tile round in local memory, so that both its reads and its writes run along
 // rows. One spare element on each row of the tile puts the elements of a column in different banks.
+#include "common/choice.cl"
 
+#define TILE_CHOICE (FITS(1, 256, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #ifndef TILE_X  // tunable: 16 32 64
-#define TILE_X 32
+#define TILE_X BY_CHOICE(32, 32, 16)
 #endif
 #define TILE_Y TILE_X
 #ifndef PADDING  // tunable: 1 2
 #define PADDING 1
 #endif
-#define GROUP_ROWS (DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2)
+#define GROUP_ROWS (TILE_CHOICE == 1 && DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2)
 
 #if TILE_X < 1 || TILE_X > 1024
 #error "TILE_X must be from 1 to 1024"

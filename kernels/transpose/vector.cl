@@ -3,15 +3,17 @@
 // Memory is written in sectors of 32 bytes, and half a sector costs more than a whole one. Where the
 // output's rows do not start on a sector, each row of the tile slides back to the sector before it, and the
 // tile reads a halo of extra input rows to supply the elements that this takes in.
+#include "common/choice.cl"
 
+#define TILE_CHOICE (FITS(1, 256, 32768) ? 1 : FITS(2, 128, 16384) ? 2 : 3)
 #ifndef TILE_X  // tunable: 16 32 64 128
-#define TILE_X (DEVICE_LOCAL_BYTES >= 32768 ? 256 / REAL_BYTES : 32)
+#define TILE_X (BY_CHOICE(256, 128, 128) / REAL_BYTES)
 #endif
 #ifndef TILE_Y  // tunable: 16 32 64 128
-#define TILE_Y (DEVICE_LOCAL_BYTES >= 32768 ? 64 : 32)
+#define TILE_Y BY_CHOICE(64, 64, 32)
 #endif
 #ifndef ITEMS  // tunable: 64 128 256 512 1024
-#define ITEMS (DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : DEVICE_MAX_GROUP >= 256 ? 256 : 64)
+#define ITEMS BY_CHOICE(DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : 256, 128, 32)
 #endif
 
 #define SECTOR (32 / REAL_BYTES)

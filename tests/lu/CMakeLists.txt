@@ -1,6 +1,6 @@
 # tests/suite/test_lu.py runs this.
 set(bench "${PROJECT_SOURCE_DIR}/bench")
-file(GLOB lu_sources CONFIGURE_DEPENDS "${bench}/lu/*.cpp" "${bench}/gemm/*.cpp")
+file(GLOB lu_sources CONFIGURE_DEPENDS "${bench}/lu/*.cpp" "${bench}/gemm/*.cpp" "${bench}/fallback/*.cpp")
 list(REMOVE_ITEM lu_sources "${bench}/lu/lu.cpp")
 add_executable(lu_from_file lu_from_file.cpp ${lu_sources})
 set_target_properties(lu_from_file PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,42 @@
+#include "fallback/fallback.hpp"
+
+#include <exception>
+
+#include <fmt/ranges.h>
+
+namespace bench {
+namespace {
+
+constexpr size_t kChoices = 3;  // as many as BY_CHOICE takes
+
+}  // namespace
+
+clbench::Kernel Fallbacks::kernel(const Entry& entry, const std::string& defines) {
+  return kernels({entry}, defines).front();
+}
+
+std::vector<clbench::Kernel> Fallbacks::kernels(const std::vector<Entry>& entries,
+                                                const std::string& defines) {
+  std::exception_ptr first_refusal;
+  for (size_t choice = 1; choice <= kChoices; ++choice) {
+    const std::string options = choice == 1 ? defines : fmt::format("{} -DFIRST_CHOICE={}", defines, choice);
+    std::vector<clbench::Kernel> built;
+    try {
+      for (const auto& [file, name] : entries) built.push_back(setup_.kernel(file, name, options));
+    } catch (const clbench::TooLarge&) {
+      if (!first_refusal) first_refusal = std::current_exception();
+      continue;
+    }
+    if (const size_t taken = built.front().tile_or("TILE_CHOICE", 1); taken != 1)
+      note(fmt::format("choice {} of {}", taken, entries.front().file));
+    return built;
+  }
+  std::rethrow_exception(first_refusal);
+}
+
+void Fallbacks::note(const std::string& text) {
+  notes_.insert(text);
+  setup_.label(fmt::format("fallback: {}", fmt::join(notes_, ", ")));
+}
+
+}  // namespace bench

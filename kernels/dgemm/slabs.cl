@@ -1,0 +1,109 @@
+// How `vector` and `register` move A and B, 16 bytes at a time: `fetch` takes a slab from global memory into
+// registers, `stash` puts it in local memory, and `read_vectors` takes one step along k from there.
+#include "dgemm/blocks.cl"
+
+#define ITEMS_Y (TILE_Y / BLOCK_ROWS)
+#define ITEMS_X (TILE_X / BLOCK_PAIRS / 2)
+#define ITEMS (ITEMS_Y * ITEMS_X)
+
+// A slab is DEPTH × side elements, with side = TILE_Y for A and TILE_X for B. In local memory, k always picks
+// the row, so that one vector holds several of a work-item's operands. In global memory k may run along the
+// rows; such a slab is turned round on its way in. At a DEPTH of 8, the spare vector on each row puts all of
+// those writes in different banks.
+#define PITCH(side) ((side) + WIDTH)
+#define HELD(side) (DEPTH * (side) / WIDTH / ITEMS)  // the vectors that one work-item moves
+
+// The work-items move a slab in rounds of a vector each. A round takes whole rows, and the slab whole rounds.
+#define WHOLE_ROUNDS(side, k_along_rows) \
+  (WIDTH * ITEMS % ((k_along_rows) ? DEPTH : (side)) == 0 && DEPTH * (side) % (WIDTH * ITEMS) == 0)
+
+#if TILE_Y < 1 || TILE_Y > 1024 || TILE_X < 1 || TILE_X > 1024 || TILE_Y * TILE_X > 65536
+#error "TILE_Y and TILE_X must be from 1 to 1024, and their product at most 65536: the tile stays in registers"
+#elif DEPTH < 2 || DEPTH > 128 || DEPTH % WIDTH != 0
+#error "DEPTH must be even (for floats, a multiple of 4), from 2 to 128"
+#elif BLOCK_ROWS < 2 || BLOCK_ROWS > 32 || BLOCK_ROWS % WIDTH != 0
+#error "BLOCK_ROWS must be even (for floats, a multiple of 4), from 2 to 32"
+#elif BLOCK_PAIRS < 1 || BLOCK_PAIRS > 16 || 2 * BLOCK_PAIRS % WIDTH != 0
+#error "BLOCK_PAIRS must be from 1 to 16, and even for floats"
+#elif BLOCK_ROWS * BLOCK_PAIRS > 128 || DEPTH * BLOCK_ROWS * BLOCK_PAIRS > 4096
+#error "BLOCK_ROWS * BLOCK_PAIRS must be at most 128, and DEPTH times that at most 4096: the loops are unrolled"
+#elif TILE_X % (16 * BLOCK_PAIRS) != 0
+#error "TILE_X must be a multiple of 16 * BLOCK_PAIRS: work-items form patches that are 8 wide"
+#elif TILE_Y % ((ITEMS_X == 8 ? 2 : 4) * BLOCK_ROWS) != 0
+#error "TILE_Y must be a multiple of 4 * BLOCK_ROWS (or of 2 * BLOCK_ROWS, in a tile that is one patch wide)"
+#elif !WHOLE_ROUNDS(TILE_Y, !TRANS_A) || !WHOLE_ROUNDS(TILE_X, TRANS_B)
+#error "the work-items cannot share DEPTH x TILE_Y and DEPTH x TILE_X elements evenly, whole rows at a time"
+#endif
+
+// A work-item's place among those of its group. Every four form a 2×2 square, and every 32 a patch of 4×8.
+// They then ask local memory for few distinct addresses, and it serves the ones they share at once.
+#define PLACE_X(id) ((id) / 32 % (ITEMS_X / 8) * 8 + (id) / 4 % 4 * 2 + (id) % 2)
+#define PLACE_Y(id) ((id) / 32 / (ITEMS_X / 8) * 4 + (id) / 16 % 2 * 2 + (id) / 2 % 2)
+
+// Where a work-item's vector number `i` lies in the slab, as (along the side, along k).
+INLINE int2 place_of(int i, int side, bool k_along_rows) {
+  const int width = k_along_rows ? DEPTH : side;
+  const int column = WIDTH * (int)get_local_id(0) % width;
+  const int row = WIDTH * (int)get_local_id(0) / width + i * (WIDTH * ITEMS / width);
+  return k_along_rows ? (int2)(row, column) : (int2)(column, row);
+}
+
+INLINE void fetch(Vector* held, global const Real* corner, long ld, int side, bool k_along_rows, int side_left,
+                  int k_left) {
+  if (side_left >= side && k_left >= DEPTH) {
+    UNROLLED for (int i = 0; i < HELD(side); ++i) {
+      const int2 at = place_of(i, side, k_along_rows);
+      held[i] = load_vector(corner + (k_along_rows ? at.x * ld + at.y : at.y * ld + at.x), WIDTH);
+    }
+  } else {
+    UNROLLED for (int i = 0; i < HELD(side); ++i) {
+      const int2 at = place_of(i, side, k_along_rows);
+      held[i] = k_along_rows ? load_vector(corner + at.x * ld + at.y, at.x < side_left ? k_left - at.y : 0)
+                             : load_vector(corner + at.y * ld + at.x, at.y < k_left ? side_left - at.x : 0);
+    }
+  }
+}
+
+INLINE void stash(const Vector* held, local Real* slab, int side, bool k_along_rows) {
+  UNROLLED for (int i = 0; i < HELD(side); ++i) {
+    const int2 at = place_of(i, side, k_along_rows);
+    local Real* to = slab + at.y * PITCH(side) + at.x;
+    if (k_along_rows) {
+      to[0] = held[i].x;
+      to[PITCH(side)] = held[i].y;
+#if SINGLE
+      to[2 * PITCH(side)] = held[i].z;
+      to[3 * PITCH(side)] = held[i].w;
+#endif
+    } else {
+      *(local Vector*)to = held[i];
+    }
+  }
+}
+
+INLINE void read_vectors(Vector* vectors, int count, local const Real* from, int step) {
+  UNROLLED for (int i = 0; i < count; ++i) vectors[i] = *(local const Vector*)(from + i * step);
+}
+
+// The second row goes backwards, so that every multiply-add shares an operand with the one before it.
+INLINE void multiply_two_rows(Vector* upper, Vector* lower, Real upper_a, Real lower_a, const Vector* b) {
+  UNROLLED for (int j = 0; j < BLOCK_VECTORS; ++j) upper[j] += upper_a * b[j];
+  UNROLLED for (int j = BLOCK_VECTORS - 1; j >= 0; --j) {
+#if SINGLE
+    lower[j].w += lower_a * b[j].w;
+    lower[j].z += lower_a * b[j].z;
+#endif
+    lower[j].y += lower_a * b[j].y;
+    lower[j].x += lower_a * b[j].x;
+  }
+}
+
+// One step along k: adds the product of a column of A and a row of B to the block.
+INLINE void multiply(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], const Vector* a, const Vector* b) {
+  UNROLLED for (int i = 0; i < BLOCK_ROWS / WIDTH; ++i) {
+    multiply_two_rows(sums[WIDTH * i], sums[WIDTH * i + 1], a[i].x, a[i].y, b);
+#if SINGLE
+    multiply_two_rows(sums[WIDTH * i + 2], sums[WIDTH * i + 3], a[i].z, a[i].w, b);
+#endif
+  }
+}
