@@ -1,6 +1,7 @@
 """The tables of one family on one device. Each function gives a caption and the Markdown."""
 
 import math
+from itertools import takewhile
 
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, percent, rate, share, table
 from clbench_track.model import Status
@@ -10,8 +11,8 @@ from clbench_track.report.families import in_ladder_order, sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.units import format_number, format_time
 
-# The ladder forks: the last two are alternatives, each for its own kind of device.
-_RUNG_BELOW = {"tiled": "naive", "register": "tiled", "cpu": "register", "tensor": "register"}
+# Above these the ladder forks: `cpu` and `tensor` are alternatives, each for its own kind of device.
+_PORTABLE_RUNGS = ("naive", "tiled", "coarse", "vector", "register")
 
 
 def _variants(device: Device, family: str) -> list[str]:
@@ -34,18 +35,19 @@ def transpose(device: Device) -> tuple[str, str]:
     return "in GB/s, and as a percent of a copy of as many bytes", table(grid)
 
 
-def dgemm(device: Device) -> tuple[str, str]:
+def gemm(family: str, device: Device) -> tuple[str, str]:
     """The ladder at the largest square shape that lacks at most one of its rungs."""
     cases = by_case(
-        row for row in device.family("Dgemm") if row.shape.tags == ("row", "NN") and row.shape.side
+        row for row in device.family(family) if row.shape.tags == ("row", "NN") and row.shape.side
     )
     if not cases:
         return "", ""
     rungs = [sum(bool(row.rate) and is_hand_written(row) for row in case.values()) for case in cases]
     case = [case for case, number in zip(cases, rungs, strict=True) if number >= max(rungs) - 1][-1]
     grid = [["Variant", "GFLOPS", "Gain", "Of its ceiling", "Of CLBlast", "Of tuned CLBlast", "Of vendor"]]
-    for row in (case[variant] for variant in _variants(device, "Dgemm") if variant in case):
-        below = sibling(device, row, _RUNG_BELOW.get(row.variant, ""))
+    for row in (case[variant] for variant in _variants(device, family) if variant in case):
+        lower = [case[rung] for rung in takewhile(row.variant.__ne__, _PORTABLE_RUNGS) if rung in case]
+        below = lower[-1] if lower and is_hand_written(row) else None
         step = f"{gain(row, below)} {below.variant}" if below and row.rate else ABSENT
         shares = (share(row, rival) for rival in _gemm_rivals(device, row))
         grid.append([row.variant, rate(row), step, percent(row.peak_percent), *shares])
@@ -56,8 +58,8 @@ def _gemm_rivals(device: Device, row: Measurement) -> list[Measurement | None]:
     return [sibling(device, row, "clblast"), sibling(device, row, "clblast_tuned"), vendor_rival(device, row)]
 
 
-def dgemm_shapes(device: Device) -> tuple[str, str]:
-    cases = by_case(device.family("Dgemm"))
+def gemm_shapes(family: str, device: Device) -> tuple[str, str]:
+    cases = by_case(device.family(family))
     winners = [row for case in cases if (row := fastest(filter(is_hand_written, case.values())))]
     plain = {row.shape.sizes: row for row in winners if row.shape.tags == ("row", "NN")}
     grid = [

@@ -16,12 +16,14 @@ _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version
 
 def headline(devices: Sequence[Device]) -> str:
     """The libraries are shown at the shape of the hand-written figure above them."""
-    columns = [_headline_column(device) for device in devices]
-    rows = [[title, *(column[title] for column in columns)] for title in columns[0]]
+    lines = zip(*map(_headline_column, devices), strict=True)
+    rows = [[line[0][0], *(cell for _, cell in line)] for line in lines]
     return table([["", *(device.title for device in devices)], *rows])
 
 
-def _headline_column(device: Device) -> dict[str, str]:
+def _headline_column(device: Device) -> list[tuple[str, str]]:
+    """Each line's title and cell."""
+
     def ceiling(name: str) -> str:
         return format_number(device.ceilings[name].value) if name in device.ceilings else ABSENT
 
@@ -35,26 +37,33 @@ def _headline_column(device: Device) -> dict[str, str]:
     def best(row: Measurement | None) -> str:
         return rate(row, row.variant, str(row.shape).removeprefix("row NN ")) if row else ABSENT
 
+    def gemm(family: str) -> list[tuple[str, str]]:
+        square = (row for row in device.family(family) if row.shape.tags == ("row", "NN") and row.shape.side)
+        row = _showpiece(square, is_hand_written)
+        return [
+            (f"{family.upper()}, GFLOPS", best(row)),
+            ("… CLBlast as shipped", library(row, "clblast")),
+            ("… CLBlast tuned", library(row, "clblast_tuned")),
+            ("… vendor's BLAS", vendor(row)),
+        ]
+
     transpose = _showpiece(device.family("Transpose"), is_hand_written)
-    square = (row for row in device.family("Dgemm") if row.shape.tags == ("row", "NN") and row.shape.side)
-    dgemm = _showpiece(square, is_hand_written)
     blocked = _showpiece(device.family("LU"), lambda row: row.variant == "blocked")
     pivoted = _showpiece(device.family("LU"), lambda row: row.variant == "pivoted")
-    return {
-        "Copy ceiling, GB/s": ceiling("copy"),
-        "Transpose, GB/s": best(transpose),
-        "… CLBlast": library(transpose, "clblast"),
-        "fp64 FMA ceiling, GFLOPS": ceiling("fp64"),
-        "fp64 tensor ceiling, GFLOPS": ceiling("fp64_tensor"),
-        "DGEMM, GFLOPS": best(dgemm),
-        "… CLBlast as shipped": library(dgemm, "clblast"),
-        "… CLBlast tuned": library(dgemm, "clblast_tuned"),
-        "… vendor's BLAS": vendor(dgemm),
-        "LU without pivoting, GFLOPS": best(blocked),
-        "… vendor's nearest": vendor(blocked),
-        "LU with pivoting, GFLOPS": best(pivoted),
-        "… vendor's getrf": vendor(pivoted),
-    }
+    return [
+        ("Copy ceiling, GB/s", ceiling("copy")),
+        ("Transpose, GB/s", best(transpose)),
+        ("… CLBlast", library(transpose, "clblast")),
+        ("fp64 FMA ceiling, GFLOPS", ceiling("fp64")),
+        ("fp64 tensor ceiling, GFLOPS", ceiling("fp64_tensor")),
+        *gemm("Dgemm"),
+        ("fp32 FMA ceiling, GFLOPS", ceiling("fp32") if device.family("Sgemm") else ABSENT),
+        *gemm("Sgemm"),
+        ("LU without pivoting, GFLOPS", best(blocked)),
+        ("… vendor's nearest", vendor(blocked)),
+        ("LU with pivoting, GFLOPS", best(pivoted)),
+        ("… vendor's getrf", vendor(pivoted)),
+    ]
 
 
 def _showpiece(rows: Iterable[Measurement], wanted: Callable[[Measurement], bool]) -> Measurement | None:

@@ -24,6 +24,7 @@ _ELEMENT_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long"
 _TEXT_AXES = {
     "Transpose": ("type",),
     "Dgemm": ("layout", "trans"),
+    "Sgemm": ("layout", "trans"),
     "Shuffle": ("type",),
     "Pipeline": ("memory",),
     "Peak": ("memory",),
@@ -33,6 +34,7 @@ _TEXT_AXES = {
 SUMMARIES = {
     "Transpose": "An out-of-place transpose, in bytes read and written. Its peak is the copy bandwidth.",
     "Dgemm": "Matrix multiplication in double. Its peak is the fp64 FMA rate; for tensor, the tensor cores'.",
+    "Sgemm": "Matrix multiplication in float. Its peak is the fp32 FMA rate.",
     "LU": "LU factorisation in double. Only pivoted pivots; the e2e variants include upload and download.",
     "Shuffle": "OpenCL's shuffle built-ins with run-time masks, in GB/s of shuffled data.",
     "Pipeline": "Three uploads, two kernels and two downloads. Its peak is the time of the uploads alone.",
@@ -156,7 +158,13 @@ def _kind(name: str, parts: Facts, context: Mapping[str, str]) -> Facts:
         facts["verified"] = context["verified"].lower() not in ("false", "no", "0")
     tensor = variant in ("tensor", "blocked", "blocked_e2e", "pivoted") and "ceiling.fp64_tensor" in context
     fp64 = "fp64_tensor" if tensor else "fp64"
-    ceilings = {"Transpose": "copy", "Dgemm": fp64, "LU": fp64, "Pipeline": f"upload_{axes.get('memory')}"}
+    ceilings = {
+        "Transpose": "copy",
+        "Dgemm": fp64,
+        "Sgemm": "fp32",
+        "LU": fp64,
+        "Pipeline": f"upload_{axes.get('memory')}",
+    }
     return facts | {"ceiling": ceilings.get(family, "")}
 
 
@@ -165,8 +173,11 @@ def _known_work(parts: Facts) -> Facts:
     match parts["family"], parts["axes"]:
         case "Transpose", {"rows": rows, "cols": cols} if size := _element_bytes(parts["axes"]):
             return {"bytes": 2 * size * rows * cols, "items": rows * cols}
-        case "Dgemm", {"m": m, "n": n, "k": k}:
-            return {"flops": 2 * m * n * k, "bytes": 8 * (m * k + k * n + m * n)}
+        case "Dgemm" | "Sgemm" as family, {"m": m, "n": n, "k": k}:
+            return {
+                "flops": 2 * m * n * k,
+                "bytes": (4 if family == "Sgemm" else 8) * (m * k + k * n + m * n),
+            }
         case "LU", {"n": n}:
             return {"flops": 2 * n**3 / 3, "bytes": 16 * n**2}
         case "Pipeline", {"n": n}:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clbench_vendor.shapes import Gemm
 
-Matrix = NDArray[np.float64]
+Matrix = NDArray[np.floating[Any]]
 Pivots = NDArray[np.int32]
 """Row i was exchanged with row pivots[i], counting from zero."""
 Factors = tuple[Matrix, Pivots | None]

@@ -1,4 +1,4 @@
-"""Checks of a product and of a factorisation in O(n^2), by multiplying with a random vector."""
+"""Checks of a product and of a factorisation in O(n^2)."""
 
 import math
 
@@ -30,6 +30,15 @@ def check_product(op_a: Matrix, op_b: Matrix, c: Matrix) -> None:
     x = _probe(n)
     limit = 4 * _EPSILON * (k + n) * math.sqrt(k * n)
     _require_small(c @ x - op_a @ (op_b @ x), limit, "the residual of C - A B")
+
+
+def check_low_rank_product(u: Matrix, v: Matrix, op_b: Matrix, c: Matrix) -> None:
+    """Requires c = (u v) op_b in float, where u has few columns. Each element is held to its own rounding."""
+    allowance = 4 * float(np.finfo(np.float32).eps) * math.sqrt(len(op_b) + 2)
+    for first in range(0, c.shape[1], _PANEL):
+        b = op_b[:, first : first + _PANEL].astype(np.float64)
+        error = c[:, first : first + _PANEL] - u @ (v @ b)
+        _require_small(error / np.sqrt(u**2 @ (v**2 @ b**2)), allowance, "the relative error of an element")
 
 
 def check_factors(a: Matrix, factors: Matrix, pivots: Pivots | None) -> None:

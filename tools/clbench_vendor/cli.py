@@ -66,7 +66,7 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
         raise TrackError(f"--benchmark_filter: {error}") from error
     cases = [case for shape in shapes for case in cases_of(backend, shape)]
     if not cases:
-        raise TrackError("none of the given shapes is one of Dgemm or LU")
+        raise TrackError("none of the given shapes is one of Dgemm, Sgemm or LU")
     cases = [case for case in cases if bool(regex.search(case.name)) != pattern.startswith("-")]
     if not cases:
         raise TrackError(f"--benchmark_filter={pattern} matches nothing")

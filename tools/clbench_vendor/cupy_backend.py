@@ -27,6 +27,9 @@ class CupyBackend(CudaLibraries):
         self._device.use()
         self._delay = cupy.RawKernel(_DELAY_SOURCE, "delay")
         self._cublas = self._device.cublas_handle
+        cublas.setMathMode(
+            self._cublas, cublas.CUBLAS_DEFAULT_MATH
+        )  # no TF32, which drops 13 bits of a float
         name = cupy.cuda.runtime.getDeviceProperties(0)["name"]
         self.device: str = name.decode() if isinstance(name, bytes) else name
         self.context = {
@@ -38,14 +41,15 @@ class CupyBackend(CudaLibraries):
 
     def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
         device_a, device_b = cupy.asarray(a, order="F"), cupy.asarray(b, order="F")
-        device_c = cupy.empty((shape.m, shape.n), dtype=np.float64, order="F")
+        device_c = cupy.empty((shape.m, shape.n), dtype=a.dtype, order="F")
         device_c.fill(np.nan)
         operation = {"N": cublas.CUBLAS_OP_N, "T": cublas.CUBLAS_OP_T}
         op_a, op_b = (operation[letter] for letter in shape.transposes)
-        alpha, beta = np.ones(1), np.zeros(1)
+        alpha, beta = np.ones(1, a.dtype), np.zeros(1, a.dtype)
+        gemm = cublas.sgemm if shape.single else cublas.dgemm
 
         def run() -> None:
-            cublas.dgemm(
+            gemm(
                 *(self._cublas, op_a, op_b, shape.m, shape.n, shape.k, alpha.ctypes.data),
                 *(device_a.data.ptr, a.shape[0], device_b.data.ptr, b.shape[0]),
                 *(beta.ctypes.data, device_c.data.ptr, shape.m),

@@ -7,8 +7,10 @@ from functools import partial
 import numpy as np
 
 from clbench_vendor.backend import Backend, Job, Matrix
-from clbench_vendor.checks import check_factors, check_product
+from clbench_vendor.checks import check_factors, check_low_rank_product, check_product
 from clbench_vendor.shapes import Gemm, Lu, Shape
+
+_RANK = 4
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,20 @@ def _random_matrix(rows: int, columns: int, seed: int) -> Matrix:
 
 
 def prepare_gemm(backend: Backend, shape: Gemm) -> Problem:
-    """A product of two random matrices."""
+    """A product of two random matrices. In float the first has a low rank, as clbench's has."""
     call = shape.column_major()
     trans_a, trans_b = (letter == "T" for letter in call.transposes)
-    a = _random_matrix(*((call.k, call.m) if trans_a else (call.m, call.k)), seed=1)
     b = _random_matrix(*((call.n, call.k) if trans_b else (call.k, call.n)), seed=2)
+    if call.single:
+        u, v = _random_matrix(call.m, _RANK, seed=4), _random_matrix(_RANK, call.k, seed=5)
+        a = (u @ v if trans_a else v.T @ u.T).astype(np.float32).T
+        b = b.astype(np.float32)
+        check = partial(check_low_rank_product, u, v)
+    else:
+        a = _random_matrix(*((call.k, call.m) if trans_a else (call.m, call.k)), seed=1)
+        check = partial(check_product, a.T if trans_a else a)
     job = backend.gemm(call, a, b)
-    op_a, op_b = a.T if trans_a else a, b.T if trans_b else b
-    return Problem(job, lambda: check_product(op_a, op_b, job.fetch()))
+    return Problem(job, lambda: check(b.T if trans_b else b, job.fetch()))
 
 
 def prepare_lu(backend: Backend, shape: Lu, *, pivot: bool) -> Problem:

@@ -43,7 +43,7 @@ def _identify_openblas() -> dict[str, str]:
 
 
 class ScipyBackend:
-    """The CPU. DGEMM rows are named `openblas` only where OpenBLAS is what runs."""
+    """The CPU. GEMM rows are named `openblas` only where OpenBLAS is what runs."""
 
     device_type = "cpu"
     lu_variants: Mapping[str, bool] = {"lapack": True}
@@ -60,9 +60,10 @@ class ScipyBackend:
         }
 
     def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
-        c = np.full((shape.m, shape.n), np.nan, order="F")
+        c = np.full((shape.m, shape.n), np.nan, a.dtype, order="F")
         trans_a, trans_b = (letter == "T" for letter in shape.transposes)
-        return Job(lambda: blas.dgemm(1.0, a, b, 0.0, c, trans_a, trans_b, overwrite_c=True), lambda: c)
+        gemm = blas.sgemm if shape.single else blas.dgemm
+        return Job(lambda: gemm(1.0, a, b, 0.0, c, trans_a, trans_b, overwrite_c=True), lambda: c)
 
     def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
         if not pivot:

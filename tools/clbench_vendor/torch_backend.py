@@ -28,6 +28,7 @@ class TorchBackend(CudaLibraries):
             raise RuntimeError("PyTorch sees no CUDA device")
         # Left to itself, PyTorch may hand a factorisation to MAGMA.
         torch.backends.cuda.preferred_linalg_library("cusolver")
+        torch.backends.cuda.matmul.allow_tf32 = False  # TF32 drops 13 bits of a float
         self.device: str = torch.cuda.get_device_name(0)
         self.context = {
             "platform": "NVIDIA CUDA",
@@ -38,7 +39,7 @@ class TorchBackend(CudaLibraries):
     def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]:
         op_a = _upload(a).T if shape.transposes[0] == "T" else _upload(a)
         op_b = _upload(b).T if shape.transposes[1] == "T" else _upload(b)
-        c = torch.full((shape.n, shape.m), np.nan, dtype=torch.float64, device="cuda").T
+        c = torch.full((shape.n, shape.m), np.nan, dtype=op_a.dtype, device="cuda").T
         return Job(lambda: torch.mm(op_a, op_b, out=c), fetch=lambda: _download(c))
 
     def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
