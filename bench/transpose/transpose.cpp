@@ -1,4 +1,5 @@
 // out = inᵀ, for a row-major matrix of any shape at an offset into its buffer.
+#include <algorithm>
 #include <array>
 
 #include <clbench/clbench.hpp>
@@ -15,12 +16,16 @@ struct Variant {
   const char* name;
   const char* file;  // null for the library
   bool for_cpus = false;
+  bool has_thin_path = false;
 };
 
 constexpr std::array kVariants = {
-    Variant{"naive", "transpose/naive.cl"},   Variant{"tiled_unpadded", "transpose/tiled_unpadded.cl"},
-    Variant{"tiled", "transpose/tiled.cl"},   Variant{"vector", "transpose/vector.cl"},
-    Variant{"cpu", "transpose/cpu.cl", true}, Variant{"clblast", nullptr},
+    Variant{.name = "naive", .file = "transpose/naive.cl"},
+    Variant{.name = "tiled_unpadded", .file = "transpose/tiled_unpadded.cl"},
+    Variant{.name = "tiled", .file = "transpose/tiled.cl"},
+    Variant{.name = "vector", .file = "transpose/vector.cl", .has_thin_path = true},
+    Variant{.name = "cpu", .file = "transpose/cpu.cl", .for_cpus = true},
+    Variant{.name = "clblast", .file = nullptr},
 };
 
 struct Problem {
@@ -29,6 +34,16 @@ struct Problem {
   size_t in_offset = 0;
   size_t out_offset = 0;
 };
+
+// Whether a matrix is so thin that the tiles of `kernel` would be a third empty, and long enough to fill the
+// tiles of thin.cl.
+bool is_thin(const Problem& p, const Kernel& kernel) {
+  constexpr size_t kMostFields = 96;  // thin.cl's limit
+  constexpr size_t kLeastRecords = 1024;
+  const size_t fields = std::min(p.rows, p.cols);
+  const size_t covered = round_up(fields, kernel.tile(p.rows < p.cols ? "TILE_Y" : "TILE_X"));
+  return fields <= kMostFields && std::max(p.rows, p.cols) >= kLeastRecords && 3 * fields <= 2 * covered;
+}
 
 template <class T>
 class Transpose : public Fixture {
@@ -42,10 +57,12 @@ class Transpose : public Fixture {
     if (library_) {
       library_state_ =
           clblast_state(setup.device(), kPrecision<T>, {"Copy", "Pad", "Transpose", "Padtranspose"});
-    } else {
-      kernel_ = Fallbacks(setup).kernel({variant.file, "transpose"},
-                                        fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T)));
+      return;
     }
+    const auto defines = fmt::format("-DREAL={} -DREAL_BYTES={}", kRealName<T>, sizeof(T));
+    kernel_ = Fallbacks(setup).kernel({variant.file, "transpose"}, defines);
+    grid_ = kernel_.cover(problem.cols, problem.rows);
+    if (variant.has_thin_path && is_thin(problem, kernel_)) take_thin_path(setup, defines);
   }
 
   [[nodiscard]] Work work() const override {
@@ -55,8 +72,7 @@ class Transpose : public Fixture {
   void enqueue(Run& run) override {
     const Problem& p = problem_;
     if (!library_) {
-      run.launch(kernel_, kernel_.cover(p.cols, p.rows), in_, out_, p.rows, p.cols, p.in_offset,
-                 p.out_offset);
+      run.launch(kernel_, grid_, in_, out_, p.rows, p.cols, p.in_offset, p.out_offset);
       return;
     }
     run.vouch(library_state_, "Omatcopy", p, in_, out_).library("Omatcopy", [&](cl_command_queue* queue) {
@@ -74,11 +90,21 @@ class Transpose : public Fixture {
   }
 
  private:
+  void take_thin_path(Setup& setup, const std::string& defines) {
+    const auto [fields, records] = std::minmax(problem_.rows, problem_.cols);
+    setup.label("thin path");
+    kernel_ = Fallbacks(setup).kernel(
+        {"transpose/thin.cl", "transpose"},
+        fmt::format("{} -DFIELDS={} -DTO_PLANES={:d}", defines, fields, problem_.cols < problem_.rows));
+    grid_ = kernel_.cover(records + kernel_.tile("TILE_HALO") - 1);
+  }
+
   static constexpr Random<T> kInput{};
   Problem problem_;
   bool library_;
   std::string library_state_;
   Kernel kernel_;
+  Grid grid_;
   Buffer<T> in_;
   Buffer<T> out_;
 };
@@ -103,9 +129,10 @@ void add_cases(Plan& plan, const Shapes& lists) {
 }
 
 const Family kFamily([](Plan& plan) {
-  const std::vector<Shape> sweep = {{256}, {512}, {1024}, {4096}, {64, 262144}, {262144, 64}};
-  const std::vector<Shape> awkward = {{1},  {1, 77},   {77, 1},   {33, 31},
-                                      {64}, {67, 132}, {144, 80}, {191, 130}};
+  const std::vector<Shape> sweep = {{256},        {512},         {1024},        {4096},       {64, 262144},
+                                    {262144, 64}, {16, 1048576}, {1048576, 16}, {3, 8388608}, {8388608, 3}};
+  const std::vector<Shape> awkward = {{1},       {1, 77},   {77, 1},    {33, 31},  {64},
+                                      {67, 132}, {144, 80}, {191, 130}, {3, 2819}, {1031, 22}};
   add_cases<float>(plan, {.core = {{2048}, {2047, 2049}},
                           .gpu = {{8192}, {8191, 8193}, {16384}},
                           .full = sweep,

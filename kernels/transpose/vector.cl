@@ -15,9 +15,7 @@
 #ifndef ITEMS  // tunable: 64 128 256 512 1024
 #define ITEMS BY_CHOICE(DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : 256, 128, 32)
 #endif
-
-#define SECTOR (32 / REAL_BYTES)
-#define WIDTH (16 / REAL_BYTES)
+#include "transpose/packs.cl"
 
 #if TILE_X < 1 || TILE_X > 4096 || TILE_X % WIDTH != 0
 #error "TILE_X must be a whole number of 16-byte vectors (4 floats or 2 doubles), up to 4096 elements"
@@ -28,27 +26,6 @@
 #elif TILE_X * TILE_Y > 4096 * ITEMS
 #error "TILE_X * TILE_Y / ITEMS must be at most 4096: a work-item keeps that many elements in private memory"
 #endif
-
-#if REAL_BYTES == 4
-typedef float4 Vector;
-#else
-typedef double2 Vector;
-#endif
-typedef union {
-  Vector all;
-  REAL each[WIDTH];
-} Pack;
-
-// Shares the indexes below `count` among the work-items, in a loop that is unrolled unless it is so long that
-// compiling would take minutes.
-#if TILE_X * TILE_Y <= 128 * ITEMS
-#define MAYBE_UNROLLED _Pragma("unroll")
-#else
-#define MAYBE_UNROLLED
-#endif
-#define FOR_EACH(i, count)                                                                          \
-  MAYBE_UNROLLED for (int base = 0, i = get_local_id(0); base < (count); base += ITEMS, i += ITEMS) \
-    if ((count) % ITEMS == 0 || i < (count))
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void transpose(global const REAL* restrict in, global REAL* restrict out, ulong rows, ulong cols,

@@ -24,6 +24,20 @@ def test_the_vector_kernel_as_a_gpu_shapes_it(clbench):
     assert support.check(clbench, "Transpose/vector", CPU, sizes, "--build-options=-DITEMS=512").passed == 42
 
 
+def test_only_a_long_and_thin_matrix_takes_the_thin_path(clbench):
+    sizes = "--size=2x1024,5000x40,2x1023,64x5000"
+    cases = support.measure(clbench, "Transpose/vector/float", CPU, sizes).rows
+    assert [case.get("label", "") for case in cases] == ["thin path", "thin path", "", ""]
+
+
+@pytest.mark.system_packages
+def test_the_thin_path_as_a_gpu_shapes_it(clbench, tmp_path):
+    """Lengths that end at a tile's edge, and inside and past the halo that follows it."""
+    oclgrind = ("oclgrind", "--data-races", "--log", tmp_path / "log")
+    done = support.check(clbench, "Transpose/vector/float", "--size=2048x2,2051x2,2x2057", under=oclgrind)
+    assert (done.passed, (tmp_path / "log").read_text()) == (9, "")
+
+
 @pytest.mark.parametrize(("real", "size"), [("float", 4), ("double", 8)])
 def test_bytes_are_those_read_plus_those_written(clbench, real, size):
     row = support.measure(clbench, f"Transpose/tiled/{real}", CPU, "--size=100x37").row()
