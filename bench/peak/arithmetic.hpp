@@ -50,7 +50,7 @@ class Arithmetic : public Fixture {
 
   [[nodiscard]] Work work() const override {
     const double count = instruction_.operations * static_cast<double>(in_.size() * kChains * steps_);
-    return std::is_integral_v<T> ? Work{.items = count} : Work{.flops = count};
+    return std::is_integral_v<T> ? Work{.items = count, .item_name = "ops"} : Work{.flops = count};
   }
   void enqueue(Run& run) override { launch(run, best_); }
   void check() override {

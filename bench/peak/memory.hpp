@@ -171,7 +171,9 @@ class Latency : public Fixture {
     for (cl_uint step = 0; step < steps_; ++step) leap_ = {kHop.factor * leap_.factor, kHop(leap_.term)};
   }
 
-  [[nodiscard]] Work work() const override { return {.items = static_cast<double>(steps_)}; }
+  [[nodiscard]] Work work() const override {
+    return {.items = static_cast<double>(steps_), .item_name = "loads"};
+  }
 
   void enqueue(Run& run) override {
     run.launch(kernel_, {1, 1}, next_, out_, static_cast<cl_uint>(at_ * line_), steps_);

@@ -42,7 +42,7 @@ def test_a_working_set_is_read_warm_and_many_times_over(clbench):
 
 def test_a_latency_is_the_time_of_one_load(clbench):
     row = support.measure(clbench, "Peak/latency/bytes:1048576/", CPU, "--iterations=3").row()
-    assert row["verified"]
+    assert (row["verified"], row["item_name"]) == (True, "loads")
     assert row["latency_ns"] * row["items"] == pytest.approx(row["real_time"])
 
 
