@@ -72,9 +72,10 @@ class Runner final : public library::Client {
     Row row;
     if (state.outcome.ok()) {
       state.outcome = attempt(rig_->session, [&] {
-        prepare(index, item, iterations);
+        const std::optional<Timeline> traced = prepare(index, item, iterations);
         row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr,
                       ++state.repetitions >= repetitions_);
+        if (traced) results_.add_to_trace(item.name, *traced, row.real_ns);
       });
     }
     if (state.outcome.ok()) {
@@ -92,8 +93,9 @@ class Runner final : public library::Client {
   }
 
   // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
-  void prepare(size_t index, const Case& item, size_t iterations) {
-    if (instance_) return;
+  // Returns the run for the trace, the first time.
+  std::optional<Timeline> prepare(size_t index, const Case& item, size_t iterations) {
+    if (instance_) return {};
     rig_->session.programs.use(tuning_.for_row(selected_[index]));
     instance_ = std::make_unique<Instance>(*rig_, item);
     if (selected_[index].by_default) length_limit_.enforce(*rig_, *instance_);
@@ -101,14 +103,14 @@ class Runner final : public library::Client {
     Timing timing = rig_->timing;
     if (iterations != 0) timing.iterations = iterations;
     const Schedule schedule = warm_up(*instance_, timing);
-    if (states_[index].schedule) return;
+    if (states_[index].schedule) return {};
     states_[index].schedule = schedule;
-    if (!results_.wants_trace()) return;
+    if (!results_.wants_trace()) return {};
     if (!schedule.clock_fault.empty()) {
       note(fmt::format("--trace leaves out {}, because {}", item.name, schedule.clock_fault));
-      return;
+      return {};
     }
-    results_.add_to_trace(item.name, instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline);
+    return instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline;
   }
 
   void on_rows(const std::vector<Row>& shown, const std::vector<Row>& filed) override {

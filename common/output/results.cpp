@@ -47,9 +47,9 @@ void Results::add(const std::vector<Row>& shown, const std::vector<Row>& filed) 
   deliver([&] { screen_.add(shown); });
 }
 
-void Results::add_to_trace(const std::string& benchmark, const Timeline& timeline) {
+void Results::add_to_trace(const std::string& benchmark, const Timeline& timeline, double median_ns) {
   const std::lock_guard lock(trace_mutex_);
-  trace_.add(benchmark, timeline);
+  trace_.add(benchmark, timeline, median_ns);
 }
 
 void Results::close_files(const std::vector<Row>& last) {

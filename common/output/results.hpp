@@ -34,7 +34,7 @@ class Results {
   /// Flags may keep some rows from stdout, or from both.
   void add(const std::vector<Row>& shown, const std::vector<Row>& filed);
   [[nodiscard]] bool wants_trace() const { return !trace_path_.empty(); }
-  void add_to_trace(const std::string& benchmark, const Timeline& timeline);
+  void add_to_trace(const std::string& benchmark, const Timeline& timeline, double median_ns);
 
   /// These add any `last` rows and write what is left: to real files, which never wait for a reader, and
   /// to the other outputs.

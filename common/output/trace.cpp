@@ -42,12 +42,13 @@ Json metadata(const char* kind, int pid, int tid, const std::string& name) {
 
 }  // namespace
 
-void Trace::add(const std::string& benchmark, const Timeline& timeline) {
+void Trace::add(const std::string& benchmark, const Timeline& timeline, double median_ns) {
   const int pid = ++processes_;
   std::vector<Lane> lanes;
   const std::vector<int> lane_of = assign_lanes(timeline, lanes);
   const int first_track = tracks_ + 1;
   events_.push_back(metadata("process_name", pid, first_track, benchmark));
+  events_.back()["args"]["median_ns"] = median_ns;
   for (const Lane& lane : lanes) events_.push_back(metadata("thread_name", pid, ++tracks_, lane.name));
 
   // Drivers leave some stamps at 0, and take others from a clock that runs a little ahead.

@@ -10,7 +10,8 @@ namespace clbench {
 /// A Chrome trace with a process for each benchmark and a track for each queue.
 class Trace {
  public:
-  void add(const std::string& benchmark, const Timeline& timeline);
+  /// `median_ns` is that of the timed runs, which do not include this one.
+  void add(const std::string& benchmark, const Timeline& timeline, double median_ns);
   [[nodiscard]] bool empty() const { return events_.empty(); }
   [[nodiscard]] std::string text(const std::string& device) const;
 

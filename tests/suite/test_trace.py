@@ -39,6 +39,14 @@ def crowded(clbench, probes, tmp_path):
     return run
 
 
+def test_each_traced_run_carries_its_rows_median(several):
+    result, file = several
+    events = support.strict_json(file.read_text())["traceEvents"]
+    medians = {e["args"]["name"]: e["args"]["median_ns"] for e in events if e["name"] == "process_name"}
+    first = {row["name"]: row["real_time"] for row in result.rows[::-1] if row["run_type"] == "iteration"}
+    assert medians == {name.removesuffix(support.SUFFIX): time for name, time in first.items()}
+
+
 def assert_no_slice_hides_another(run):
     by_track = defaultdict(list)
     for command in run.commands:
