@@ -18,14 +18,15 @@ INLINE global const Real* fetch_whole(Vector* held, global const Real* source, l
 }
 
 // Adds the products of `slabs` slabs to `sums`, and reads two slabs beyond them. `a` and `b` point at the
-// tile's corners, and each of `a_slabs` and `b_slabs` has room for two.
+// tile's corners.
 INLINE void inner_loop(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], int slabs, global const Real* a, long lda,
-                       global const Real* b, long ldb, local Real* a_slabs, local Real* b_slabs, uint x, uint y) {
+                       global const Real* b, long ldb, local Real a_slabs[2][DEPTH * PITCH(TILE_Y)],
+                       local Real b_slabs[2][DEPTH * PITCH(TILE_X)], uint x, uint y) {
   a = first_source(a, lda, TILE_Y, !TRANS_A);
   b = first_source(b, ldb, TILE_X, TRANS_B);
   uint buffer = 0;
-#define A_SLAB (a_slabs + buffer * DEPTH * PITCH(TILE_Y))
-#define B_SLAB (b_slabs + buffer * DEPTH * PITCH(TILE_X))
+#define A_SLAB a_slabs[buffer]
+#define B_SLAB b_slabs[buffer]
 
   Vector a_held[HELD(TILE_Y)];
   Vector b_held[HELD(TILE_X)];

@@ -62,7 +62,7 @@ kernel void GEMM(GEMM_PARAMETERS) {
 #if LOOPS == 2
   const int slabs = k / DEPTH - 2;
   if (slabs > 0 && top + TILE_Y <= m && left + TILE_X <= n) {
-    inner_loop(sums, slabs, &A(top, 0), lda, &B(0, left), ldb, a_slabs[0], b_slabs[0], x, y);
+    inner_loop(sums, slabs, &A(top, 0), lda, &B(0, left), ldb, a_slabs, b_slabs, x, y);
     p = slabs * DEPTH;
   }
 #endif

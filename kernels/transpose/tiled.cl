@@ -4,13 +4,13 @@
 
 #define TILE_CHOICE (FITS(1, 256, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #ifndef TILE_X  // tunable: 16 32 64
-#define TILE_X BY_CHOICE(32, 32, 16)
+#define TILE_X 32
 #endif
 #define TILE_Y TILE_X
 #ifndef PADDING  // tunable: 1 2
 #define PADDING 1
 #endif
-#define GROUP_ROWS (TILE_CHOICE == 1 && DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2)
+#define GROUP_ROWS BY_CHOICE(DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2, 2, 1)
 
 #if TILE_X < 1 || TILE_X > 1024
 #error "TILE_X must be from 1 to 1024"

@@ -59,7 +59,7 @@ def test_the_tuned_variant_runs_only_with_parameters(clbench, tmp_path):
     selection = (CPU, "--size=8", "--benchmark_filter=Dgemm/clblast")
     assert len(support.list_names(clbench, *selection)) == 1
     assert len(support.list_names(clbench, *selection, params_in(tmp_path, xgemm=tuner_output()))) == 2
-    assert "needs --clblast-params" in support.check(clbench, "clblast_tuned", CPU, "--size=8").stdout
+    assert "needs --clblast-params" in support.check(clbench, "Dgemm/clblast_tuned", CPU, "--size=8").stdout
 
 
 def test_the_fastest_tuning_of_a_kernel_wins(clbench, tmp_path):
@@ -78,7 +78,17 @@ def test_the_fastest_tuning_of_a_kernel_wins(clbench, tmp_path):
         unrelated=tuner_output("VW=1", best_kernel="XaxpyFastest"),
     )
     chosen = support.measure(clbench, "Peak/launch", CPU, flag).context["clblast_params"]
-    assert chosen == f"Xgemm: {XGEMM.replace('KWG=16', 'KWG=32')}; XgemmDirect: {direct}"
+    assert chosen.split("; ") == [
+        f"Xgemm: {XGEMM.replace('KWG=16', 'KWG=32')}",
+        f"XgemmDirect: {direct}",
+        f"float Xgemm: {XGEMM.replace('KWG=16', 'KWG=128')}",
+    ]
+
+
+def test_a_tuning_reaches_only_its_own_precision(clbench, tmp_path):
+    flag = params_in(tmp_path, xgemm=tuner_output(precision="32"))
+    names = support.list_names(clbench, CPU, flag, "--size=8", "--benchmark_filter=gemm/clblast_tuned")
+    assert names == ["Sgemm/clblast_tuned/row/NN/m:8/n:8/k:8"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -104,17 +114,18 @@ def test_the_shipped_parameters_load(clbench):
         (tuner_output(XGEMM.replace("KWG=16", "KWG=many")), "KWG is 'many'"),
         (tuner_output(XGEMM.replace("KWG=16 ", "")), "lacks KWG"),
         (tuner_output(XGEMM.replace("MWG=16", "MWG=0")), "MWG cannot be 0"),
-        (tuner_output(precision="32"), "-precision 64"),
+        (tuner_output(precision="3232"), "-precision 32 or 64"),
         (None, "No such file"),
     ],
-    ids=["cut short", "other JSON", "not a number", "incomplete", "zero", "single precision", "absent"],
+    ids=["cut short", "other JSON", "not a number", "incomplete", "zero", "complex", "absent"],
 )
 def test_a_bad_tuner_file_is_a_usage_error(clbench, tmp_path, text, cause):
     path, out = tmp_path / "tuned.json", tmp_path / "earlier"
     if text:
         path.write_text(text)
     out.write_text("earlier results")
-    done = support.run(clbench, CPU, f"--clblast-params={path}", f"--benchmark_out={out}", status=2)
+    flags = (f"--clblast-params={path}", f"--benchmark_out={out}", "--benchmark_filter=Peak/launch")
+    done = support.run(clbench, CPU, *flags, status=2)
     assert str(path) in done.stderr
     assert cause in done.stderr
     assert done.stderr.count("\n") == 1
@@ -130,7 +141,7 @@ def test_a_tuner_that_names_no_winner_is_passed_over(clbench, tmp_path):
 def test_the_rows_vouch_for_their_calls_by_the_parameters(clbench, tmp_path):
     def ids(parameters):
         flag = params_in(tmp_path, xgemm=tuner_output(parameters))
-        cases = support.describe(clbench, "clblast.*/(row/NN|float)", CPU, flag, "--size=64").rows
+        cases = support.describe(clbench, "(Dgemm|Transpose)/clblast.*/(row/NN|float)", CPU, flag, "--size=64").rows
         assert {case["role"] for case in cases} == {"library"}
         return [case["work_id"] for case in cases]
 

@@ -15,6 +15,34 @@ def test_every_layout_transpose_stride_and_scalar(clbench, variant):
     assert support.check(clbench, f"Dgemm/{variant}/", CPU, "--size=1,65x67x19").passed == 48
 
 
+@pytest.mark.system_packages
+@pytest.mark.parametrize("rung", ["Dgemm/coarse", "Dgemm/vector", "Sgemm/vector", "Sgemm/register"])
+def test_a_rung_for_each_transpose_pair_as_a_gpu_shapes_it(clbench, tmp_path, rung):
+    """Deep enough for the loop that skips the tests for edges."""
+    oclgrind = ("oclgrind", "--log", tmp_path / "log")
+    chosen = f"{rung}/((row/NN|col/NT).*beta:1.5|row/T.*offset:3)"
+    assert support.check(clbench, chosen, "--size=36x40x28", under=oclgrind).passed == 4
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_the_cpu_kernel_in_single_precision(clbench):
+    assert support.check(clbench, "Sgemm/cpu/(row/NN|col/TT)/m:271/.*offset", CPU).passed == 4
+
+
+@pytest.mark.parametrize("size", ["--size=20x30x40", "--size=300x200x1000"])
+def test_one_wrong_float_fails(clbench, tmp_path, size):
+    """An element is about as large as the root of k, and the fault is far smaller than one of its terms."""
+    flag = support.mutate(tmp_path, "dgemm/naive.cl", STORE, "if (i == 17 && j == 11) sum += 2e-3f;" + STORE)
+    done = support.check(clbench, f"Sgemm/naive/{PLAIN}", CPU, size, flag, status=1)
+    assert re.findall(r"C\[\d+\]\[\d+\]", done.stdout) == ["C[17][11]"]
+
+
+def test_floats_rounded_as_tf32_rounds_them_fail(clbench, tmp_path):
+    rounded = "#define A(i, p) as_float(as_uint(EXACT(i, p)) & ~0x1FFF)\n#define EXACT(i, p) "
+    flag = support.mutate(tmp_path, "dgemm/common.cl", "#define A(i, p) ", rounded)
+    assert support.check(clbench, f"Sgemm/naive/{PLAIN}", CPU, "--size=64x64x1000", flag, status=1).failed == 1
+
+
 def test_the_cpu_kernel_across_its_largest_tiles_and_slabs(clbench):
     done = support.check(clbench, "Dgemm/cpu/(row/NN|col/TT)/m:271/.*padding:3", CPU)
     assert done.passed == 2
@@ -50,9 +78,11 @@ def test_the_tensor_kernel_is_skipped_without_tensor_cores(clbench):
     assert "tensor cores" in row["skip_message"]
 
 
-def test_flops_are_2mnk(clbench):
-    row = support.measure(clbench, "Dgemm/naive", CPU, "--size=30x20x50").row()
-    assert row["name"] == "Dgemm/naive/row/NN/m:30/n:20/k:50/manual_time"
+@pytest.mark.parametrize(("family", "ceiling"), [("Dgemm", "fp64"), ("Sgemm", "fp32")])
+def test_flops_are_2mnk(clbench, family, ceiling):
+    row = support.measure(clbench, f"{family}/naive", CPU, "--size=30x20x50").row()
+    assert row["name"] == f"{family}/naive/row/NN/m:30/n:20/k:50/manual_time"
+    assert row["ceiling"] == ceiling
     assert row["GFLOPS"] * row["real_time"] == pytest.approx(2 * 30 * 20 * 50)
 
 

@@ -7,7 +7,7 @@ import support
 
 SMALL = ("--local-mem-size", "16384", "--max-wgsize")
 # The simulator's time grows with the work-group, so the smallest device gets the largest problem.
-DEVICES = {"roomy": ((), 7), "256": ((*SMALL, "256"), 19), "64": ((*SMALL, "64"), 37)}
+DEVICES = {"roomy": ((), 7), "256": ((*SMALL, "256"), 19), "32": ((*SMALL, "32"), 37)}
 
 
 def sample(names):
@@ -34,6 +34,16 @@ def test_each_variant_verifies_or_is_skipped_and_each_family_keeps_one(clbench, 
         assert done.passed > 0, done.stdout
         assert done.passed + done.skipped == len(chosen)
         assert len(re.findall(r"^skipped .*\n +\S", done.stdout, re.M)) == done.stdout.count("\nskipped ")
+
+
+@pytest.mark.system_packages
+def test_the_fast_variants_fall_back_on_a_small_device_and_say_so(clbench):
+    fast = "Transpose/vector/float|[SD]gemm/register|LU/(blocked|pivoted)/"
+    rows = support.describe(clbench, fast, "--size=9", under=("oclgrind", *SMALL, "32")).rows
+    assert len(rows) == 5
+    for row in rows:
+        assert "skip_message" not in row
+        assert row["label"].startswith("fallback: choice 3 of ")
 
 
 @pytest.mark.system_packages

@@ -64,6 +64,7 @@ def test_every_family_states_its_axes_and_its_work(clbench):
     assert described == {
         "Transpose/naive": ({"type": "float", "rows": 128, "cols": 128}, "kernel", False),
         "Dgemm/naive": ({"layout": "row", "trans": "NN", "m": 128, "n": 128, "k": 128}, "kernel", False),
+        "Sgemm/naive": ({"layout": "row", "trans": "NN", "m": 128, "n": 128, "k": 128}, "kernel", False),
         "LU/scalar": ({"n": 128}, "kernel", True),
         "LU/blocked_e2e": ({"n": 128}, "kernel", True),
         "Pipeline/serial": ({"memory": "pinned", "n": 128}, "kernel", True),

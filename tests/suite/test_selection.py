@@ -119,6 +119,7 @@ def test_without_fp64_doubles_are_skipped_and_floats_run(clbench, probes):
 @pytest.fixture
 def stand_in(tmp_path):
     """Oclgrind's driver, which nothing registers, under the name of NVIDIA's."""
+    support.require_oclgrind()
     if any("nvidia" in file.read_text() for file in VENDORS.glob("*.icd")):
         pytest.skip("NVIDIA's own driver is registered")
     (tmp_path / "libnvidia-opencl.so.1").symlink_to("/usr/lib/oclgrind/liboclgrind-rt-icd.so")

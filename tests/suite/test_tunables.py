@@ -20,7 +20,7 @@ TUNABLES = {
 
 # What the host defines, for a plain problem on an H100.
 H100 = "DEVICE_CPU=0 DEVICE_MAX_GROUP=1024 DEVICE_LOCAL_BYTES=49152 DEVICE_VECTOR_BYTES=8 DEVICE_NVIDIA_SM=90"
-PROBLEM = "REAL_BYTES=4 TRANS_A=0 TRANS_B=0 ALIGNED=1 SHARE=16384"
+PROBLEM = "REAL_BYTES=4 TRANS_A=0 TRANS_B=0 ALIGNED=1 SHARE=16384 FIELDS=3"
 
 
 def refusal(file, settings):
@@ -83,8 +83,9 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
     for file in {file for file, _ in TUNABLES} | {"lu/strips.cl"}:
         assert refusal(file, small) == "", file
     forms = ("ALIGNED=1", "ALIGNED=0 TRANS_A=1 TRANS_B=1")
-    for rung, form, doublings in itertools.product(("register", "tensor"), forms, range(5)):
-        assert refusal(f"dgemm/{rung}.cl", f"{form} SHARE={1024 << doublings}") == ""
+    files = ("dgemm/register.cl", "dgemm/tensor.cl", "sgemm/register.cl")
+    for file, form, doublings in itertools.product(files, forms, range(5)):
+        assert refusal(file, f"{form} SHARE={1024 << doublings}") == ""
 
 
 @pytest.mark.parametrize(
@@ -136,6 +137,8 @@ def test_a_refused_setting_skips_its_own_rows_with_the_reason(clbench):
     [
         ("Transpose/tiled/float", "23x17", "transpose/tiled.cl", "TILE_X=11 PADDING=3"),
         ("Transpose/vector/float", "56x28", "transpose/vector.cl", "TILE_X=12 TILE_Y=24 ITEMS=7"),
+        ("Transpose/vector/float", "5x1029", "transpose/thin.cl", "LEAST_BYTES=700 STEP_BYTES=96 ITEMS=35"),
+        ("Dgemm/coarse/row/TN.*offset:3", "50x25x6", "dgemm/coarse.cl", "BLOCK=3 DEPTH=5"),
         ("Transpose/cpu/double", "30x25", "transpose/cpu.cl", "TILE_X=19 TILE_Y=11"),
         ("Dgemm/cpu/row/NN.*offset:2", "15x30x9", "dgemm/cpu.cl", "TILE_X=24 TILE_Y=7 DEPTH=5"),
         (

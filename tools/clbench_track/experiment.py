@@ -129,7 +129,7 @@ def differences(base: Run, new: Run, aspects: Aspect = Aspect.CAUSES) -> tuple[s
 
 
 def tuned_values(run: Run, name: str) -> str:
-    """What --params set for this row: `dgemm/register.cl:DEPTH=16 …`."""
+    """What --params set for this row: `FILE:NAME=VALUE …`."""
     return run.context.get(_TUNED + short_name(listed_name(name)), "")
 
 
