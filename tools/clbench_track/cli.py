@@ -22,7 +22,8 @@ COMMANDS = {
     "ab": "build two revisions, run them interleaved, and compare",
     "profile": "time the kernels and transfers of any OpenCL application",
     "tune": "search the kernels' tunables, and write a file for --params",
-    "history": "find lasting steps in a folder of results",
+    "store": "add results to a git branch, push those that wait, or export them",
+    "history": "find lasting steps in a folder or a branch of results",
     "report": "draw results as a web page",
     "timeline": "draw a trace of device commands",
 }

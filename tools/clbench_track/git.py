@@ -17,10 +17,15 @@ def environment() -> dict[str, str]:
 
 def git(folder: Path, *arguments: str, stdin: str = "", variables: Mapping[str, str] = {}) -> str:
     """What git prints, without the last line end. A failure is an error in git's own words."""
+    printed = git_bytes(folder, *arguments, stdin=os.fsencode(stdin), variables=variables)
+    return os.fsdecode(printed).removesuffix("\n")
+
+
+def git_bytes(folder: Path, *arguments: str, stdin: bytes = b"", variables: Mapping[str, str] = {}) -> bytes:
     try:
         done = subprocess.run(
             ["git", "-C", str(folder), *arguments],
-            input=os.fsencode(stdin),
+            input=stdin,
             capture_output=True,
             env={**environment(), "LANGUAGE": "en", **variables},  # we quote and search its messages
             check=False,
@@ -30,7 +35,7 @@ def git(folder: Path, *arguments: str, stdin: str = "", variables: Mapping[str, 
     if done.returncode:
         said = os.fsdecode(done.stderr).strip().removeprefix("fatal: ").expandtabs(4)
         raise TrackError(f"git: {said}")
-    return os.fsdecode(done.stdout).removesuffix("\n")
+    return done.stdout
 
 
 def try_git(folder: Path, *arguments: str, stdin: str = "") -> str | None:

@@ -13,12 +13,15 @@ from clbench_track.history.series import build_series
 from clbench_track.history.steps import find_steps
 from clbench_track.history.turnover import find_turnovers
 from clbench_track.output import write_output
-from clbench_track.read import read_runs
+from clbench_track.sources import add_reader_arguments, make_reader
 from clbench_track.terminal import Terminal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="a folder of results, searched to any depth")
+    parser.add_argument(
+        "paths", nargs="*", metavar="DIR", type=Path, help="a folder of results, searched to any depth"
+    )
+    add_reader_arguments(parser)
     parser.add_argument(
         "--threshold",
         metavar="PERCENT",
@@ -31,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--repo",
         metavar="DIR",
         type=Path,
-        help="the git repository that orders the commits (DIR's, or this one)",
+        help="the git repository that orders the commits and has --store (DIR's, or this one)",
     )
     parser.add_argument(
         "--branch",
@@ -46,15 +49,18 @@ def run(args: argparse.Namespace) -> int:
     if args.repo and not args.repo.is_dir():
         raise TrackError(f"--repo: {args.repo} is not a folder")
     config = find_config(args.config)
-    runs = with_models(read_runs(args.folder), config.devices, config.device_keys)
+    runs = with_models(
+        make_reader(args, args.repo or Path()).read(args.paths), config.devices, config.device_keys
+    )
     every = build_series(
-        runs, [args.repo] if args.repo else [args.folder, Path()], config.renames, args.branch
+        runs, [args.repo] if args.repo else [*args.paths[:1], Path()], config.renames, args.branch
     )
     names = {series: list(filter(args.filter, series.names)) for series in every}
     shown = [series for series in every if names[series] or not series.points]
     if not shown:
+        where = args.store or ", ".join(map(str, args.paths))
         raise TrackError(
-            f"{args.folder} has no benchmarks{' that match --filter' if args.filter else ' of its own'}"
+            f"{where} has no benchmarks{' that match --filter' if args.filter else ' of its own'}"
         )
     findings = {
         series: render.Findings(

@@ -1,8 +1,9 @@
-"""From a file's bytes to text: gzip, encodings, line ends and the size limit."""
+"""From a file's bytes to text: compression, encodings, line ends and the size limit."""
 
 import gzip
 import io
 import json
+import lzma
 import math
 import zlib
 from pathlib import Path
@@ -17,9 +18,25 @@ _GZIP_MAGIC = b"\x1f\x8b"
 
 
 def read_text(path: Path) -> str:
+    return to_text(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     _check_size(path.stat().st_size)
     with path.open("rb") as file:
-        data = _read_bounded(file)
+        return _read_bounded(file)
+
+
+def from_xz(data: bytes) -> bytes:
+    try:
+        return _read_bounded(lzma.LZMAFile(io.BytesIO(data)))
+    except EOFError:
+        raise FormatError("the xz data was cut short") from None
+    except lzma.LZMAError as error:
+        raise FormatError(f"the xz data is corrupt ({error})") from None
+
+
+def to_text(data: bytes) -> str:
     if data.startswith(_GZIP_MAGIC):
         try:
             data = _read_bounded(gzip.GzipFile(fileobj=io.BytesIO(data)))

@@ -3,20 +3,26 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import count
+from pathlib import Path, PurePath
 
 from clbench_track.errors import TrackError
 from clbench_track.model import FORMAT, Run
+from clbench_track.read import bundle
 from clbench_track.read.csv_format import find_csv, parse_csv
-from clbench_track.read.decode import read_text
+from clbench_track.read.decode import read_bytes, to_text
 from clbench_track.read.document import Document, FormatError, NotResultsError
 from clbench_track.read.json_format import find_json, parse_json
 from clbench_track.read.rows import fold_rows
 from clbench_track.upgrade import upgrade_context
 
-_SUFFIXES = (".json", ".json.gz", ".csv", ".csv.gz")
+NO_RESULTS = "this folder holds no result files (.json or .csv, or either in .gz)"
+
+_SUFFIXES = (".json", ".json.gz", ".csv", ".csv.gz", bundle.SUFFIX)
 # What a checkout holds in place of a large file that was not fetched.
 _POINTERS = {
     r"version https://git-lfs\.": "this is a Git LFS pointer, and not the file; run `git lfs pull`",
@@ -25,19 +31,58 @@ _POINTERS = {
 
 
 def read_runs(path: Path, clock: str = "real_time") -> list[Run]:
-    """The run in a file, or every run below a folder, in order of path.
-
-    In a folder, hidden files and sound files of other kinds are passed over. A damaged one is an error.
-    """
-    if not path.is_dir():
-        return [read_file(path, clock)]
-    runs = []
-    for file in sorted(_walk(path)):
-        with _blaming(file), suppress(NotResultsError):
-            runs.append(to_run(file, _parse(file), clock))
+    """The runs in a file, or every run below a folder, in order of path. A damaged file is an error."""
+    runs = [run for file in files_at(path) for run in file.runs(clock)]
     if not runs:
-        raise TrackError(f"{path}: this folder holds no result files (.json or .csv, or either in .gz)")
+        raise TrackError(f"{path}: {NO_RESULTS}")
     return runs
+
+
+@dataclass(frozen=True)
+class ResultFile:
+    path: Path
+    load: Callable[[], bytes]
+    found: bool  # by a search, and so passed over if it is a sound file of another kind
+
+    def documents(self) -> dict[Path, Document]:
+        """One for each process. Those of a bundle are called FILE#1, FILE#2 and so on."""
+        with _blaming(self.path), suppress(*[NotResultsError] * self.found):
+            if self.path.name.endswith(bundle.SUFFIX):
+                return dict(zip(self._parts(), bundle.unpack(self.load()), strict=False))
+            return {self.path: _parse(self.path, self.load())}
+        return {}
+
+    def runs(self, clock: str = "real_time") -> list[Run]:
+        return [to_run(path, document, clock) for path, document in self.documents().items()]
+
+    def lazy_runs(self) -> list[Run]:
+        """The same, for those who read thousands. A bundle is unpacked only when its index falls short."""
+        if not self.path.name.endswith(bundle.SUFFIX):
+            return self.runs()
+        with _blaming(self.path):
+            index = bundle.read_index(self.load(), lambda number: _unpacked(self)[number].rows)
+        return [
+            replace(to_run(path, Document(context, [], lambda _: 1)), rows=rows)
+            for path, (context, rows) in zip(self._parts(), index, strict=False)
+        ]
+
+    def _parts(self) -> Iterator[Path]:
+        return (Path(f"{self.path}#{number}") for number in count(1))
+
+
+_unpacked = lru_cache(maxsize=32)(ResultFile.runs)
+
+
+def files_at(path: Path) -> list[ResultFile]:
+    """The file itself, or those below a folder that may hold results."""
+    found = path.is_dir()
+    paths = sorted(_walk(path)) if found else [path]
+    return [ResultFile(file, partial(read_bytes, file), found) for file in paths]
+
+
+def may_hold_results(relative: PurePath) -> bool:
+    hidden = any(part.startswith(".") for part in relative.parts)
+    return relative.name.lower().endswith(_SUFFIXES) and not hidden
 
 
 def read_file(path: Path, clock: str = "real_time") -> Run:
@@ -47,7 +92,7 @@ def read_file(path: Path, clock: str = "real_time") -> Run:
 def read_document(path: Path) -> Document:
     """A file's context and entries as they were written, for those who rewrite it."""
     with _blaming(path):
-        return _parse(path)
+        return _parse(path, read_bytes(path))
 
 
 def to_run(path: Path, document: Document, clock: str = "real_time") -> Run:
@@ -64,8 +109,8 @@ def to_run(path: Path, document: Document, clock: str = "real_time") -> Run:
         return Run(path, context, fold_rows(document, context, clock))
 
 
-def _parse(path: Path) -> Document:
-    text = read_text(path)
+def _parse(path: Path, data: bytes) -> Document:
+    text = to_text(data)
     if (start := find_json(text)) is not None:
         return parse_json(text, start)
     if header := find_csv(text):
@@ -87,7 +132,7 @@ def _walk(folder: Path) -> Iterator[Path]:
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(parent, n) for n in files if n.lower().endswith(_SUFFIXES) and not n.startswith("."))
+        yield from (Path(parent, n) for n in files if may_hold_results(PurePath(n)))
 
 
 @contextmanager

@@ -10,20 +10,19 @@ from pathlib import Path
 from clbench_track.config import Config
 from clbench_track.errors import Exit, TrackError
 from clbench_track.git import try_git
-from clbench_track.output import tell, write_output
+from clbench_track.output import tell
 from clbench_track.read.document import Document
-from clbench_track.record import store
+from clbench_track.record.destination import Destination
 from clbench_track.runner.arguments import make_application
 from clbench_track.runner.build import build
 from clbench_track.runner.project import commit_of
 from clbench_track.runner.state import exclusive_machine
 
 
-def record_application(config: Config, args: argparse.Namespace) -> Exit:
+def record_application(config: Config, args: argparse.Namespace, destination: Destination) -> Exit:
     """A failure ends the recording, and its run is kept."""
     application = make_application(config, args)
-    store.require_writable(args.output)
-    folders: dict[Path, None] = {}
+    destination.check()
     with exclusive_machine(), tempfile.TemporaryDirectory(prefix="clbench-track-") as cache:
         build(config, config.folder, "the project")
         commit = commit_of(config.folder) or "unknown"
@@ -36,13 +35,11 @@ def record_application(config: Config, args: argparse.Namespace) -> Exit:
             began = time.monotonic()
             if not failure:
                 document, failure = application.measure(Path(cache))
-            document = replace(document, context=document.context | origin)
-            folders[store.save(document, store.folder_for(args.output, document.context)).parent] = None
+            destination.save(replace(document, context=document.context | origin))
             if failure:
                 tell(f"Run {number} failed: {failure}")
                 break
             tell(f"Run {number} of {args.runs}: {time.monotonic() - began:.1f} s")
-    write_output("".join(f"{folder}\n" for folder in folders))
     return Exit.REGRESSION if failure else Exit.OK
 
 

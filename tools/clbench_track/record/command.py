@@ -10,18 +10,29 @@ from clbench_track import options
 from clbench_track.compare.intervals import USUAL_RUNS
 from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
-from clbench_track.output import tell, write_output
-from clbench_track.record import store
+from clbench_track.output import tell
 from clbench_track.record.applications import record_application
+from clbench_track.record.destination import Destination
 from clbench_track.runner.arguments import add_run_arguments, make_suite
 from clbench_track.runner.measure import Measurer
 from clbench_track.runner.progress import step
 from clbench_track.runner.project import prepare
 from clbench_track.runner.state import exclusive_machine
 from clbench_track.runner.suite import Suite
+from clbench_track.store.branch import add_store_arguments, store_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", type=Path, help="the results folder (results, or none with --store)"
+    )
+    parser.add_argument("--executable", metavar="FILE", help="run this instead of building the project")
+    add_recording_arguments(parser)
+    add_run_arguments(parser, device_help="as for clbench, or `all` for every device")
+
+
+def add_recording_arguments(parser: argparse.ArgumentParser) -> None:
+    add_store_arguments(parser, "commit the results to this git branch, and push it")
     parser.add_argument(
         "--runs",
         metavar="N",
@@ -29,37 +40,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=USUAL_RUNS,
         help=f"how many processes to run ({USUAL_RUNS})",
     )
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="DIR",
-        type=Path,
-        default=Path("results"),
-        help="the results folder (results)",
-    )
-    parser.add_argument("--executable", metavar="FILE", help="run this instead of building the project")
     parser.add_argument("--label", metavar="TEXT", help="a name for these runs in comparisons and reports")
-    add_run_arguments(parser, device_help="as for clbench, or `all` for every device")
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.executable and (config := find_config(args.config)).command:
-        return record_application(config, args)
+    branch = store_of(args)
+    with Destination(args.output or (None if branch else Path("results")), branch) as destination:
+        if not args.executable and (config := find_config(args.config)).command:
+            return record_application(config, args, destination)
+        return _record_suite(args, destination)
+
+
+def _record_suite(args: argparse.Namespace, destination: Destination) -> Exit:
     if args.label is not None:
         args.flags.append(f"--label={args.label}")
     suite = make_suite(Path(), args)
-    store.require_writable(args.output)
+    destination.check()
     with exclusive_machine():
         executable, commit = prepare(args)
         suite = replace(suite, executable=executable)
         if suite.device != "all":
-            return _record(suite, commit, args.runs, args.output)
+            return _record(suite, commit, args.runs, destination)
         statuses = []
         for device in suite.list_devices():
             tell(f"Device {device['index']}: {device.get('name')}")
             try:
                 statuses.append(
-                    _record(replace(suite, device=device["index"]), commit, args.runs, args.output)
+                    _record(replace(suite, device=device["index"]), commit, args.runs, destination)
                 )
             except TrackError as error:  # one broken driver must not cost the other devices their results
                 tell(f"Device {device['index']} was not recorded: {error}")
@@ -67,20 +74,18 @@ def run(args: argparse.Namespace) -> int:
         return max(statuses)
 
 
-def _record(suite: Suite, commit: str, runs: int, root: Path) -> Exit:
+def _record(suite: Suite, commit: str, runs: int, destination: Destination) -> Exit:
     measurer = Measurer(suite)
-    folders: dict[Path, None] = {}
     failures: dict[str, str] = {}
     for number in range(1, runs + 1):
         with step(f"Run {number} of {runs}", len(measurer.names)) as on_progress:
             document = measurer.measure(measurer.names, on_progress)
         document = replace(document, context=_with_origin(document.context, commit, suite.executable))
-        folders[store.save(document, store.folder_for(root, document.context)).parent] = None
+        destination.save(document)
         for entry in document.entries:
             if entry.get("error_occurred") and (name := entry.get("name", "")) not in failures:
                 failures[name] = entry.get("error_message", "")
                 tell(f"  {name} failed: {failures[name]}")
-    write_output("".join(f"{folder}\n" for folder in folders))
     return Exit.REGRESSION if failures else Exit.OK
 
 

@@ -42,12 +42,15 @@ def folder_for(root: Path, context: Mapping[str, Any]) -> Path:
     """root/<device>/<commit>, with the label, and with a hash where something else already has that name."""
     own = _identity(context)
     digest = hashlib.sha256(json.dumps(own).encode()).hexdigest()[:6]
-    device = root / (slug(context.get("device", "")) or "unnamed-device")
-    name = "-".join(
-        filter(None, (slug(context.get("commit", ""), 80) or "unknown", slug(context.get("label", ""))))
-    )
+    device, name = names_for(context)
     suffixes = ("" if n == 0 else f"-{digest}" if n == 1 else f"-{digest}-{n}" for n in count())
-    return next(folder for suffix in suffixes if _accepts(folder := device / f"{name}{suffix}", own))
+    return next(folder for suffix in suffixes if _accepts(folder := root / device / f"{name}{suffix}", own))
+
+
+def names_for(context: Mapping[str, Any]) -> tuple[str, str]:
+    """The device, and the commit with any label, as they stand in paths."""
+    code = slug(context.get("commit", ""), 80) or "unknown", slug(context.get("label", ""))
+    return slug(context.get("device", "")) or "unnamed-device", "-".join(filter(None, code))
 
 
 def save(document: Document, folder: Path) -> Path:

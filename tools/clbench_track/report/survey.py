@@ -8,9 +8,9 @@ from clbench_track.config import Config
 from clbench_track.errors import TrackError
 from clbench_track.experiment import with_models
 from clbench_track.history.series import Series, build_series
-from clbench_track.read import read_runs
 from clbench_track.report.devices import Device, gather_devices
 from clbench_track.report.outliers import SlowCard, find_slow_cards
+from clbench_track.sources import Reader
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,15 @@ def read_survey(
     wanted: Callable[[str], bool] = lambda _: True,
     baseline: str = "",
     config: Config | None = None,
+    reader: Reader | None = None,
 ) -> Survey:
-    """A file that is named twice counts once."""
-    runs = list({run.path.resolve(): run for path in paths for run in read_runs(path)}.values())
+    runs = (reader or Reader()).read(paths)
     config = config or Config()
     runs = with_models(runs, config.devices, config.device_keys)
-    series = build_series(runs, [paths[0], Path()], config.renames)
+    series = build_series(runs, [*paths[:1], Path()], config.renames)
     devices = gather_devices(runs, series)
     if not any(device.rows for device in devices):
-        raise TrackError(f"there are no benchmarks in {', '.join(map(str, paths))}")
+        raise TrackError(f"there are no benchmarks in {', '.join(map(str, paths)) or 'the store'}")
     for device in devices:
         device.rows = {name: row for name, row in device.rows.items() if wanted(name)}
     devices = [device for device in devices if device.rows]

@@ -17,7 +17,7 @@ def add_page_arguments(parser: argparse.ArgumentParser, title: str) -> None:
 
 def deliver(text: str, output: Path | None, inputs: Iterable[Path]) -> None:
     """Writes to `output`, or to standard output, but never over what was read."""
-    if output and output.is_file() and any(output.samefile(path) for path in inputs):
+    if output and output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
         raise TrackError(f"{output} is one of the inputs; give -o another name")
     write_output(text, output)
     if output and output.is_file():

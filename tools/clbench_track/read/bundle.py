@@ -1,0 +1,154 @@
+"""A bundle: the processes of one recording in one small file, as a store keeps them.
+
+It is two lines of JSON, packed by xz. The first is an index, with all that a history asks of every row. The
+second has the results. In both, what the processes share is written once.
+"""
+
+import json
+import lzma
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from sys import intern
+from typing import Any, cast
+
+from clbench_track.model import Role, Row, Run, Status
+from clbench_track.read.decode import from_xz
+from clbench_track.read.document import Document, FormatError
+
+SUFFIX = ".jsonl.xz"
+
+_FORMAT = 1
+# {"each": [...]} stands where the processes differ, with the value of each. Beside other keys of an object,
+# it holds the keys that only some processes have.
+_EACH = "each"
+_DIGITS = 5  # the later digits of a measurement are noise, which no packing shrinks
+_STATUSES = {status.value: status for status in Status}
+_ROLES = {role.value: role for role in Role}
+
+Rows = Mapping[str, Row]
+
+
+@dataclass(slots=True)
+class _Indexed:
+    """Stands in for a `Row`. What the index lacks comes from the real one, which is made on demand."""
+
+    unpack: Callable[[], Rows]
+    name: str
+    status: Status
+    role: Role
+    kernels: tuple[str, ...]
+    time_ns: float | None
+    message: str
+    label: str
+    clock: str
+    headline: str
+    work: float | None
+    work_inferred: bool
+    work_id: str
+
+    def __getattr__(self, field: str) -> Any:
+        return getattr(self.unpack()[self.name], field)
+
+
+_COLUMNS = [field.name for field in fields(_Indexed)][1:]
+
+
+def pack(documents: Sequence[Document], runs: Sequence[Run]) -> bytes:
+    """`runs` are the same processes, as the tools read them."""
+    columns = {
+        column: _merge([[getattr(row, column) for row in run.rows.values()] for run in runs], exact=True)
+        for column in _COLUMNS
+    }
+    context = _merge([document.context for document in documents], exact=True)
+    index = {"bundle_format": _FORMAT, "processes": len(documents), "context": context, "rows": columns}
+    results = {"benchmarks": _merge([document.entries for document in documents], exact=False)}
+    text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in (index, results))
+    return lzma.compress(text.encode(), filters=[{"id": lzma.FILTER_LZMA2, "dict_size": 1 << 20, "pb": 0}])
+
+
+def unpack(data: bytes) -> list[Document]:
+    with _checked():
+        index, rest = _open(data)
+        contexts, entries = (
+            _split(part, index["processes"]) for part in (index["context"], json.loads(rest)["benchmarks"])
+        )
+        return [
+            Document(dict(context), list(map(dict, own)), lambda _: 2)
+            for context, own in zip(contexts, entries, strict=True)
+        ]
+
+
+def read_index(data: bytes, rows_of: Callable[[int], Rows]) -> list[tuple[dict[str, Any], Rows]]:
+    """Each process's context and rows. `rows_of` makes the real rows of the process with that number."""
+
+    def process(number: int) -> tuple[dict[str, Any], Rows]:
+        def real() -> Rows:
+            return rows_of(number)
+
+        table = zip(*(column[number] for column in columns), strict=True)
+        rows = {
+            intern(name): _Indexed(real, name, _STATUSES[status], _ROLES[role], tuple(kernels), *rest)
+            for name, status, role, kernels, *rest in table
+        }
+        return dict(contexts[number]), cast(Rows, rows)
+
+    with _checked():
+        index, _ = _open(data)
+        contexts = _split(index["context"], index["processes"])
+        columns = [_split(index["rows"][column], index["processes"]) for column in _COLUMNS]
+        return [process(number) for number in range(index["processes"])]
+
+
+def _open(data: bytes) -> tuple[dict[str, Any], bytes]:
+    first, _, rest = from_xz(data).partition(b"\n")
+    index = json.loads(first)
+    if (version := index["bundle_format"]) != _FORMAT:
+        raise FormatError(
+            f"bundle_format is {version!r:.40}, and this clbench-track reads {_FORMAT}; install a newer one"
+        )
+    return index, rest
+
+
+@contextmanager
+def _checked() -> Iterator[None]:
+    """xz's checksum finds damage, so a fault in the content means that something else wrote it."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise FormatError("not a bundle of results, as `record --store` writes them") from None
+
+
+def _merge(values: list[Any], exact: bool) -> Any:
+    first = values[0]
+    if all(type(value) is dict for value in values):
+        shared = [key for key in first if key != _EACH and all(key in value for value in values)]
+        merged = {key: _merge([v[key] for v in values], exact or key == "real_time") for key in shared}
+        rest = [{key: item for key, item in value.items() if key not in merged} for value in values]
+        return merged | {_EACH: rest} if any(rest) else merged
+    if all(type(value) in (list, tuple) and len(value) == len(first) for value in values):
+        return [_merge(list(items), exact) for items in zip(*values, strict=True)]
+    if all(type(value) is type(first) and value == first for value in values):
+        return first
+    return {_EACH: [_short(value, exact) for value in values]}
+
+
+def _short(value: Any, exact: bool) -> Any:
+    if type(value) is not float:
+        return value
+    if not exact and not value.is_integer():
+        value = float(f"{value:.{_DIGITS}g}")
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def _split(merged: Any, count: int) -> list[Any]:
+    """Undoes `_merge`."""
+    if type(merged) is dict and merged:
+        if merged.keys() == {_EACH}:
+            return list(merged[_EACH])
+        shared = {key: value for key, value in merged.items() if key != _EACH}
+        pairs = zip(_split(list(shared.values()), count), merged.get(_EACH, [{}] * count), strict=True)
+        return [dict(zip(shared, own, strict=True)) | rest for own, rest in pairs]
+    if type(merged) is list and {dict, list} & set(map(type, merged)):
+        return [list(own) for own in zip(*(_split(item, count) for item in merged), strict=True)]
+    return [merged] * count

@@ -1,0 +1,1 @@
+"""Keeps results on a git branch."""
