@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from track_projects import Project
-from track_samples import entry, write
+from track_samples import entry, failed, write
 
 from clbench_track.history.changepoints import find_levels
+from clbench_track.history.creep import find_creeps
 
 FIVE_PERCENT = math.log(1.05)
 
@@ -51,6 +52,67 @@ def test_noise_alone_rarely_makes_a_step_and_does_not_hide_one():
     assert np.mean([bool(found) for found in flat]) <= 0.02
     stepped = [find_levels(noisy([1] * 30 + [1.6] * 30, 0.2, seed), FIVE_PERCENT) for seed in range(100)]
     assert np.mean([len(found) == 1 and abs(found[0] - 30) <= 3 for found in stepped]) >= 0.9
+
+
+def creeps(logs):
+    return find_creeps(logs, find_levels(logs, FIVE_PERCENT), FIVE_PERCENT)
+
+
+def ramp(rise, length):
+    return list(np.geomspace(1, rise, length))
+
+
+@pytest.mark.parametrize(
+    ("levels", "expected"),
+    [
+        (ramp(1.3, 30), [(0, 29, 1.3)]),
+        (ramp(1.08, 20), [(0, 19, 1.08)]),
+        ([1] * 20 + ramp(0.8, 40) + [0.8] * 20, [(20, 59, 0.8)]),
+        (ramp(1.2, 20) + [1.2] * 5 + [2] * 10, [(0, 19, 1.2)]),
+        (np.repeat(ramp(1.15, 15), 4), [(2, 57, 1.15)]),
+        (ramp(1.03, 40), []),
+        ([1] * 10 + [1.03] * 10 + [1.09] * 10, []),
+        ([1] * 5 + [1.1] * 5 + [1.2] * 5 + [1.3] * 5, []),
+    ],
+    ids=[
+        "steady",
+        "slight",
+        "between levels",
+        "before a step",
+        "tiny steps",
+        "too slight",
+        "two steps",
+        "stairs",
+    ],
+)
+@pytest.mark.parametrize("noise", [0, 0.003])
+def test_a_slow_creep_is_one_change_and_steps_stay_steps(levels, expected, noise):
+    found = [(c.last_old, c.first_new, math.exp(c.after - c.before)) for c in creeps(noisy(levels, noise))]
+    assert found == [
+        (pytest.approx(a, abs=2), pytest.approx(b, abs=2), pytest.approx(rise, abs=0.015))
+        for a, b, rise in expected
+    ]
+
+
+def test_noise_rarely_makes_a_creep_of_a_level_or_a_step():
+    for levels in ([1] * 60, [1] * 30 + [1.6] * 30):
+        assert sum(bool(creeps(noisy(levels, 0.1, seed))) for seed in range(100)) <= 2
+
+
+def test_a_creep_and_a_failure_name_their_commits(track):
+    for day in range(20):
+        flaky = failed("b") if day in (4, 17, 18, 19) else entry("b")
+        rows = [entry("a", 100 * 1.02 ** np.clip(day - 4, 0, 10)), flaky]
+        write(f"r/{day}.json", rows, commit=f"c{day}", date=f"2025-01-{day + 1:02}")
+    found = json.loads(track("history", "r", "--format=json").out)
+    assert [(s["previous_commit"], s["commit"], s["gradual"]) for s in found["steps"]] == [
+        ("c4", "c14", True)
+    ]
+    assert [(f["last_good"], f["first_bad"], f["mended"], f["results"]) for f in found["failures"]] == [
+        ("c3", "c4", "c5", 1),
+        ("c16", "c17", None, 3),
+    ]
+    assert re.search(r"1 benchmark failing.*creep.*b +3 +c16 +c17 +not yet", track("history", "r").out, re.S)
 
 
 def test_commits_are_ordered_by_git_whenever_they_were_measured(track):

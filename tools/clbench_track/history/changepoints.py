@@ -24,9 +24,8 @@ def find_levels(logs: Sequence[float], least_step: float, series_count: int = 1)
     raw = np.asarray(logs, dtype=np.float64)
     if len(raw) < 2 * LASTING:
         return []
-    noise = _noise(raw)
-    values = _without_outliers(raw, max(4 * noise, least_step / 2))
-    bounds = _partition(values / noise, penalty=3 * math.log(len(values)))
+    values, noise = cleaned(raw, least_step)
+    bounds = partition(values / noise, cut_penalty(len(values)))
     risk = _FALSE_STEP_RATE / (series_count * len(values))
     while len(bounds) > 2:
         margins = _margins([values[a:b] for a, b in pairwise(bounds)], noise, least_step, risk)
@@ -37,6 +36,17 @@ def find_levels(logs: Sequence[float], least_step: float, series_count: int = 1)
         start, cut, end = bounds[index - 1 : index + 2]
         bounds[index] = start + _sharpen(raw[start:end], cut - start)
     return bounds[1:-1]
+
+
+def cleaned(raw: Floats, least_step: float) -> tuple[Floats, float]:
+    """The values without their outliers, and the noise."""
+    noise = _noise(raw)
+    return _without_outliers(raw, max(4 * noise, least_step / 2)), noise
+
+
+def cut_penalty(size: int) -> float:
+    """The squared error, in units of the noise, that one more cut must save."""
+    return 3 * math.log(size)
 
 
 def _noise(values: Floats) -> float:
@@ -53,7 +63,7 @@ def _without_outliers(values: Floats, tolerance: float) -> Floats:
     return np.where(np.abs(values - smooth) > tolerance, smooth, values)
 
 
-def _partition(values: Floats, penalty: float) -> list[int]:
+def partition(values: Floats, penalty: float) -> list[int]:
     """The bounds that minimise squared error plus `penalty` for each stretch, by dynamic programming."""
     size = len(values)
     sums = np.concatenate([[0.0], np.cumsum(values - values.mean())])

@@ -9,6 +9,7 @@ from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
 from clbench_track.experiment import with_models
 from clbench_track.history import render
+from clbench_track.history.outages import find_outages
 from clbench_track.history.series import build_series
 from clbench_track.history.steps import find_steps
 from clbench_track.history.turnover import find_turnovers
@@ -64,7 +65,9 @@ def run(args: argparse.Namespace) -> int:
         )
     findings = {
         series: render.Findings(
-            find_steps(series, args.threshold, names[series]), find_turnovers(series, names[series])
+            find_steps(series, args.threshold, names[series]),
+            find_outages(series, names[series]),
+            find_turnovers(series, names[series]),
         )
         for series in shown
     }

@@ -1,10 +1,11 @@
-"""Renders the steps of each series."""
+"""Renders the steps and failures of each series."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from clbench_track.history.changepoints import LASTING
+from clbench_track.history.outages import Outage
 from clbench_track.history.series import Point, Series
 from clbench_track.history.steps import Step
 from clbench_track.history.turnover import Turnover
@@ -13,11 +14,13 @@ from clbench_track.terminal import TableRow, Terminal
 from clbench_track.units import count, format_change, format_time
 
 _HEADER = ("Benchmark", "Before", "After", "Change", "Last at old level", "First at new level")
+_FAILURE_HEADER = ("Failed", "Results", "Last good", "First bad", "Mended")
 _MOST_NAMED = 3
 
 
 class Findings(NamedTuple):
     steps: list[Step]
+    outages: list[Outage]
     turnovers: list[Turnover]
 
 
@@ -34,9 +37,25 @@ def as_json(findings: Mapping[Series, Findings]) -> str:
             "device": series.device,
             "variant": series.variant,
             "differences": step.differences,
+            "gradual": step.gradual,
         }
         for series, found in findings.items()
         for step in found.steps
+    ]
+    failures = [
+        {
+            "name": outage.name,
+            "last_good": _commit(outage.last_good),
+            "first_bad": _commit(outage.failed[0]),
+            "mended": _commit(outage.mended),
+            "still_fails": not outage.mended,
+            "results": len(outage.failed),
+            "message": outage.message,
+            "device": series.device,
+            "variant": series.variant,
+        }
+        for series, found in findings.items()
+        for outage in found.outages
     ]
     turnovers = [
         {
@@ -51,7 +70,12 @@ def as_json(findings: Mapping[Series, Findings]) -> str:
         for turnover in found.turnovers
     ]
     aside = list(dict.fromkeys(point.commit for series in findings for point in series.aside))
-    return json.dumps({"steps": entries, "turnovers": turnovers, "commits_left_out": aside}, indent=2) + "\n"
+    document = {"steps": entries, "failures": failures, "turnovers": turnovers, "commits_left_out": aside}
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _commit(point: Point | None) -> str | None:
+    return (point and point.commit) or None
 
 
 def as_text(findings: Mapping[Series, Findings], terminal: Terminal) -> str:
@@ -67,10 +91,15 @@ def _series(series: Series, found: Findings, terminal: Terminal) -> Iterator[str
         finding = f"too few to judge; a step needs {LASTING} on each side"
     else:
         finding = count(len(steps), "lasting step") if steps else "no lasting step"
+    if failing := sum(not outage.mended for outage in found.outages):
+        finding += f", {count(failing, 'benchmark')} failing"
     yield from terminal.paragraph(f"{title}: {count(len(series.points), 'result')}, {finding}", "bold")
     if steps:
         yield ""
         yield from terminal.table(_HEADER, [_row(step) for step in steps], left=(0, 4, 5))
+    if found.outages:
+        yield ""
+        yield from terminal.table(_FAILURE_HEADER, list(map(_failure_row, found.outages)), left=(0, 2, 3, 4))
     for note in _notes(series, found.turnovers):
         yield ""
         yield from terminal.paragraph(note)
@@ -104,11 +133,20 @@ def _some(items: Iterable[str]) -> str:
 
 def _row(step: Step) -> TableRow:
     times = format_time(step.before_ns), format_time(step.after_ns)
+    span = step.series.points.index(step.after) - step.series.points.index(step.before)
+    remarks = [f"a slow creep, over {count(span, 'result')}"] if step.gradual else []
     return TableRow(
         (short_name(step.name), *times, format_change(step.change), _name(step.before), _name(step.after)),
         "red" if step.change > 0 else "green",
-        [f"differs in {'; '.join(step.differences)}"] if step.differences else [],
+        remarks + ([f"differs in {'; '.join(step.differences)}"] if step.differences else []),
     )
+
+
+def _failure_row(outage: Outage) -> TableRow:
+    last_good = _name(outage.last_good) if outage.last_good else "none"
+    mended = _name(outage.mended) if outage.mended else "not yet"
+    cells = short_name(outage.name), str(len(outage.failed)), last_good, _name(outage.failed[0]), mended
+    return TableRow(cells, "" if outage.mended else "red", outage.message.splitlines()[:1])
 
 
 def _name(point: Point) -> str:

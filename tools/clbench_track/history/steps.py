@@ -1,4 +1,4 @@
-"""The lasting steps of each benchmark in a series."""
+"""The lasting steps of each benchmark in a series, sudden or slow."""
 
 import math
 import statistics
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from clbench_track.experiment import Aspect, differences_for_row
 from clbench_track.history.changepoints import find_levels
+from clbench_track.history.creep import find_creeps
 from clbench_track.history.series import Point, Series
 
 
@@ -19,6 +20,7 @@ class Step:
     before_ns: float  # the two levels, for the latest work
     after_ns: float
     differences: tuple[str, ...]  # what differs between those two results
+    gradual: bool  # a creep, over the results between those two
 
     @property
     def change(self) -> float:
@@ -36,15 +38,20 @@ def find_steps(series: Series, threshold: float = 0.05, names: list[str] | None 
 def _steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
     measured, work = series.times_ns(name), series.work(name)
     points, times = list(measured), list(measured.values())
-    bounds = [
-        0,
-        *find_levels([math.log(time) for time in times], math.log1p(threshold), name_count),
-        len(times),
-    ]
-    for start, cut, end in zip(bounds, bounds[1:], bounds[2:], strict=False):
-        before, after = points[cut - 1], points[cut]
-        levels = statistics.median(times[start:cut]), statistics.median(times[cut:end])
+    logs, least_step = [math.log(time) for time in times], math.log1p(threshold)
+    cuts = find_levels(logs, least_step, name_count)
+    creeps = find_creeps(logs, cuts, least_step, name_count)
+    # Each change is the last result at its old level, and the first at its new one.
+    fitted = {(c.last_old, c.first_new): (math.exp(c.before), math.exp(c.after)) for c in creeps}
+    sudden = [(cut - 1, cut) for cut in cuts if not any(cut in creep.replaces for creep in creeps)]
+    changes = [(0, 0), *sorted([*sudden, *fitted]), (len(times) - 1, 0)]
+    for (_, start), (last_old, first_new), (end, _) in zip(changes, changes[1:], changes[2:], strict=False):
+        before, after = points[last_old], points[first_new]
+        levels = fitted.get((last_old, first_new)) or (
+            statistics.median(times[start : last_old + 1]),
+            statistics.median(times[first_new : end + 1]),
+        )
         found = differences_for_row(name, before.runs, after.runs, Aspect.CAUSES)
         if work and (ratio := f"{work[after] / work[before]:.4g}") != "1":
             found += (f"work ({ratio} times as much, so the times are scaled to equal work)",)
-        yield Step(name, series, before, after, *levels, found)
+        yield Step(name, series, before, after, *levels, found, gradual=first_new > last_old + 1)
