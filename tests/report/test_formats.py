@@ -24,6 +24,7 @@ def test_text_has_a_column_for_each_device_and_the_reason_for_a_skip(results, ca
     assert re.split(r"\s{2,}", header) == ["Benchmark", "Alpha GPU", "Beta GPU", "Gamma CPU"]
     assert re.split(r"\s{2,}", line) == [TENSOR, "6,000 GFLOPS", "6,600 GFLOPS (1.10×)", "skipped [1]"]
     assert "[1] no fp64 tensor cores" in notes
+    assert notes[-1] == "Beta GPU, best variants over the shapes that both ran: Dgemm 1.10×."
 
 
 def test_markdown_follows_the_baseline(results, capsys):

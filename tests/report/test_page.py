@@ -1,32 +1,11 @@
 """The report and the comparison in Chromium."""
 
-import pytest
 from made_up import Machine, failed, row, stated_row, write
+from pages import build, drawn, section
 
 from clbench_track.cli import main
 
 HOSTILE = '</script><img src=x onerror="alert(1)"><a href="#x">&amp; %{x}'
-
-
-def section(title):
-    return f'section[aria-label="{title}"]'
-
-
-def build(folder, *paths):
-    assert main(["report", *map(str, paths), "-o", str(folder / "report.html")]) == 0
-    return folder / "report.html"
-
-
-def drawn(page, selector, read="chart.data"):
-    """Brings a chart on screen, and reads something from it once Plotly has drawn it."""
-    chart = page.reveal(f"{selector} .chart")
-    page.wait(lambda: page.run("return !!arguments[0].querySelector('.main-svg')", chart))
-    return page.run(f"const chart = arguments[0]; return {read}", chart)
-
-
-@pytest.fixture(scope="module")
-def report(results, tmp_path_factory):
-    return build(tmp_path_factory.mktemp("page"), results)
 
 
 def test_the_first_screen_answers_and_follows_the_baseline(page, report):
@@ -34,18 +13,20 @@ def test_the_first_screen_answers_and_follows_the_baseline(page, report):
     assert page.run("return document.querySelector('#best').getBoundingClientRect().bottom < innerHeight")
     assert page.texts(".card:first-child dd b") == ["3,000", "60,000", "30,000", "60,000"]
     ratios = "#best [data-family=Transpose] .ratio"
-    assert [text.strip() for text in page.texts(ratios)] == ["baseline", "▲ 1.50×", "▼ 0.040×"]
+    assert page.texts(ratios) == ["baseline", "▲ 1.50× vs 703", "▼ 0.040× vs 178"]
+    assert page.texts("#best [data-family=Transpose] b") == ["703", "1,055", "7.13"]
     assert "80% of cuBLAS" in page.texts("#best [data-family=Dgemm]")[0]
 
     page.choose("[aria-label=Baseline]", "Gamma CPU")
-    assert page.texts(ratios) == ["▲ 25.0× at float 1024²", "▲ 37.5× at float 1024²", "baseline"]
+    assert page.texts(ratios) == ["▲ 25.0× vs 7.13", "▲ 37.5× vs 7.13", "baseline"]
+    assert page.texts("#best [data-family=Transpose] b") == ["178", "267", "7.13"]
     assert "▲ 500×" in page.texts(f"{section('Peak')} .ratio")
 
 
 def test_ladders_follow_the_shape_and_the_metric(page, report):
     page.open(report)
     alpha, cpu = (f"{section('Dgemm')} .panel:nth-child({n})" for n in (1, 3))
-    assert page.texts(f"{alpha} .winner > *") == ["tensor", "48,000", "16.0×", "4.00×", "0.80×"]
+    assert page.texts(f"{alpha} .winner > *") == ["tensor", "48,000", "16.0×", "4.00×", "0.80×", ""]
     assert page.texts(f"{cpu} .reason") == ["skipped: no fp64 tensor cores"]
     assert len(page.texts(f"{cpu} .bar")) == len(page.texts(f"{cpu} tbody tr")) - 1
 
@@ -117,7 +98,14 @@ def test_a_step_is_marked_on_its_trend_and_a_slow_card_is_named(page, tmp_path):
         "card slow01 is slower than 1 other of its model: Peak/upload by 100%"
         in page.find("main .notice").text
     )
-    assert page.texts(f"{section('Trends')} td")[:4] == ["LU/pivoted/n:4096", "GPU", "commit8", "+50.0%"]
+    assert page.texts(f"{section('Trends')} td")[:5] == [
+        "LU/pivoted/n:4096",
+        "GPU",
+        "+50.0% slower",
+        "commit7",
+        "commit8",
+    ]
+    assert "commit8" in drawn(page, section("Trends"), "chart.layout.xaxis.ticktext")
     assert [shape["x0"] for shape in drawn(page, section("Trends"), "chart.layout.shapes")] == [6.5]
 
 
@@ -180,8 +168,11 @@ def test_families_with_new_names_get_a_ladder_a_heat_map_and_a_roofline(page, tm
     page.open(build(tmp_path, write(tmp_path / "run.json", rows, **context)))
 
     assert page.texts("nav a") == ["Overview", "Blur", "Hash", "Limit", "Roofline", "All rows"]
-    assert page.texts(".card dl div") == ["fp169,000GFLOPS", "stream500GB/s"]
-    assert page.texts("#best [data-family=Blur] p")[:2] == ["800 GFLOPS", "shared wrap side=2048"]
+    assert page.texts(".card dt, .card dd") == ["fp16", "9,000GFLOPS", "stream", "500GB/s"]
+    assert page.texts("#best [data-family=Blur] p") == [
+        "800 GFLOPS, 2 shapes",
+        "Best: 800 GFLOPS, shared, wrap side=2048",
+    ]
     ladder = f"{section('Blur')} .panel:nth-child(2)"
     assert page.texts(f"{ladder} tr > :first-child") == ["variant", "plain", "shared", "imaging"]
     assert page.texts(f"{ladder} thead th")[2:] == ["vs plain", "vs imaging"]
@@ -209,19 +200,26 @@ def test_another_suite_gets_a_generic_view(page, tmp_path):
     assert [trace["y"] for trace in drawn(page, section("Benchmarks"))] == [[16, 128], [8, 64]]
 
 
-def test_a_comparison_shows_the_worst_first(page, tmp_path, capsys):
+def test_a_comparison_shows_the_worst_first(page, tmp_path):
     base = Machine("GPU").record(tmp_path / "base", more=[row(HOSTILE, 1, 1)])
-    new = Machine("GPU", slowed={"LU/blocked/n:8192": 2}).record(
+    new = Machine("GPU", slowed={"LU/blocked/n:8192": 2, "Peak/fp64": 2}).record(
         tmp_path / "new", more=[failed(HOSTILE, "boom")]
     )
-    assert main(["compare", str(base), str(new), "--format=html"]) == 1
-    (tmp_path / "page.html").write_text(capsys.readouterr().out)
+    assert main(["compare", str(base), str(new), "-o", str(tmp_path / "page.html")]) == 1
     page.open(tmp_path / "page.html", width=360)
 
     assert page.find(".conclusion").text.startswith("FAIL: 2 regressions")
     assert page.texts(".verdict")[:2] == ["✕ failed", "▼ slower"]
     assert page.texts("td.name")[0].startswith(HOSTILE)
     assert not page.overflows()
-    page.choose("[aria-label=Verdict]", "slower")
+    counts = [f"{n} {word}" for word, n in zip(page.texts(".tally dt"), page.texts(".tally b"), strict=True)]
+    assert page.find(".conclusion").text.endswith(f"({', '.join(counts[1:])}).")
+    assert {"1 slower", "1 slower but not gated"} < {*counts}
+
+    page.reveal("input").send_keys("slower GFLOPS")
+    assert page.texts("tbody td:nth-child(2)") == ["▼ slower", "▼ slowernot gated"]
+    colours = [page.find(f"tr{kind} .verdict").value_of_css_property("color") for kind in ("", ".ungated")]
+    assert colours[0] != colours[1]
+    page.choose("[aria-label=Gate]", "gated")
     assert page.texts("td:nth-child(3)")[0].startswith("+100.0%")
     assert len(page.texts(".interval.slower .range")) == len(page.texts("tbody tr")) == 1

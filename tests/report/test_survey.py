@@ -7,7 +7,7 @@ from made_up import TRANSPOSE, Machine, failed, row, write
 
 from clbench_track.model import Status
 from clbench_track.report import roofline
-from clbench_track.report.best import ratio, winners
+from clbench_track.report.best import fastest, standing, winners
 from clbench_track.report.families import families_of, vendor_rival
 from clbench_track.report.survey import read_survey
 
@@ -62,7 +62,8 @@ def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):
         (0, "blocked", "cusolver_nopivot"),
         (0, "pivoted", "cusolver"),
         (0, "blocked_e2e", None),
-        (2, "blocked", "lapack"),
+        (2, "blocked", None),
+        (2, "pivoted", "lapack"),
     ],
 )
 def test_a_factorisation_meets_the_vendors_of_its_own_kind(results, device, variant, rival):
@@ -85,11 +86,50 @@ def test_vendor_results_join_their_own_card_or_stand_alone(tmp_path):
     assert stranger.title == "Stranger (vendor)"
 
 
-def test_ratios_between_devices_are_taken_at_a_shape_that_both_ran(results):
-    alpha, _, cpu = (winners(device, "Dgemm") for device in read_survey([results]).devices)
-    assert next(iter(alpha.values())).variant == "tensor"  # and not the faster cublas
-    assert ratio(alpha, cpu) == (pytest.approx(30000 * 1.6 / 8 / (60 * 0.8)), "row NN 1024³")
-    assert ratio(alpha, {}) is None
+def test_a_ratio_is_of_the_best_variants_over_the_shapes_that_both_ran(results):
+    alpha, _, cpu = (winners(device, "LU") for device in read_survey([results]).devices)
+    assert {row.variant for row in alpha.values()} == {"blocked"}  # and not the vendor's, which is faster
+    assert standing(alpha, cpu) == (pytest.approx(30000 * 0.6 / 16), pytest.approx(60 * 0.6 / 2), 2, False)
+    assert standing(alpha, {}) is None
+
+
+@pytest.mark.parametrize(("factor", "noise", "is_tie"), [(1, 1, True), (1.2, 1, False), (1.2, 30, True)])
+def test_cards_that_each_win_a_shape_get_reciprocal_ratios(tmp_path, factor, noise, is_tie):
+    for name, rates in {"A": (100, 104), "B": (103 * factor, 100 * factor)}.items():
+        rows = [row(f"Sort/radix/n:{n}", 1, rate, noise_percent=noise) for n, rate in enumerate(rates, 1)]
+        write(tmp_path / f"{name}.json", rows, device=name, clbench_format="1")
+    a, b = (winners(device, "Sort") for device in read_survey([tmp_path]).devices)
+    assert standing(a, b).ratio * standing(b, a).ratio == pytest.approx(1)
+    assert standing(a, b).is_tie == standing(b, a).is_tie == is_tie
+
+
+def test_cards_that_took_turns_are_one_device(tmp_path):
+    for day, card in enumerate("abcadefg", 1):
+        Machine("GPU", card=card, copy=1000 + day).record(tmp_path, commit=f"commit{day}", day=day)
+    survey = read_survey([tmp_path])
+    assert [(device.title, device.ceilings["copy"].value) for device in survey.devices] == [("GPU", 1008)]
+    assert [len(series.points) for series in survey.series] == [8]
+
+
+@pytest.mark.parametrize(
+    ("latest", "best"), [("abc", "c"), ("e", "e"), ("a", "d")], ids=["removed", "renamed", "filtered"]
+)
+def test_a_row_that_no_longer_exists_is_not_the_best(tmp_path, latest, best):
+    for day, variants in enumerate(("abcd", latest), 1):
+        rows = [row(f"Sort/{v}/n:8", 8, 2 if v == "e" else ord(v)) for v in variants]
+        write(tmp_path / f"{day}.json", rows, device="GPU", commit=f"c{day}", date=f"2026-01-0{day}")
+    (device,) = read_survey([tmp_path]).devices
+    assert fastest(device.family("Sort")).variant == best
+    assert "Sort/d/n:8/manual_time" in device.rows
+
+
+def test_the_recorded_devices_follow_a_users_card_even_of_the_same_model(tmp_path):
+    recorded = read_survey([], reference=True).devices
+    assert {"NVIDIA H100 80GB HBM3 · reference", "NVIDIA H200 · reference"} < {d.title for d in recorded}
+    mine = Machine("NVIDIA H200").record(tmp_path)
+    survey = read_survey([mine], reference=True)
+    assert [device.title for device in survey.devices] == ["NVIDIA H200", *(d.title for d in recorded)]
+    assert survey.baseline is survey.devices[0]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +158,7 @@ def test_a_small_shape_that_fits_the_cache_is_not_the_best(tmp_path):
         tmp_path, more=[row("Transpose/vector/double/rows:2048/cols:2048", 1, 9000, "GB/s")]
     )
     (device,) = read_survey([tmp_path]).devices
-    assert str(next(iter(winners(device, "Transpose")))) == "float 8192²"
+    assert str(fastest(device.family("Transpose")).shape) == "float 8192²"
 
 
 def test_files_of_another_suite_are_a_column_each(tmp_path):

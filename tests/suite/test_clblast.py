@@ -141,7 +141,9 @@ def test_a_tuner_that_names_no_winner_is_passed_over(clbench, tmp_path):
 def test_the_rows_vouch_for_their_calls_by_the_parameters(clbench, tmp_path):
     def ids(parameters):
         flag = params_in(tmp_path, xgemm=tuner_output(parameters))
-        cases = support.describe(clbench, "(Dgemm|Transpose)/clblast.*/(row/NN|float)", CPU, flag, "--size=64").rows
+        cases = support.describe(
+            clbench, "(Dgemm|Transpose)/clblast.*/(row/NN|float)", CPU, flag, "--size=64"
+        ).rows
         assert {case["role"] for case in cases} == {"library"}
         return [case["work_id"] for case in cases]
 

@@ -40,7 +40,9 @@ def test_one_wrong_float_fails(clbench, tmp_path, size):
 def test_floats_rounded_as_tf32_rounds_them_fail(clbench, tmp_path):
     rounded = "#define A(i, p) as_float(as_uint(EXACT(i, p)) & ~0x1FFF)\n#define EXACT(i, p) "
     flag = support.mutate(tmp_path, "dgemm/common.cl", "#define A(i, p) ", rounded)
-    assert support.check(clbench, f"Sgemm/naive/{PLAIN}", CPU, "--size=64x64x1000", flag, status=1).failed == 1
+    assert (
+        support.check(clbench, f"Sgemm/naive/{PLAIN}", CPU, "--size=64x64x1000", flag, status=1).failed == 1
+    )
 
 
 def test_the_cpu_kernel_across_its_largest_tiles_and_slabs(clbench):

@@ -96,7 +96,9 @@ def test_one_skipped_update_fails(clbench, tmp_path):
 
 
 def test_a_pivot_that_is_not_the_largest_fails(clbench, tmp_path):
-    flag = support.mutate(tmp_path, "lu/pivot_cpu.cl", "if (size > best->size)", "if (size / 2 > best->size / 2 + (1UL << 50))")
+    flag = support.mutate(
+        tmp_path, "lu/pivot_cpu.cl", "if (size > best->size)", "if (size / 2 > best->size / 2 + (1UL << 50))"
+    )
     assert "none exceeds 1" in support.check(clbench, "LU/pivoted", CPU, "--size=60", flag, status=1).stdout
 
 

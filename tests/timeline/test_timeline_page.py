@@ -1,5 +1,7 @@
 """The timeline in Chromium."""
 
+import json
+
 from made_up_traces import Schedule, factorisation, pipeline, write_trace
 from selenium.webdriver import ActionChains
 
@@ -47,6 +49,28 @@ def test_two_benchmarks_share_a_time_scale_until_told_otherwise(page, tmp_path):
     assert len(set(in_view(page))) == 1
     page.find("#linked").click()
     page.wait(lambda: len(set(in_view(page))) == 2)
+
+
+def test_zooming_one_panel_moves_only_those_that_are_linked_to_it(page, tmp_path):
+    show(page, tmp_path, pipeline("queues"), pipeline("chunked", 4))
+    for linked in (True, False):
+        first, second = in_view(page)
+        page.find("canvas").send_keys("+")
+        assert (in_view(page)[0] != first, in_view(page)[1] != second) == (True, linked)
+        page.find("#linked").click()
+
+
+def test_a_run_is_called_extra_beside_its_rows_median(page, tmp_path):
+    trace = write_trace(tmp_path / "trace.json", pipeline("out_of_order"))
+    document = json.loads(trace.read_text())
+    next(e for e in document["traceEvents"] if e["name"] == "process_name")["args"]["median_ns"] = 3.5e6
+    trace.write_text(json.dumps(document))
+    assert main(["timeline", str(trace), "-o", str(tmp_path / "timeline.html")]) == 0
+    page.open(tmp_path / "timeline.html")
+    assert page.texts(".facts span")[:2] == [
+        "3.73 ms for 7 commands in one extra run",
+        "3.50 ms the row's median",
+    ]
 
 
 def test_hovering_tells_a_commands_times_and_waits(page, tmp_path):

@@ -20,7 +20,9 @@ OFFLINE = ["--quiet", "--no-index", "--no-build-isolation", "--no-cache-dir"]
 @pytest.fixture
 def source(track):
     leftovers = shutil.ignore_patterns("__pycache__", "*.egg-info", ".*")
-    return shutil.copytree(ROOT / "tools", Path("source/tools").absolute(), ignore=leftovers).parent
+    for folder in ("tools", "results"):
+        shutil.copytree(ROOT / folder, Path("source", folder), ignore=leftovers, symlinks=True)
+    return Path("source").absolute()
 
 
 def run(*command):
@@ -37,6 +39,8 @@ def install_and_compare(requirement):
     done = run("venv/bin/clbench-track", "compare", *sides, "--format=html", "--output=page.html")
     assert done.returncode == 1 and "+50.0%" in done.stdout
     assert "+50.0%" in Path("page.html").read_text()
+    table = run("venv/bin/clbench-track", "report", sides[0], "--reference", "--format=text").stdout
+    assert "NVIDIA H200 · reference" in table and "/cublas/" in table
 
 
 def test_from_a_wheel(source):

@@ -60,7 +60,7 @@ def _headline_column(device: Device) -> list[tuple[str, str]]:
         ("fp32 FMA ceiling, GFLOPS", ceiling("fp32") if device.family("Sgemm") else ABSENT),
         *gemm("Sgemm"),
         ("LU without pivoting, GFLOPS", best(blocked)),
-        ("… vendor's nearest", vendor(blocked)),
+        ("… vendor's, also without", vendor(blocked)),
         ("LU with pivoting, GFLOPS", best(pivoted)),
         ("… vendor's getrf", vendor(pivoted)),
     ]

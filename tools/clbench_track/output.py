@@ -5,12 +5,29 @@ import os
 import secrets
 import shutil
 import sys
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
 from clbench_track.errors import TrackError
 from clbench_track.escape import printable
+
+_FORMAT_OF_SUFFIX = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".json": "json",
+    ".xml": "junit",
+    ".html": "html",
+    ".htm": "html",
+}
+
+
+def implied_format(path: Path | None, formats: Container[str], default: str) -> str:
+    """The one of `formats` that a file's name asks for."""
+    implied = _FORMAT_OF_SUFFIX.get(path.suffix.lower()) if path else None
+    return implied if implied and implied in formats else default
 
 
 def is_stdout(path: Path | None) -> bool:

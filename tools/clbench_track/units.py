@@ -15,8 +15,16 @@ def format_time(nanoseconds: float) -> str:
     return f"{format_number(nanoseconds / scale) if nanoseconds else 0} {unit}"
 
 
+def rate_parts(value: float, unit: str) -> tuple[str, str]:
+    """The figure and its unit. Very many millions of items become billions, or trillions."""
+    for prefix, larger in ("MG", "GT"):
+        if unit.startswith(f"{prefix} ") and value >= 10_000:
+            value, unit = value / 1000, larger + unit[1:]
+    return format_number(value), unit
+
+
 def format_rate(value: float, unit: str) -> str:
-    return f"{format_number(value)} {unit}"
+    return " ".join(rate_parts(value, unit))
 
 
 def format_change(change: float) -> str:
@@ -28,5 +36,5 @@ def format_change(change: float) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """`1 run`, `2 runs`."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    """`1 row`, `2 rows`, `2 processes`."""
+    return f"{number} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"

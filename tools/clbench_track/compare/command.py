@@ -62,7 +62,9 @@ def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
         default="changed",
         help="which rows a long table lists (changed)",
     )
-    parser.add_argument("--format", choices=FORMATS, default="text", help="the output format (text)")
+    parser.add_argument(
+        "--format", choices=FORMATS, help="default: what the output's name implies, else text"
+    )
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, help="write that format here, and print the text table"
     )

@@ -84,10 +84,7 @@ class Comparison:
         accepted = sum(bool(row.accepted_by) and row.verdict is Verdict.SLOWER for row in rows)
         if accepted:
             text += f"; {count(accepted, 'slowdown')} accepted"
-        # These are left out of the count of undecided rows, so the tally must not seem to contradict it.
-        aside = Counter(row.word for row in rows if row.exemption and row.verdict is Verdict.INCONCLUSIVE)
-        counts = [f"{number} {word}" for word, number in (tally(rows) - aside).items()]
-        counts += [f"{number} {word} but not gated" for word, number in aside.items()]
+        counts = [f"{number} {word}" for word, number in tally(rows).items()]
         return f"{self.outcome}: {text} ({', '.join(counts)})."
 
     def _failures(self) -> Iterator[str]:
@@ -101,9 +98,18 @@ class Comparison:
 
 
 def tally(rows: Sequence[Judgement]) -> Counter[str]:
-    """How many rows have each verdict, worst first."""
+    """How many rows have each verdict, worst first.
+
+    Those that would count against the gate but are exempt come apart, or the tally would contradict it.
+    """
     order = list(Verdict)
-    return Counter(row.word for row in sorted(rows, key=lambda row: order.index(row.verdict)))
+    ranked = sorted(rows, key=lambda row: (_is_excused(row), order.index(row.verdict)))
+    return Counter(row.word + " but not gated" * _is_excused(row) for row in ranked)
+
+
+def _is_excused(row: Judgement) -> bool:
+    counts = row.verdict in (Verdict.FAILED, Verdict.SLOWER, Verdict.INCONCLUSIVE, Verdict.MISSING)
+    return counts and bool(row.exemption) and not row.accepted_by
 
 
 def _counts_as_seen(row: Judgement) -> bool:

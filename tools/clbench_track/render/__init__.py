@@ -4,7 +4,7 @@ import importlib
 from pathlib import Path
 
 from clbench_track.compare.outcome import Comparison
-from clbench_track.output import is_stdout, write_output
+from clbench_track.output import implied_format, is_stdout, write_output
 from clbench_track.render import text
 from clbench_track.terminal import Terminal
 
@@ -19,8 +19,11 @@ FORMATS = {
 }
 
 
-def publish(comparison: Comparison, output_format: str, path: Path | None, show: str = "changed") -> None:
+def publish(
+    comparison: Comparison, output_format: str | None, path: Path | None, show: str = "changed"
+) -> None:
     """Prints the chosen format; or writes it to `path`, and prints the text table for whoever is watching."""
+    output_format = output_format or implied_format(path, FORMATS, "text")
     to_file, show_all = not is_stdout(path), show == "all"
     if to_file or output_format == "text":
         write_output(text.render(comparison, show_all, Terminal.detect()))

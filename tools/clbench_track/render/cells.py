@@ -7,7 +7,7 @@ from clbench_track.compare.counters import format_value
 from clbench_track.compare.policy import FailOn
 from clbench_track.compare.verdicts import Judgement, Section, Side, Verdict
 from clbench_track.model import Rate, short_name
-from clbench_track.units import count, format_change, format_number, format_rate, format_time
+from clbench_track.units import count, format_change, format_rate, format_time, rate_parts
 
 HEADER = ("Benchmark", "Base", "New", "Rate", "Change", "Interval", "Verdict")
 TEXT_COLUMNS = (0, 6)
@@ -138,6 +138,6 @@ def _is_quiet(row: Judgement) -> bool:
 def _rates(base: Rate | None, new: Rate | None) -> str:
     if all(rate.unit.startswith("M ") and rate.value < 1 for rate in (base, new) if rate):
         base, new = (rate and Rate(rate.value * 1e6, rate.unit.removeprefix("M ")) for rate in (base, new))
-    if base and new and base.unit == new.unit:
-        return f"{format_number(base.value)} → {format_rate(*new)}"
+    if base and new and rate_parts(*base)[1] == rate_parts(*new)[1]:
+        return f"{rate_parts(*base)[0]} → {format_rate(*new)}"
     return " → ".join(format_rate(*rate) for rate in (base, new) if rate)

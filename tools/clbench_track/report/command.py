@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clbench_track.config import find_config
 from clbench_track.errors import Exit
-from clbench_track.output import tell
+from clbench_track.output import implied_format, tell
 from clbench_track.report import page, side_by_side
 from clbench_track.report.survey import Survey, read_survey
 from clbench_track.sources import add_reader_arguments, make_reader
@@ -13,7 +13,6 @@ from clbench_track.terminal import Terminal
 from clbench_track.web.command_line import add_page_arguments, deliver
 
 _FORMATS = ("html", "text", "markdown", "csv")
-_FORMAT_OF_SUFFIX = {".txt": "text", ".md": "markdown", ".csv": "csv"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,14 +27,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--format", choices=_FORMATS, help="default: what the output's name implies, else html")
     add("--baseline", default="", metavar="DEVICE", help="part of the name of the device that ratios are to")
+    add("--reference", action="store_true", help="add the recorded devices that ship with this tool")
     add("--config", type=Path, metavar="FILE", help="TOML: renames and devices (the nearest)")
     add_reader_arguments(parser)
     add_page_arguments(parser, title="Benchmark report")
 
 
 def run(args: argparse.Namespace) -> int:
-    survey = read_survey(args.paths, args.filter, args.baseline, find_config(args.config), make_reader(args))
-    form = args.format or _FORMAT_OF_SUFFIX.get(args.output.suffix.lower() if args.output else "", "html")
+    config, reader = find_config(args.config), make_reader(args)
+    survey = read_survey(args.paths, args.filter, args.baseline, config, reader, args.reference)
+    form = args.format or implied_format(args.output, _FORMATS, "html")
     output = args.output or (Path("report.html") if form == "html" else None)
     deliver(_render(survey, form, args), output, survey.files)
     if form in ("html", "csv"):

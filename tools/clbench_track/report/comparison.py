@@ -43,6 +43,7 @@ def _row(judgement: Judgement, place: int, section: Section) -> dict[str, object
         "verdict": judgement.verdict.value,
         "rank": place,
         "word": judgement.word,
+        "exemption": judgement.exemption,
         "baseText": base_text,
         "newText": new_text,
         "remarks": list(dict.fromkeys(filter(None, remarks))),

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import median
@@ -21,7 +21,10 @@ _POCL_PREFIX = re.compile(r"(pthread|cpu|basic)-(skylake-avx512|[a-z0-9_]+)-(?=.
 
 @dataclass(eq=False)
 class Device:
-    """One card under one label and setting. Each row is from the newest commit that ran it."""
+    """A card, or cards of one model in turn, under one label and setting.
+
+    Each row is from the newest commit that ran it.
+    """
 
     title: str
     runs: list[Run]  # those that gave it a row; the newest of its own first
@@ -52,7 +55,7 @@ class Device:
         )
 
     def family(self, family: str) -> list[Measurement]:
-        return [row for row in self.rows.values() if row.family == family]
+        return [row for row in self.rows.values() if row.family == family and not row.is_gone]
 
     def rivals(self, row: Measurement) -> list[Measurement]:
         """Every variant that timed the same problem."""
@@ -62,7 +65,7 @@ class Device:
     def _problems(self) -> dict[tuple[str, Shape], list[Measurement]]:
         problems = defaultdict(list)
         for row in self.rows.values():
-            if row.time_ns:
+            if row.time_ns and not row.is_gone:
                 problems[row.family, row.shape].append(row)
         return problems
 
@@ -73,20 +76,34 @@ def gather_devices(runs: Sequence[Run], every_series: Sequence[Series]) -> list[
     _add_vendor_runs(devices, [run for run in runs if run.is_vendor])
     place = {run.path: index for index, run in enumerate(runs)}
     devices.sort(key=lambda device: (device.about("device_type") != "gpu", place[device.runs[0].path]))
-    _make_titles_distinct(devices)
     return devices
 
 
 def _devices_of(series: Series) -> Iterable[Device]:
-    # For each card, its runs grouped by the code that they ran, oldest first.
+    # For each card, its runs grouped by the code that they ran.
     cards: dict[object, dict[object, list[Run]]] = defaultdict(lambda: defaultdict(list))
-    for point in (*series.aside, *series.points):
+    age: dict[object, int] = {}
+    for point in (*series.points[::-1], *series.aside[::-1]):
         for run in point.runs:
             anonymous = not (run.device or run.commit or run.label)
             code = point if run.commit else identity(run, Aspect.POOL)
             cards[run if anonymous else identity(run, Aspect.CARD)][code].append(run)
+            age.setdefault(code, len(age))
+    # A cloud hands out another card for each commit. Only cards that ran the same one stand side by side.
+    columns: list[dict[object, list[Run]]] = []
     for groups in cards.values():
-        yield _device(list(groups.values())[::-1])
+        free = (
+            column
+            for column in columns
+            if all(runs[0].commit for runs in (*column.values(), *groups.values()))
+            and not {runs[0].commit for runs in column.values()}
+            & {runs[0].commit for runs in groups.values()}
+        )
+        if (column := next(free, None)) is None:
+            columns.append(column := {})
+        column |= groups
+    for column in columns:
+        yield _device([column[code] for code in sorted(column, key=age.__getitem__)])
 
 
 def _device(newest_first: list[list[Run]]) -> Device:
@@ -95,17 +112,38 @@ def _device(newest_first: list[list[Run]]) -> Device:
         if device.runs and all(name in device.rows for run in runs for name in run.rows):
             continue
         device.runs += reversed(runs)
-        device.rows |= {name: row for name, row in pool(runs).items() if name not in device.rows}
+        device.rows |= _older_rows(pool(runs), device.rows)
         device.ceilings = _stated_ceilings(runs) | device.ceilings
     # The newest run may have been of a few rows. The fullest shows the order of the suite.
     fullest = max(device.runs, key=lambda run: len(run.rows))
     device.rows = {name: device.rows[name] for name in (*fullest.rows, *device.rows)}
     for row in sorted(device.rows.values(), key=lambda row: -row.shape.volume):
         if row.rate and row.defines_ceiling:
-            device.ceilings.setdefault(row.defines_ceiling, row.rate)
+            stated = device.ceilings.get(row.defines_ceiling, row.rate)
+            device.ceilings[row.defines_ceiling] = Rate(stated.value, row.unit)  # only a row names its items
     names = [(row.defines_ceiling or row.ceiling, row.transfers) for row in device.rows.values()]
     device.bus_ceilings = {name for name, bus in names if bus} - {name for name, bus in names if not bus}
     return device
+
+
+def _older_rows(older: dict[str, Measurement], newer: dict[str, Measurement]) -> dict[str, Measurement]:
+    """Those that `newer` lacks.
+
+    A result does not say whether a row was filtered out or no longer exists. One counts as gone where newer
+    commits ran its shape, and with other variants that are new or are at least half of those that it had.
+    """
+    variants: dict[tuple[bool, str, Shape], set[str]] = defaultdict(set)
+    for is_new, rows in enumerate((older, newer)):
+        for row in rows.values():
+            if not is_new or not row.is_gone:
+                variants[bool(is_new), row.family, row.shape].add(row.variant)
+    commits = {row.commit for row in newer.values()}
+
+    def is_gone(row: Measurement) -> bool:
+        then, now = (variants[is_new, row.family, row.shape] for is_new in (False, True))
+        return row.commit not in commits and (bool(now - then) or 2 * len(now) >= len(then))
+
+    return {name: replace(row, is_gone=is_gone(row)) for name, row in older.items() if name not in newer}
 
 
 def _stated_ceilings(runs: list[Run]) -> dict[str, Rate]:
@@ -119,10 +157,13 @@ def _stated_ceilings(runs: list[Run]) -> dict[str, Rate]:
     return {name: Rate(median(rate.value for rate in some), some[0].unit) for name, some in rates.items()}
 
 
+def model_title(name: str) -> str:
+    return (name[prefix.end() :] if (prefix := _POCL_PREFIX.match(name)) else name).strip()
+
+
 def _title(run: Run) -> str:
-    model = run.device[prefix.end() :] if (prefix := _POCL_PREFIX.match(run.device)) else run.device
-    if model or run.label:
-        return " · ".join(filter(None, (model.strip(), run.label)))
+    if run.device or run.label:
+        return " · ".join(filter(None, (model_title(run.device), run.label)))
     return run.context.get("host_name", "Results") if run.commit else run.path.name.split(".json")[0]
 
 
@@ -150,7 +191,7 @@ def _add_vendor_runs(devices: list[Device], runs: list[Run]) -> None:
     devices += [Device(f"{_title(batch[0])} (vendor)", batch, pool(batch)) for batch in unclaimed.values()]
 
 
-def _make_titles_distinct(devices: list[Device]) -> None:
+def make_titles_distinct(devices: list[Device]) -> None:
     """Adds to equal titles whatever tells them apart, and in the end a number."""
     remarks: dict[Device, str] = {}
     for model in {device.model for device in devices}:

@@ -36,7 +36,11 @@ def families_of(devices: Iterable[Device]) -> list[Family]:
     members = defaultdict(list)
     for device in sorted(devices, key=lambda device: -len(device.rows)):
         for row in device.rows.values():
-            if device.is_clbench and (row.variant or (row.work and not row.work_inferred)):
+            if (
+                device.is_clbench
+                and not row.is_gone
+                and (row.variant or (row.work and not row.work_inferred))
+            ):
                 members[row.family].append(row)
     names = dict.fromkeys([*(name for name in SUMMARIES if name in members), *members])
     return sorted((_family(name, members[name]) for name in names), key=lambda f: f.view is View.MATRIX)
@@ -79,9 +83,8 @@ def sibling(device: Device, row: Measurement, variant: str | None) -> Measuremen
 
 
 def vendor_rival(device: Device, row: Measurement) -> Measurement | None:
-    """The vendor's result for the same problem, if possible by the same algorithm. It has no transfers."""
+    """The vendor's result for the same problem, by the same algorithm. It has no transfers."""
     if row.is_vendor or row.transfers:
         return None
-    vendors = [other for other in device.rivals(row) if other.is_vendor]
-    alike = [other for other in vendors if other.algorithm == row.algorithm]
-    return next(iter(alike if alike or row.algorithm else vendors), None)
+    vendors = (other for other in device.rivals(row) if other.is_vendor)
+    return next((other for other in vendors if other.algorithm == row.algorithm), None)

@@ -19,6 +19,7 @@ class Measurement(Row):
     code: Identity  # equal where two measurements ran the same code with the same settings
     note: str  # why it failed or was skipped, or the harness's warning
     tuned: str = ""  # its values from --params
+    is_gone: bool = False  # a newer commit no longer has it
     noise_percent: float | None = None  # within a process
     spread_percent: float | None = None  # between processes: their range over their median
 
@@ -33,6 +34,19 @@ class Measurement(Row):
     @property
     def peak_percent(self) -> float | None:
         return self.counters.get("peak_percent")
+
+    @property
+    def unit(self) -> str:
+        return self.rate.unit if self.rate else ""
+
+    @property
+    def per_watt(self) -> float | None:
+        return self.counters.get(f"{self.headline}/W")
+
+    @property
+    def doubt(self) -> float:
+        """How far another recording may put its time, as a fraction either way."""
+        return max(self.noise_percent or 0, self.spread_percent or 0) / 200
 
     def speed_over(self, other: "Measurement | None") -> float | None:
         """How many times faster this is than `other`. Rates come first: some work grows with the device."""
@@ -76,6 +90,8 @@ def _pool(rows: list[Row]) -> dict[str, Any]:
     spreads = [100 * row.spread for row in timed if row.spread is not None]
     return facts | {
         "note": "; ".join(dict.fromkeys(row.warning for row in timed if row.warning)),
+        "throttle": " ".join(sorted({reason for row in timed for reason in row.throttle.split()})),
+        "commands": min(timed, key=lambda row: abs((row.time_ns or 0) - median(times))).commands,
         "time_ns": median(times),
         "counters": counters,
         "noise_percent": counters.get("noise_percent", median(spreads) if spreads else None),

@@ -44,7 +44,7 @@ def _excess(device: Device, peers: list[Device]) -> dict[str, float]:
         if rivals:
             # The higher median, so that one unusually fast card does not make the rest look slow.
             usual = median_high(other.time_ns for other in rivals if other.time_ns)
-            noise = max(_noise(row), median(map(_noise, rivals)))
+            noise = 2 * max(row.doubt, median(other.doubt for other in rivals))
             groups[_group(row)].append((row.time_ns / usual - 1, noise))
     medians = {
         group: [median(column) for column in zip(*rows, strict=True)] for group, rows in groups.items()
@@ -57,10 +57,6 @@ def _excess(device: Device, peers: list[Device]) -> dict[str, float]:
 def _measures_the_host(row: Measurement) -> bool:
     """Other transfers stay in, because a card in a narrow slot is a slow card."""
     return row.host_dependent and (not row.transfers or "pageable" in row.shape.tags)
-
-
-def _noise(row: Measurement) -> float:
-    return max(row.noise_percent or 0, row.spread_percent or 0) / 100
 
 
 def _group(row: Measurement) -> str:

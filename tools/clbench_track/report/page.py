@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clbench_track.model import Status, short_commit
-from clbench_track.report.best import fastest
+from clbench_track.report.best import contenders, fastest
 from clbench_track.report.devices import Device
 from clbench_track.report.families import Family, View, families_of, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.report.page_data import page_data
 from clbench_track.report.survey import Survey
-from clbench_track.units import count, format_number
+from clbench_track.units import count, rate_parts
 from clbench_track.upgrade import title_of
 from clbench_track.web.page import render_page
 
@@ -19,7 +19,7 @@ from clbench_track.web.page import render_page
 class Card:
     title: str
     lines: list[str]
-    ceilings: list[tuple[str, str, str]]  # what, its figure and its unit
+    ceilings: list[tuple[str, str, str, str]]  # its name, its title, its figure and its unit
     failures: int
     is_slow: bool
 
@@ -61,7 +61,7 @@ def _card(device: Device, *, is_slow: bool) -> Card:
     tuned = sum(bool(row.tuned) for row in device.rows.values())
     origin = [
         commits and f"commit {commits[0]}" + (f" and {len(commits) - 1} earlier" if commits[1:] else ""),
-        count(len(own), "run"),
+        count(len(own), "process"),
         device.about("cache") == "warm" and "warm cache",
         device.about("build_options"),
         device.about("params"),
@@ -69,25 +69,27 @@ def _card(device: Device, *, is_slow: bool) -> Card:
         device.about("verified") in ("false", "no", "0") and "not verified",
     ]
     ceilings = [
-        (title_of(name), format_number(value), unit)
-        for name, (value, unit) in sorted(device.ceilings.items())
+        (name, title_of(name), *rate_parts(*rate))
+        for name, rate in sorted(device.ceilings.items())
         if name not in device.bus_ceilings
     ]
     lines = [
         " · ".join(part for part in parts if isinstance(part, str) and part) for parts in (machine, origin)
     ]
-    failures = sum(row.status is Status.FAILED for row in device.rows.values())
+    failures = sum(row.status is Status.FAILED and not row.is_gone for row in device.rows.values())
     return Card(device.title, lines, ceilings, failures, is_slow)
 
 
 def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
     cells = []
     for family in families:
-        rows = [row for row in device.family(family.name) if row.is_vendor == device.runs[0].is_vendor]
+        rows = contenders(device, family.name)
         if row := fastest(rows):
             rival = vendor_rival(device, row)
             share = row.speed_over(rival)
             remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
+            if not row.is_vendor and row.commit != device.runs[0].commit:
+                remark = "; ".join(filter(None, (remark, f"from commit {short_commit(row.commit)}")))
         else:
             stopped = next((row for row in rows if not row.time_ns), None)
             remark = f"{stopped.status}: {stopped.note}" if stopped else "no rate" if rows else "not run"

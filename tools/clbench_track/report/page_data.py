@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from clbench_track.model import Role, short_commit, short_name
+from clbench_track.model import Command, Role, short_commit, short_name
 from clbench_track.report import roofline
-from clbench_track.report.best import ratio, winners
+from clbench_track.report.best import LEAST_DOUBT, MEASURES, standing, winners
 from clbench_track.report.devices import Device
 from clbench_track.report.families import Family, View, sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
@@ -22,10 +22,11 @@ def page_data(survey: Survey, families: Sequence[Family]) -> Data:
     by_name = {family.name: family for family in families}
     return {
         "baseline": survey.devices.index(survey.baseline),
+        "leastDoubt": LEAST_DOUBT,
         "benchmarks": [_benchmark(rows[name]) for name in names],
         "devices": [_device(device, names, by_name) for device in survey.devices],
         "families": [_family(family, survey.devices) for family in families],
-        "trends": trend_data(survey.series, survey.wanted),
+        "trends": trend_data(survey),
     }
 
 
@@ -45,6 +46,7 @@ def _device(device: Device, names: dict[str, int], families: dict[str, Family]) 
     memory, arithmetic = roofline.roofs(device)
     return {
         "title": device.title,
+        "ceilings": {name: list(rate) for name, rate in device.ceilings.items()},
         "bandwidth": memory and device.ceilings[memory].value,
         "roofs": [[title_of(name), device.ceilings[name].value] for name in arithmetic],
         "rows": [
@@ -57,11 +59,15 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
     """Leaves out what is absent, so that nothing unmeasured can be drawn as zero."""
     numbers = {
         "time": row.time_ns,
-        "rate": row.rate.value if row.rate else None,
-        "peak": row.peak_percent,
+        **{name: measure(row) for name, measure in MEASURES.items()},
+        "clock": row.counters.get("clock_mhz"),
+        "power": row.counters.get("power_w"),
+        "latency": row.counters.get("latency_ns"),
+        "doubt": row.doubt,
         "noise": row.noise_percent,
         "spread": row.spread_percent,
     }
+    family = None if row.is_gone else family
     if family and family.view is View.LADDER:
         numbers |= {counter: row.counters.get(counter) for counter in family.shares}
         numbers["overFirst"] = row.speed_over(sibling(device, row, family.first))
@@ -71,7 +77,10 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
         numbers["intensity"], numbers["operations"] = placement
     older = not row.is_vendor and row.commit != device.runs[0].commit
     texts = {
-        "unit": row.rate.unit if row.rate else "",
+        "unit": row.unit,
+        "throttle": row.throttle,
+        "gone": row.is_gone,
+        "commands": list(map(_command, row.commands)),
         "status": "" if row.time_ns else row.status.value,
         "note": row.note,
         "label": "; ".join(filter(None, (row.label, row.tuned and f"tuned: {row.tuned}"))),
@@ -85,13 +94,30 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
     return {**finite, **{key: text for key, text in texts.items() if text}}
 
 
+def _command(command: Command) -> list[object]:
+    """Its name, count and time, and the rest in words."""
+    ranges = ("×".join(map(str, sizes)) for sizes in (command.global_size, command.local_size) if sizes)
+    facts = (
+        " in groups of ".join(ranges),
+        command.registers and f"{command.registers} registers",
+        command.spill_bytes and f"{command.spill_bytes:,} B spilled",
+        command.local_bytes and f"{command.local_bytes:,} B local",
+    )
+    time = command.time_ns and _rounded(command.time_ns)
+    return [command.name, command.count, time, ", ".join(str(fact) for fact in facts if fact)]
+
+
 def _rounded(value: float) -> float:
     return float(f"{value:.6g}")
 
 
 def _family(family: Family, devices: Sequence[Device]) -> Data:
     best = [winners(device, family.name) for device in devices]
-    ratios = [[ratio(own, baseline) for baseline in best] for own in best]
+    standings = {
+        name: [[standing(own, other, measure) for other in best] for own in best]
+        for name, measure in MEASURES.items()
+        if family.view is not View.MATRIX and any(measure(row) for own in best for row in own.values())
+    }
     keys = {key: None for own in best for shape in own for key, _ in shape.sizes}
     return {
         "name": family.name,
@@ -102,5 +128,6 @@ def _family(family: Family, devices: Sequence[Device]) -> Data:
         "variants": family.variants,
         "axisTitles": {key: TITLES.get(f"{family.name}/{key}", key) for key in keys},
         "counters": [[key, title_of(key.removesuffix("_percent"))] for key in family.shares],
-        "ratios": [[pair if pair and 0 < pair.value < math.inf else None for pair in row] for row in ratios],
+        "units": [next((row.unit for row in own.values()), "") for own in best],
+        "standings": standings,
     }

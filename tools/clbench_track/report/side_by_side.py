@@ -5,8 +5,10 @@ import io
 from collections.abc import Iterator
 
 from clbench_track import escape
-from clbench_track.model import short_name
+from clbench_track.model import short_commit, short_name
+from clbench_track.report.best import standing, winners
 from clbench_track.report.devices import Device
+from clbench_track.report.families import View, families_of
 from clbench_track.report.measurements import Measurement
 from clbench_track.report.survey import Survey
 from clbench_track.terminal import TableRow, Terminal
@@ -54,7 +56,8 @@ def _csv_cells(row: Measurement | None, baseline: Measurement | None) -> list[st
         return [""] * len(_CSV_COLUMNS)
     rate = row.rate.value if row.rate else None
     numbers = (row.time_ns, rate, row.peak_percent, row.noise_percent, row.speed_over(baseline))
-    return [row.status.value, *("" if n is None else f"{n:.9g}" for n in numbers), escape.csv_text(row.note)]
+    note = escape.csv_text("; ".join(_notes(row)))
+    return [row.status.value, *("" if n is None else f"{n:.9g}" for n in numbers), note]
 
 
 def _grid(survey: Survey) -> tuple[list[list[str]], list[str]]:
@@ -66,15 +69,35 @@ def _grid(survey: Survey) -> tuple[list[list[str]], list[str]]:
         if row is None:
             return "–"
         words = list(_words(row, None if device is survey.baseline else survey.baseline.rows.get(name)))
-        if row.note:
-            words.append(f"[{footnotes.setdefault(row.note, len(footnotes) + 1)}]")
+        for note in _notes(row):
+            words.append(f"[{footnotes.setdefault(note, len(footnotes) + 1)}]")
         return " ".join(words)
 
     grid = [["Benchmark", *(device.title for device in survey.devices)]]
     grid += [[short_name(name), *(cell(device, name) for device in survey.devices)] for name in survey.names]
     notes = [f"In brackets: speed over {survey.baseline.title}."] if len(survey.devices) > 1 else []
     notes += [f"[{number}] {note}" for note, number in footnotes.items()]
+    notes += _standings(survey)
     return grid, notes + [f"Slow card: {card.sentence}" for card in survey.slow_cards]
+
+
+def _notes(row: Measurement) -> list[str]:
+    gone = row.is_gone and f"no longer exists; last at commit {short_commit(row.commit)}"
+    return [note for note in (row.note, row.throttle and f"throttled: {row.throttle}", gone) if note]
+
+
+def _standings(survey: Survey) -> Iterator[str]:
+    """For each device, its one ratio in each family."""
+    families = [family.name for family in families_of(survey.devices) if family.view is not View.MATRIX]
+    for device in survey.devices:
+        pairs = {name: standing(winners(device, name), winners(survey.baseline, name)) for name in families}
+        words = [
+            f"{name} {'a tie' if pair.is_tie else f'{format_number(pair.ratio)}×'}"
+            for name, pair in pairs.items()
+            if pair
+        ]
+        if words and device is not survey.baseline:
+            yield f"{device.title}, best variants over the shapes that both ran: {', '.join(words)}."
 
 
 def _words(row: Measurement, baseline: Measurement | None) -> Iterator[str]:

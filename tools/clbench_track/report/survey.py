@@ -8,9 +8,13 @@ from clbench_track.config import Config
 from clbench_track.errors import TrackError
 from clbench_track.experiment import with_models
 from clbench_track.history.series import Series, build_series
-from clbench_track.report.devices import Device, gather_devices
+from clbench_track.model import Run
+from clbench_track.read import read_runs
+from clbench_track.report.devices import Device, gather_devices, make_titles_distinct
 from clbench_track.report.outliers import SlowCard, find_slow_cards
 from clbench_track.sources import Reader
+
+_RECORDED = Path(__file__).parent / "recorded"
 
 
 @dataclass(frozen=True)
@@ -37,21 +41,38 @@ def read_survey(
     baseline: str = "",
     config: Config | None = None,
     reader: Reader | None = None,
+    reference: bool = False,
 ) -> Survey:
-    runs = (reader or Reader()).read(paths)
+    """With `reference`, the devices that ship with the package follow the others."""
+    reader = reader or Reader()
+    runs = reader.read(paths) if paths or reader.store or not reference else []
     config = config or Config()
     runs = with_models(runs, config.devices, config.device_keys)
     series = build_series(runs, [*paths[:1], Path()], config.renames)
     devices = gather_devices(runs, series)
-    if not any(device.rows for device in devices):
+    if runs and not any(device.rows for device in devices):
         raise TrackError(f"there are no benchmarks in {', '.join(map(str, paths)) or 'the store'}")
+    own = list(devices)
+    devices += _recorded_devices(runs) if reference else []
+    make_titles_distinct(devices)
     for device in devices:
         device.rows = {name: row for name, row in device.rows.items() if wanted(name)}
     devices = [device for device in devices if device.rows]
     if not devices:
         raise TrackError("--filter matches no benchmark")
     files = [run.path for run in runs]
-    return Survey(devices, _choose(devices, baseline), find_slow_cards(devices), series, wanted, files)
+    slow_cards = [card for card in find_slow_cards(devices) if card.device in own]
+    return Survey(devices, _choose(devices, baseline), slow_cards, series, wanted, files)
+
+
+def _recorded_devices(own: Sequence[Run]) -> list[Device]:
+    """They are gathered apart, so that none is taken for an earlier state of the user's card."""
+    given = {run.path.resolve() for run in own}
+    runs = [run for run in read_runs(_RECORDED) if run.path.resolve() not in given]
+    devices = gather_devices(runs, build_series(runs, [_RECORDED], Config().renames))
+    for device in devices:
+        device.title += " · reference"
+    return devices
 
 
 def _choose(devices: list[Device], wanted: str) -> Device:

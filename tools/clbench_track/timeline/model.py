@@ -29,6 +29,7 @@ class TracedRun:
     device: str
     lanes: tuple[str, ...]
     commands: tuple[Command, ...]  # in the order of enqueueing
+    median_ns: float | None = None  # of its row's timed runs, which do not include this one
 
     @property
     def start(self) -> int:

@@ -43,6 +43,7 @@ def _run_data(run: TracedRun, names: dict[str, int], *, name_device: bool) -> di
         "title": short_name(run.name) + (f" on {run.device}" if name_device else ""),
         "lanes": run.lanes,
         "duration": run.duration,
+        "median": run.median_ns,
         **occupancy(run.commands)._asdict(),
         "criticalPath": path,
         "criticalBusy": occupancy(run.commands[index] for index in path).busy,

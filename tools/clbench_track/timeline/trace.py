@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +34,15 @@ def _runs(document: Any) -> list[TracedRun]:
         raise FormatError(f"this version reads clbench_format 1, not {about['clbench_format']!r:.40}")
 
     titles: dict[str, str] = {}
+    medians: dict[str, float] = {}
     lanes: dict[str, dict[str, str]] = defaultdict(dict)
     slices: dict[str, list[_Event]] = defaultdict(list)
     for event in document["traceEvents"]:
         match event:
             case {"ph": "M", "name": "process_name", "pid": pid, "args": {"name": str(title)}}:
                 titles[str(pid)] = title
+                if type(median := event["args"].get("median_ns")) in (int, float) and 0 < median < 2**64:
+                    medians[str(pid)] = median
             case {"ph": "M", "name": "thread_name", "pid": pid, "tid": tid, "args": {"name": str(lane)}}:
                 lanes[str(pid)][str(tid)] = lane
             case {"ph": "X"}:
@@ -46,7 +50,8 @@ def _runs(document: Any) -> list[TracedRun]:
     if not slices:
         raise FormatError("the trace holds no commands")
     device = str(about.get("device", ""))
-    return [_run(titles.get(pid, f"process {pid}"), device, lanes[pid], slices[pid]) for pid in slices]
+    runs = {pid: _run(titles.get(pid, f"process {pid}"), device, lanes[pid], slices[pid]) for pid in slices}
+    return [replace(run, median_ns=medians.get(pid)) for pid, run in runs.items()]
 
 
 def _checked(event: _Event) -> _Event:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from clbench_track import __version__
 from clbench_track.escape import printable
-from clbench_track.units import count, format_number
+from clbench_track.units import count, rate_parts
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -32,7 +32,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     environment.globals.update(inline=_inline, packed_plotly=_packed_plotly, version=__version__)
-    environment.filters.update(counted=count, number=format_number)
+    environment.filters.update(counted=count, rate=lambda rate: rate_parts(*rate))
     return environment
 
 

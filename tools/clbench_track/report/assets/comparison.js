@@ -21,12 +21,14 @@ function intervalDrawer(rows) {
         );
 }
 
-function verdictListing(rows) {
-  const verdict = (row) =>
-    element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.word}`);
+function verdictListing(rows, name) {
+  const verdict = (row) => [
+    element(`span.verdict.${row.verdict}`, `${VERDICT_MARKS[row.verdict] ?? "·"} ${row.word}`),
+    row.exemption ? element("small", { title: row.exemption }, "not gated") : null,
+  ];
   const interval = (row) =>
     row.low == null ? "" : `${formatChange(row.low)} to ${formatChange(row.high) || "∞"}`;
-  const withSmall = (text, small) => [text, element("small", small)];
+  const withSmall = (text, small) => [text, small ? element("small", small) : null];
   const side = (title, key) => ({
     title,
     kind: "number",
@@ -40,21 +42,25 @@ function verdictListing(rows) {
       key: (row) => row.name,
       cell: (row) => withSmall(row.name, row.remarks.join("; ")),
     },
-    { title: "Verdict", key: (row) => row.rank, cell: verdict },
+    { title: "Verdict", kind: "bare", key: (row) => row.rank, cell: verdict },
     {
       title: "Change",
       kind: "number",
       key: (row) => row.change,
       cell: (row) => withSmall(formatChange(row.change), interval(row)),
     },
-    { title: "Interval and threshold", key: (row) => row.low, cell: intervalDrawer(rows) },
+    { title: "Interval and threshold", kind: "note", key: (row) => row.low, cell: intervalDrawer(rows) },
     side("Base", "base"),
     side("New", "new"),
   ];
-  const facets = [{ title: "Verdict", key: (row) => row.word }];
-  return listing({ rows, columns, facets, searchText: (row) => row.name, pageSize: 100 });
+  const facets = [
+    { title: "Verdict", key: (row) => row.word },
+    { title: "Gate", key: (row) => (row.exemption ? "not gated" : "gated") },
+  ];
+  const kindOf = (row) => (row.exemption ? "ungated" : "");
+  return listing({ name, rows, columns, facets, kindOf, pageSize: 100 });
 }
 
 document
   .querySelectorAll(".judgements")
-  .forEach((node, index) => node.append(verdictListing(DATA[index]).node));
+  .forEach((node, index) => node.append(verdictListing(DATA[index], `table${index + 1}`).node));

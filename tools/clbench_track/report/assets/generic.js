@@ -2,9 +2,10 @@
 
 function genericSection(rows) {
   const families = groupBy(rows, (row) => row.of.family);
-  let shown = rows;
+  const picker = menu("family", "Family", ["All", ...families.keys()], draw);
+  const shown = () => [rows, ...families.values()][picker.index];
   const curves = () => {
-    const swept = shown.filter((row) => row.time && row.of.sizes[0]?.[1]);
+    const swept = shown().filter((row) => row.time && row.of.sizes[0]?.[1]);
     const stem = ({ of }) => [
       of.family,
       of.variant,
@@ -17,33 +18,26 @@ function genericSection(rows) {
       of: { ...row.of, side: row.of.sizes[0][1], sizes: row.of.sizes.slice(0, 1) },
     });
     const lines = [...groupBy(swept, name)].filter(([, own]) => own.length > 1);
-    return lines.map(([name, own], index) => ({ name, index, rows: own.map(alongFirst) }));
+    return lines.map(([name, own], index) => ({
+      ...deviceLine(own[0].device, own.map(alongFirst)),
+      name,
+      index,
+    }));
   };
   const table = element("div.panel.scroll");
-  const plot = sweepChart(curves, false);
+  const plot = sweepChart(curves);
   const sweep = element(
     "div.panel.sweep.tall",
     element("div.heading", element("h3", "Against size"), element("div.controls", plot.scale)),
     plot.node,
   );
   function draw() {
-    table.replaceChildren(...matrixTable(shown, (benchmark) => benchmark.name));
+    table.replaceChildren(...matrixTable(shown(), (benchmark) => benchmark.name));
     sweep.hidden = !curves().length;
     plot.refresh();
   }
-  const choose = (index) => {
-    shown = [rows, ...families.values()][index];
-    draw();
-  };
-  addEventListener("baselinechange", draw);
-  draw();
+  followSettings(draw);
   const summary =
     "The rate where a benchmark reports one, and otherwise its time, for which a shorter bar is better.";
-  addSection(
-    "Benchmarks",
-    summary,
-    families.size > 1 && menu("Family", ["All", ...families.keys()], choose),
-    sweep,
-    table,
-  );
+  addSection({ title: "Benchmarks", summary, controls: families.size > 1 && picker.node, rows }, sweep, table);
 }

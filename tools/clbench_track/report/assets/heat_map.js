@@ -6,20 +6,15 @@ function heatMapSection(family, all) {
   const kindOf = (row) => [row.of.variant, row.of.tags].filter(Boolean).join(", ") || family.name;
   const groups = groupBy(rows, kindOf);
   const kinds = [...groups.keys()];
-  let kind = highest(kinds, (name) => groups.get(name).filter((row) => row.time).length);
+  const fullest = highest(kinds, (name) => groups.get(name).filter((row) => row.time).length);
+  const draw = () => maps.forEach((map) => map.refresh());
+  const picker = menu(`${family.name}.case`, "Case", kinds, draw, kinds.indexOf(fullest));
   const maps = distinct(rows.map((row) => row.device)).map((device) =>
-    heatMapPanel(family, device, () => groups.get(kind)),
+    heatMapPanel(family, device, () => groups.get(kinds[picker.index])),
   );
-  const choose = (index) => {
-    kind = kinds[index];
-    maps.forEach((map) => map.refresh());
-  };
-  const summary = `${family.summary} Each device has its own colour scale.`;
-  const picker = menu("Case", kinds, choose, kinds.indexOf(kind));
+  followSettings(draw);
   addSection(
-    family.name,
-    summary,
-    picker,
+    { title: family.name, summary: family.summary, controls: picker.node, rows },
     element(
       "div.panels.small",
       maps.map((map) => map.node),
@@ -39,28 +34,29 @@ function heatMapPanel(family, device, rowsOfKind) {
     );
     const reasons = [...stopped.values()].map(([row]) => element("p", reason(row)));
     notes.replaceChildren(...reasons, own().length ? "" : element("p.muted", "Not run."));
-    unit.textContent = metricFor(rowsOfKind(), false).title;
+    unit.textContent = metricFor(rowsOfKind()).title;
     plot.node.hidden = !own().some((row) => row.time);
     plot.refresh();
   }
-  refresh();
   return { node: devicePanel(device, unit, plot.node, notes), refresh };
 }
 
 function heatMapFigure(family, rows, everyDevice) {
-  const { value } = metricFor(everyDevice, false);
+  const { value, format } = metricFor(everyDevice);
   const size = (row, which) => row.of.sizes[which][1];
   const [down, across] = [0, 1].map((which) =>
     distinct(everyDevice.map((row) => size(row, which))).sort((a, b) => a - b),
   );
   const cells = down.map((y) => across.map((x) => rows.find((row) => size(row, 0) === y && size(row, 1) === x)));
-  const top = largest(rows.map(value));
+  const top = largest(everyDevice.map(value));
+  const figure = (row) =>
+    hoverLines(value(row) ? format(value(row)) : "–", againstBaseline(row) && speedText(againstBaseline(row)));
   const [cold, hot] = isDark() ? ["#1d2b3d", "#8ccbfa"] : ["#eaf2fb", "#0a559a"];
   const annotations = rows.map((row) => ({
     x: across.indexOf(size(row, 1)),
     y: down.indexOf(size(row, 0)),
-    text: row.time ? formatNumber(value(row)) : row.status,
-    font: { color: themeColour(value(row) > 0.58 * top ? "surface" : "ink") },
+    text: row.time ? figure(row) : row.status,
+    font: { size: 10, color: themeColour(value(row) > 0.58 * top ? "surface" : "ink") },
     showarrow: false,
   }));
   const sizeAxis = (which, sizes, more = {}) => {

@@ -10,29 +10,34 @@ function ladderSection(family, rows) {
       .map((benchmark) => benchmark.shape),
   );
   const showAll = shapes.length <= 2;
-  let shape = null;
+  const picker = menu(`${family.name}.shape`, "Shape", ["Each device's largest ladder", ...shapes], draw);
   const at = (own, wanted) => own.filter((row) => row.of.shape === wanted);
   const laddersOf = (own) =>
-    showAll ? shapes.map((each) => at(own, each)) : [shape == null ? largestLadder(own) : at(own, shape)];
-  const tags = () => [...byDevice.values()].flatMap(laddersOf).flat()[0].of.tags;
+    showAll
+      ? shapes.map((each) => at(own, each))
+      : [picker.index ? at(own, shapes[picker.index - 1]) : largestLadder(own)];
+  const shown = () => [...byDevice.values()].flatMap(laddersOf).flat();
 
-  const sweep = sweepPanel(family, rows, tags);
+  const sweep = sweepPanel(family, rows, () => shown()[0].of.tags);
   const panels = element("div.panels");
   function draw() {
+    const scale = ladderScale(family, shown());
     const ladders = [...byDevice].flatMap(([device, own]) =>
-      laddersOf(own).map((some) => ladderPanel(family, device, some)),
+      laddersOf(own).map((some) => ladderPanel(family, device, some, scale)),
     );
     panels.replaceChildren(...ladders, sweep?.node ?? "");
     sweep?.refresh();
   }
-  const choose = (index) => {
-    shape = shapes[index - 1];
-    draw();
-  };
-  addEventListener("percentchange", draw);
-  draw();
-  const picker = !showAll && menu("Shape", ["Each device's largest ladder", ...shapes], choose);
-  addSection(family.name, family.summary, picker, panels);
+  followSettings(draw);
+  addSection({ title: family.name, summary: family.summary, controls: !showAll && picker.node, rows }, panels);
+}
+
+/** What all the panels of a section share, so that a bar's length means the same in each. */
+function ladderScale(family, rows) {
+  const metric = metricFor(rows);
+  const longest = Math.max(largest(rows.map(metric.value)), metric.full ?? 0);
+  const columns = ladderColumns(family).filter(({ value }) => rows.some((row) => value(row) != null));
+  return { metric, longest, columns };
 }
 
 /** The rows of the largest shape, a square one if possible, that lacks at most one of the variants. */
@@ -45,17 +50,14 @@ function largestLadder(rows) {
   return highest(square.length ? square : full, ([row]) => volumeOf(row.of));
 }
 
-function ladderPanel(family, device, unordered) {
+function ladderPanel(family, device, unordered, { metric, longest, columns }) {
   if (!unordered.length) return devicePanel(device, "", element("p.muted", "Not run at this shape."));
   const place = (row) => family.variants.indexOf(row.of.variant);
   const rows = [...unordered].sort((a, b) => place(a) - place(b));
-  const metric = metricFor(rows);
-  const longest = Math.max(largest(rows.map(metric.value)), metric.full ?? 0);
   const winner = highest(
     rows.filter((row) => row.time && !row.vendor),
     (row) => -row.time,
   );
-  const columns = ladderColumns(family).filter(({ key }) => rows.some((row) => row[key] != null));
 
   function rung(row) {
     const kind = row.vendor ? "vendor" : row.library ? "library" : "";
@@ -65,36 +67,35 @@ function ladderPanel(family, device, unordered) {
     const figure =
       value == null
         ? element("small", rateText(row))
-        : bar(value / longest, element("span", metric.format(value), warningMark(row)));
-    const cells = columns.map(({ key, title, kind, cell }) =>
-      element(`td.${kind}`, { "data-title": title }, row[key] == null ? null : cell(row[key])),
+        : bar(value / longest, element("span", metric.format(value), caveatMarks(row)));
+    const cells = columns.map(({ value, title, kind, cell }) =>
+      element(`td.${kind}`, { "data-title": title }, value(row) == null ? null : cell(value(row))),
     );
     return element(`tr.${kind}.${row === winner ? "winner" : ""}`, name, element("td.figure", figure), cells);
   }
 
-  const headings = columns.map(({ heading, kind }) => element(`th.${kind}`, heading));
+  const headings = columns.map(({ heading, kind }) => element(`th.${kind}`, { title: heading }, heading));
   const head = element(
     "thead",
     element("tr", element("th", "variant"), element("th", metric.title), headings),
   );
   const table = element("table.ladder", head, element("tbody", rows.map(rung)));
-  const warnings = distinct(rows.filter((row) => row.time && row.note).map((row) => row.note));
-  const notes = warnings.map((warning) => element("p", element("small", `* ${warning}`)));
   return devicePanel(
     device,
     [rows[0].of.shape, element("span.unit", ` · ${metric.title}`)],
     element("div.scroll", table),
-    notes,
+    footnotes(rows),
   );
 }
 
 function ladderColumns(family) {
-  const over = (key, title) => ({ key, title, heading: `vs ${title}`, kind: "number", cell: formatRatio });
+  const over = (title, value, cell = formatRatio) => ({ value, title, heading: `vs ${title}`, kind: "number", cell });
   const cell = (percent) => bar(percent / 100, formatPercent(percent));
   return [
-    over("overFirst", family.first),
-    over("overLibrary", family.library),
-    over("overVendor", "vendor"),
-    ...family.counters.map(([key, title]) => ({ key, title, heading: title, kind: "counter", cell })),
+    over(family.first, (row) => row.overFirst),
+    over(family.library, (row) => row.overLibrary),
+    over("vendor", (row) => row.overVendor),
+    { ...over("baseline", againstBaseline, speedMark), kind: "number.versus" },
+    ...family.counters.map(([key, title]) => ({ value: (row) => row[key], title, heading: title, kind: "counter", cell })),
   ].filter(({ title }) => title);
 }

@@ -2,40 +2,30 @@
 
 const VIEWS = { ladder: ladderSection, "heat map": heatMapSection, matrix: matrixSection };
 
-function metricSwitch() {
-  const buttons = ["Rate", "% of peak"].map((text, index) => {
-    const onclick = () => {
-      buttons.forEach((button, other) => button.setAttribute("aria-pressed", other === index));
-      changeSetting("percent", index === 1);
-    };
-    return element("button", { type: "button", "aria-pressed": index === 0, onclick }, text);
+function measureSwitch() {
+  const buttons = OFFERED_MEASURES.map((key) => {
+    const onclick = () => address.set("measure", key === "rate" ? "" : key);
+    const button = element("button", { type: "button", onclick }, MEASURES[key]);
+    followSettings(() => button.setAttribute("aria-pressed", key === settings.measure));
+    return button;
   });
-  return element("div.segments", { role: "group", "aria-label": "What bars and lines show" }, buttons);
+  return element("div.segments", { role: "group", "aria-label": "Measure" }, buttons);
 }
 
-byId("contents").append(element("a", { href: "#overview" }, "Overview"));
-if (DEVICES.length > 1) {
-  const choose = (index) => changeSetting("baseline", DEVICES[index]);
-  byId("settings").append(
-    menu(
-      "Baseline",
-      DEVICES.map((device) => device.title),
-      choose,
-      DATA.baseline,
-    ),
-  );
-}
-if (DATA.families.length && ROWS.some((row) => row.peak)) byId("settings").append(metricSwitch());
+if (DEVICES.length > 1) byId("settings").append(baselineMenu.node);
+if (OFFERED_MEASURES.length > 1) byId("settings").append(measureSwitch());
 
-for (const show of [showOverviewRatios, showOverallRatios]) {
-  addEventListener("baselinechange", show);
-  show();
-}
+listSection("Overview", byId("overview"));
+followSettings(showOverview);
 
 const familyOf = new Map(DATA.families.map((family) => [family.name, family]));
-const grouped = groupBy(ROWS, (row) => familyOf.get(row.of.family) ?? null);
+const grouped = groupBy(
+  ROWS.filter((row) => !row.gone),
+  (row) => familyOf.get(row.of.family) ?? null,
+);
 for (const family of DATA.families) VIEWS[family.view](family, grouped.get(family));
 if (grouped.has(null)) genericSection(grouped.get(null));
 rooflineSection();
 trendSection();
 rowsSection();
+goToSection();

@@ -1,38 +1,36 @@
 // Benchmarks down and devices across: for the ceilings, and for suites other than clbench.
 
 const MOST_MATRIX_ROWS = 60;
+const LEAST_SIZES_OF_A_CURVE = 5;
+
+const kindredOf = (rows) => [...groupBy(rows, ({ of }) => [of.family, of.variant, of.tags].join("/")).values()];
 
 function matrixTable(rows, nameOf) {
   const devices = distinct(rows.map((row) => row.device));
-  const kindred = groupBy(rows, ({ of }) => [of.family, of.variant, of.tags].join("/"));
-  const inOrder = [...kindred.values()].flatMap((some) =>
-    some.sort((a, b) => volumeOf(a.of) - volumeOf(b.of)),
-  );
+  const inOrder = kindredOf(rows).flatMap((some) => some.sort((a, b) => volumeOf(a.of) - volumeOf(b.of)));
   const groups = [...groupBy(inOrder, (row) => row.of)];
-  const size = (row) => row.rate ?? row.time;
+  const size = (row) => row[measureOf(row)] ?? row.time;
   // With one device there is nothing across to compare with, so bars compare down, within a unit.
-  const scaleKey = (row) => (devices.length > 1 ? row.of.name : "") + row.unit;
+  const scaleKey = (row) => (devices.length > 1 ? row.of.name : "") + unitOf(measureOf(row), row.unit);
   const longest = new Map([...groupBy(rows, scaleKey)].map(([key, same]) => [key, largest(same.map(size))]));
 
-  function cell(row) {
-    if (!row) return element("td.muted", "–");
-    if (!row.time) return element("td", reason(row));
-    const figure = element("span", rateText(row) || formatTime(row.time), warningMark(row));
-    const ratio = element("span.ratio", speedMark(speedOverBaseline(row)));
-    return element(
-      "td",
-      { style: seriesStyle(row.device.index) },
-      bar(size(row) / longest.get(scaleKey(row)), figure, ratio),
-    );
+  function cell(device, row) {
+    const about = { style: seriesStyle(device.index), "data-title": devices.length > 1 ? device.title : null };
+    if (!row) return element("td.muted", about, "–");
+    if (!row.time) return element("td", about, reason(row));
+    const figure = element("span", figureText(row), caveatMarks(row));
+    const ratio = element("span.ratio", speedMark(againstBaseline(row)));
+    return element("td", about, bar(size(row) / longest.get(scaleKey(row)), figure, ratio));
   }
 
   const column = { scope: "col", style: `width: ${78 / devices.length}%` }; // equal, or bars would mislead
   const head = devices.map((device) => element("th", column, swatch(device.index), device.title));
-  const body = groups.slice(0, MOST_MATRIX_ROWS).map(([benchmark, same]) =>
+  const shown = groups.slice(0, MOST_MATRIX_ROWS);
+  const body = shown.map(([benchmark, same]) =>
     element(
       "tr",
       element("th", { scope: "row" }, nameOf(benchmark)),
-      devices.map((d) => cell(same.find((row) => row.device === d))),
+      devices.map((device) => cell(device, same.find((row) => row.device === device))),
     ),
   );
   const rest = groups.length - body.length;
@@ -42,17 +40,30 @@ function matrixTable(rows, nameOf) {
       element("thead", element("tr", element("th"), head)),
       element("tbody", body),
     ),
+    ...footnotes(shown.flatMap(([, same]) => same)),
     rest ? element("p", element("small", `${formatCount(rest, "more benchmark")} under All rows.`)) : "",
   ];
 }
 
+/** A ceiling that ran at many sizes is a curve, on which each level of cache shows as a plateau. */
+function curvePanel(rows) {
+  const lines = () =>
+    [...groupBy(rows, (row) => row.device)].map(([device, own]) => deviceLine(device, own));
+  const plot = sweepChart(lines);
+  followSettings(plot.refresh);
+  const title = element("h3", [rows[0].of.variant, rows[0].of.tags, "against size"].filter(Boolean).join(" "));
+  return element("div.panel.sweep", element("div.heading", title, element("div.controls", plot.scale)), plot.node);
+}
+
 function matrixSection(family, rows) {
-  const panel = element("div.panel.scroll");
-  const draw = () =>
-    panel.replaceChildren(
-      ...matrixTable(rows, ({ variant, shape }) => [variant, " ", element("small", shape)]),
-    );
-  addEventListener("baselinechange", draw);
-  draw();
-  addSection(family.name, family.summary, null, panel);
+  const curves = kindredOf(rows.filter((row) => row.time && row.of.side)).filter(
+    (some) => distinct(some.map((row) => row.of.side)).length >= LEAST_SIZES_OF_A_CURVE,
+  );
+  const drawn = new Set(curves.flat());
+  const others = rows.filter((row) => !drawn.has(row));
+  const panel = element("div.panel.scroll", { hidden: others.length ? null : "" });
+  const nameOf = ({ variant, shape }) => [variant, " ", element("small", shape)];
+  followSettings(() => panel.replaceChildren(...matrixTable(others, nameOf)));
+  const panels = curves.length ? element("div.panels", curves.map(curvePanel)) : null;
+  addSection({ title: family.name, summary: family.summary, rows }, panel, panels);
 }

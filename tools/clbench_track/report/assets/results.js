@@ -11,11 +11,33 @@ const DEVICES = DATA.devices.map((device, index) => {
 
 const ROWS = DEVICES.flatMap((device) => device.rows);
 
-const settings = { baseline: DEVICES[DATA.baseline], percent: false };
+const MEASURES = { rate: "Rate", peak: "% of peak", perWatt: "Per watt" };
+const OFFERED_MEASURES = Object.keys(MEASURES).filter((key) => key === "rate" || ROWS.some((row) => row[key]));
 
-function changeSetting(name, value) {
-  settings[name] = value;
-  dispatchEvent(new Event(`${name}change`));
+const followers = [];
+const redrawFollowers = () => followers.forEach((draw) => draw());
+const baselineMenu = menu(
+  "baseline",
+  "Baseline",
+  DEVICES.map((device) => device.title),
+  redrawFollowers,
+  DATA.baseline,
+);
+address.watch("measure", redrawFollowers);
+
+const settings = {
+  get baseline() {
+    return DEVICES[baselineMenu.index];
+  },
+  get measure() {
+    return OFFERED_MEASURES.find((key) => key === address.get("measure")) ?? "rate";
+  },
+};
+
+/** Calls `draw` now, and whenever a setting changes. */
+function followSettings(draw) {
+  followers.push(draw);
+  draw();
 }
 
 /** A Map from each key to its items, in order of appearance. */
@@ -33,38 +55,63 @@ const highest = (items, key) => items.reduce((best, item) => (key(item) > key(be
 
 const volumeOf = (benchmark) => benchmark.sizes.reduce((product, [, size]) => product * size, 1);
 
-const rateText = (row) => (row.rate ? `${formatNumber(row.rate)} ${row.unit}` : "");
+const rateText = (row) => (row.rate ? formatRate(row.rate, row.unit) : "");
 
-const rowHover = (row) =>
-  hoverLines(
+/** The chosen measure, if this row has it. */
+const measureOf = (row) => (row[settings.measure] ? settings.measure : "rate");
+
+const unitOf = (measure, unit) => ({ rate: unit, peak: "of peak", perWatt: `${unit}/W` })[measure];
+
+function figureText(row) {
+  const measure = measureOf(row);
+  if (!row[measure]) return formatTime(row.time);
+  const unit = unitOf(measure, row.unit);
+  return measure === "peak" ? `${formatPercent(row.peak)} ${unit}` : formatRate(row[measure], unit);
+}
+
+function rowHover(row) {
+  const pair = againstBaseline(row);
+  return hoverLines(
     row.of.name,
     row.device.title,
     rateText(row),
-    formatTime(row.time),
+    formatTime(row.latency ?? row.time),
     row.peak && `${formatPercent(row.peak)} of peak`,
+    row.perWatt && `${formatNumber(row.perWatt)} ${row.unit}/W`,
+    row.throttle && `throttled: ${row.throttle}`,
+    pair && `${speedText(pair)} the baseline`,
   );
-
-/** Rates come before times, because some benchmarks size their work to fill the device. */
-function speedOverBaseline(row) {
-  const other = settings.baseline.rowOf.get(row.of);
-  if (!row.time || !other?.time || other === row) return null;
-  return row.rate && other.rate && row.unit === other.unit ? row.rate / other.rate : other.time / row.time;
 }
 
-/** What bars and lines show for `rows`: the percent of peak where asked for, else the rate, else the time. */
-function metricFor(rows, percent = settings.percent) {
-  if (percent && rows.some((row) => row.peak)) {
-    return { title: "% of peak", value: (row) => row.peak, format: formatPercent, full: 100 };
-  }
+/** A ratio, and whether it lies within the doubt about the two figures. */
+const comparison = (speed, doubt = 0) => ({
+  speed,
+  doubt,
+  tie: Math.abs(Math.log(speed)) <= Math.max(doubt, DATA.leastDoubt),
+});
+
+/** By the figure that is shown. Rates come before times, because some work grows with the device. */
+function againstBaseline(row) {
+  const other = settings.baseline.rowOf.get(row.of);
+  if (!row.time || !other?.time || row.device === settings.baseline) return null;
+  const [measure, doubt] = [measureOf(row), Math.hypot(row.doubt, other.doubt)];
+  if (measure !== measureOf(other)) return null;
+  const alike = row[measure] && other[measure] && row.unit === other.unit;
+  return comparison(alike ? row[measure] / other[measure] : other.time / row.time, doubt);
+}
+
+/** What bars and lines show for `rows`: the chosen measure where some have it, else the rate, else the time. */
+function metricFor(rows) {
   const timed = rows.filter((row) => row.time);
-  if (timed.length && timed.every((row) => row.unit && row.unit === timed[0].unit)) {
-    return { title: timed[0].unit, value: (row) => row.rate, format: formatNumber };
+  const all = (test) => timed.length && timed.every(test);
+  const of = (key, title, more) => ({ title, value: (row) => row[key], format: formatNumber, ...more });
+  const offered = (measure) => settings.measure === measure && timed.some((row) => row[measure]);
+  if (offered("peak")) return of("peak", MEASURES.peak, { format: formatPercent, full: 100 });
+  if (all((row) => row.latency)) return of("latency", "latency, ns");
+  if (all((row) => row.unit && row.unit === timed[0].unit)) {
+    const measure = offered("perWatt") ? "perWatt" : "rate";
+    return of(measure, unitOf(measure, timed[0].unit));
   }
   const [scale, unit] = timeUnit(largest(timed.map((row) => row.time)));
-  return {
-    title: `time, ${unit}`,
-    value: (row) => row.time && row.time / scale,
-    format: formatNumber,
-    isTime: true,
-  };
+  return { title: `time, ${unit}`, value: (row) => row.time && row.time / scale, format: formatNumber };
 }

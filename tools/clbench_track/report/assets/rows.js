@@ -1,11 +1,20 @@
 // The table of every row.
 
 function rowsSection() {
-  const number = (title, key, format) => ({ title, key, kind: "number", cell: (row) => format(key(row)) });
+  const number = (title, key, format) => ({ title, key, kind: "number", cell: (row) => format(key(row), row) });
+  const inUnit = (unit) => (value, row) => (value ? formatRate(value, unit(row)) : "");
   const remarks = (row) =>
-    [row.note, row.label, row.olderCommit && `from commit ${row.olderCommit}`].filter(Boolean).join("; ");
+    [
+      row.time && row.note,
+      row.throttle && `throttled: ${row.throttle}`,
+      row.label,
+      row.gone && "no longer exists",
+      row.olderCommit && `from commit ${row.olderCommit}`,
+    ]
+      .filter(Boolean)
+      .join("; ");
   const columns = [
-    { title: "Benchmark", kind: "name", key: (row) => row.of.name },
+    { title: "Benchmark", kind: "name", key: (row) => row.of.name, cell: nameAndCommands },
     DEVICES.length > 1 && {
       title: "Device",
       kind: "device",
@@ -13,28 +22,48 @@ function rowsSection() {
       cell: (row) => [swatch(row.device.index), row.device.title],
     },
     number("Time", (row) => row.time, formatTime),
-    { title: "Rate", kind: "number", key: (row) => row.rate, cell: rateText },
+    number("Rate", (row) => row.rate, inUnit((row) => row.unit)),
     number("Of peak", (row) => row.peak, formatPercent),
+    number("Per watt", (row) => row.perWatt, inUnit((row) => `${row.unit}/W`)),
+    number("Clock", (row) => row.clock, inUnit(() => "MHz")),
     number("Noise", (row) => row.noise, formatPercent),
     number("Spread", (row) => row.spread, formatPercent),
-    DEVICES.length > 1 && { ...number("vs baseline", speedOverBaseline, speedMark), always: true },
-    { title: "Note", kind: "note", key: remarks, cell: (row) => (row.time ? remarks(row) : reason(row)) },
+    DEVICES.length > 1 && {
+      ...number("vs baseline", (row) => againstBaseline(row)?.speed, (_, row) => speedMark(againstBaseline(row))),
+      always: true,
+    },
+    {
+      title: "Note",
+      kind: "note",
+      key: (row) => remarks(row) || row.note,
+      cell: (row) => [row.time ? null : reason(row), !row.time && remarks(row) ? "; " : null, remarks(row)],
+    },
   ];
   const place = new Map(DATA.benchmarks.map((benchmark, index) => [benchmark, index]));
+  const statusOf = (row) =>
+    row.gone ? "no longer exists" : (row.status ?? (row.note ? "warning" : row.throttle ? "throttled" : "ok"));
   const table = listing({
+    name: "rows",
     rows: [...ROWS].sort((a, b) => place.get(a.of) - place.get(b.of)),
     columns: columns.filter(
       (column) => column && (column.always || ROWS.some((row) => (column.key(row) ?? "") !== "")),
     ),
-    searchText: (row) => `${row.of.name} ${row.device.title} ${row.note ?? ""}`,
     facets: [
       { title: "Device", key: (row) => row.device.title },
-      { title: "Status", key: (row) => row.status ?? (row.note ? "warning" : "ok") },
+      { title: "Status", key: statusOf },
     ],
     pageSize: 25,
   });
-  addEventListener("baselinechange", table.refresh);
+  followSettings(table.refresh);
   const summary =
-    "Times are medians. Noise is the variation within a process, and spread the range between processes.";
-  addSection("All rows", summary, null, table.node);
+    "Times are medians. Noise is the variation within a process, and spread the range between processes." +
+    (ROWS.some((row) => row.commands) ? " A name opens to show the commands of one run." : "");
+  addSection({ title: "All rows", summary }, table.node);
+}
+
+function nameAndCommands(row) {
+  if (!row.commands) return row.of.name;
+  const line = ([name, count, time, facts]) =>
+    element("li", element("b", name), ` ${count} × ${formatTime(time) || "untimed"}`, facts && `; ${facts}`);
+  return element("details", element("summary", row.of.name), element("ul.commands", row.commands.map(line)));
 }

@@ -1,7 +1,13 @@
 // Rate against size.
 
-/** `lines()` gives [{name, index, rows, dash?}], whose rows each have a `side`. Returns {node, refresh, scale}. */
-function sweepChart(lines, percent = undefined) {
+/** A device's line, which is heavier for the baseline. */
+function deviceLine(device, rows) {
+  const heavy = DEVICES.length > 1 && device === settings.baseline;
+  return { name: device.title, index: device.index, rows, heavy };
+}
+
+/** `lines()` gives [{name, index, rows, dash?, heavy?}], whose rows have a `side`. Returns {node, refresh, scale}. */
+function sweepChart(lines) {
   let logarithmic = null; // decided by the values until the reader decides
   const toggle = element("input", { type: "checkbox" });
   toggle.addEventListener("change", () => {
@@ -11,7 +17,7 @@ function sweepChart(lines, percent = undefined) {
   const plot = chart(() => {
     const chosen = lines().filter((line) => line.rows.length);
     const rows = chosen.flatMap((line) => line.rows);
-    const metric = metricFor(rows, percent);
+    const metric = metricFor(rows);
     const pointsOf = (line) =>
       line.rows
         .filter(metric.value)
@@ -19,14 +25,15 @@ function sweepChart(lines, percent = undefined) {
         .sort((a, b) => a.x - b.x);
     const keys = rows[0]?.of.sizes.map(([key]) => key || "argument").join(" = ") ?? "size";
     const ticks = spacedTicks(rows.map((row) => row.of.side));
+    const format = keys === "bytes" ? formatBytes : formatSize;
     toggle.checked = logarithmic ?? (!metric.full && spansDecades(rows.map(metric.value)));
     return {
       traces: chosen
-        .map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash))
+        .map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash, line.heavy))
         .filter((t) => t.x.length),
       layout: {
         showlegend: chosen.filter((line) => line.name).length <= 12,
-        xaxis: axis(keys, { type: "log", tickvals: ticks, ticktext: ticks.map(formatSize) }),
+        xaxis: axis(keys, { type: "log", tickvals: ticks, ticktext: ticks.map(format) }),
         yaxis: valueAxis(metric.title, toggle.checked),
       },
     };
@@ -37,6 +44,11 @@ function sweepChart(lines, percent = undefined) {
 const spansDecades = (values) => largest(values) * largest(values.map((value) => value && 1 / value)) > 100;
 
 const formatSize = (size) => (size < 1e5 ? `${size}` : size.toLocaleString("en-US", { notation: "compact" }));
+
+function formatBytes(size) {
+  const power = [3, 2, 1].find((n) => size % 1024 ** n === 0);
+  return power ? `${size / 1024 ** power} ${"KMG"[power - 1]}iB` : formatSize(size);
+}
 
 /** The measured sizes, from the largest down, less those whose labels would touch. */
 function spacedTicks(sizes) {
@@ -60,47 +72,36 @@ function sweepPanel(family, rows, tags) {
 
   const best = () =>
     devices.flatMap((device) => [
-      { ...device, name: device.title, rows: bestAtEachSize(on(device, (row) => !row.vendor)) },
-      { ...device, name: "", dash: "dot", rows: bestAtEachSize(on(device, (row) => row.vendor)) },
+      deviceLine(device, bestAtEachSize(on(device, (row) => !row.vendor))),
+      { index: device.index, name: "", dash: "dot", rows: bestAtEachSize(on(device, (row) => row.vendor)) },
     ]);
-  const ofDevice = (device) => () =>
-    variants.map((name, index) => {
+  const ofDevice = (device) => () => {
+    const lines = variants.map((name, index) => {
       const own = on(device, (row) => row.of.variant === name);
       return { name, index, rows: own, dash: own[0]?.vendor ? "dot" : "solid" };
     });
+    const rival = device === settings.baseline ? [] : on(settings.baseline, (row) => !row.vendor);
+    return [...lines, { name: "the baseline's best", index: -1, dash: "dash", rows: bestAtEachSize(rival) }];
+  };
   const ofVariant = (variant) => () =>
-    devices.map((device) => ({
-      ...device,
-      name: device.title,
-      rows: on(device, (row) => row.of.variant === variant),
-    }));
+    devices.map((device) => deviceLine(device, on(device, (row) => row.of.variant === variant)));
   const options = devices.map((device) => [`Every variant on ${device.title}`, ofDevice(device)]);
   if (devices.length > 1) {
     options.unshift(["Best variant on each device", best]);
     options.push(...variants.map((variant) => [`${variant} on each device`, ofVariant(variant)]));
   }
 
-  let lines = options[0][1];
-  const plot = sweepChart(() => lines());
+  const titles = options.map(([text]) => text);
+  const picker = menu(`${family.name}.show`, "Show", titles, () => refresh());
+  const lines = () => options[picker.index][1]();
+  const plot = sweepChart(lines);
   const remark = element("small");
   const refresh = () => {
     const dotted = lines().some((line) => !line.name && line.rows.length);
     remark.textContent = [tags(), dotted && "dotted: the vendor's library"].filter(Boolean).join(" · ");
     plot.refresh();
   };
-  const choose = (index) => {
-    lines = options[index][1];
-    refresh();
-  };
-  const controls = element(
-    "div.controls",
-    menu(
-      "Show",
-      options.map(([text]) => text),
-      choose,
-    ),
-    plot.scale,
-  );
+  const controls = element("div.controls", picker.node, plot.scale);
   const heading = element("div.heading", element("h3", "Against size ", remark), controls);
   return { node: element("div.panel.sweep", heading, plot.node), refresh };
 }

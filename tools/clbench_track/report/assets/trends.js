@@ -1,117 +1,173 @@
-// One benchmark at a time over commits, with the lasting steps that were detected.
+// One benchmark at a time over commits, with its steps, creeps and failures.
 
-const stepChange = (step) => step.after / step.before - 1;
+const COMMIT_LABEL_PIXELS = 95;
+
+const stillFails = (event) => event.kind === "failure" && event.mended == null;
+
+function eventText(event) {
+  if (event.kind === "failure") {
+    return `${stillFails(event) ? "failing for" : "failed for"} ${formatCount(event.failed.length, "commit")}`;
+  }
+  const change = `${formatChange(event.change)} ${event.change > 0 ? "slower" : "faster"}`;
+  return event.kind === "creep" ? `${change}, creeping` : change;
+}
+
+const eventColour = (event) => (event.change < 0 ? "good" : "bad");
 
 function trendSection() {
   if (!DATA.trends.length) return;
-  const steps = DATA.trends.flatMap((trend) => trend.steps.map((step) => ({ ...step, trend })));
-  const stepped = groupBy(steps, (step) => step.name);
+  const events = DATA.trends
+    .flatMap((trend) => trend.events.map((event) => ({ ...event, trend })))
+    .sort((a, b) => stillFails(b) - stillFails(a));
   const names = distinct([
-    ...stepped.keys(),
+    ...events.map((event) => event.name),
     ...DATA.trends.flatMap((trend) => trend.benchmarks.map(([name]) => name)),
   ]);
-  let name = names[0];
-
-  const panels = DATA.trends.map((trend) => {
-    const times = new Map(trend.benchmarks);
-    const plot = chart(() =>
-      trendFigure(
-        trend,
-        times.get(name),
-        trend.steps.filter((step) => step.name === name),
-      ),
-    );
-    const node = element("div.panel", element("h3", trend.title), plot.node);
-    const refresh = () => {
-      node.hidden = !times.has(name);
-      plot.refresh();
-    };
-    return { node, refresh };
-  });
-  const titles = names.map((text) =>
-    stepped.has(text) ? `${text} (${formatCount(stepped.get(text).length, "step")})` : text,
-  );
-  const picker = menu("Benchmark", titles, choose);
-  function choose(index) {
-    name = names[index];
-    picker.querySelector("select").selectedIndex = index;
+  const picker = menu("trend", "Benchmark", names, draw);
+  const panels = DATA.trends.map((trend) => trendPanel(trend, () => names[picker.index]));
+  function draw() {
     panels.forEach((panel) => panel.refresh());
   }
-  choose(0);
+  followSettings(draw);
 
-  const found = steps.length
-    ? `${formatCount(steps.length, "lasting step")} found.`
-    : "No lasting step was found.";
-  const table = steps.length ? stepListing(steps, (step) => choose(names.indexOf(step.name))).node : null;
+  const counted = (test, noun) => events.some(test) && formatCount(events.filter(test).length, noun);
+  const found = [
+    counted((event) => event.kind === "step", "lasting step"),
+    counted((event) => event.kind === "creep", "slow creep"),
+    counted((event) => event.kind === "failure", "failure"),
+  ].filter(Boolean);
+  const summary = `Each benchmark over commits. Found: ${found.join(", ") || "no lasting step and no failure"}.`;
   addSection(
-    "Trends",
-    `Time over commits; lower is better. ${found}`,
-    picker,
+    { title: "Trends", summary, controls: picker.node },
     element(
       "div.panels",
-      panels.map((p) => p.node),
+      panels.map((panel) => panel.node),
     ),
-    table,
+    events.length ? eventListing(events, (event) => picker.choose(names.indexOf(event.name))).node : null,
   );
 }
 
-function stepListing(rows, onPick) {
-  const link = (step) => element("button.link", { type: "button", onclick: () => onPick(step) }, step.name);
-  const change = (step) =>
-    element(stepChange(step) > 0 ? "span.bad" : "span.good", formatChange(stepChange(step)));
-  const columns = [
-    { title: "Benchmark", kind: "name", key: (step) => step.name, cell: link },
-    { title: "Device", kind: "device", key: (step) => step.trend.title },
-    { title: "First commit", key: (step) => step.at, cell: (step) => step.trend.commits[step.at] },
-    { title: "Time", kind: "number", key: stepChange, cell: change },
-    { title: "What differs", kind: "note", key: (step) => step.differences },
-  ];
-  return listing({ rows, columns, searchText: (step) => `${step.name} ${step.trend.title}`, pageSize: 10 });
+function trendPanel(trend, chosenName) {
+  const times = new Map(trend.benchmarks);
+  const latest = () => DEVICES[trend.device]?.rows.find((row) => row.of.name === chosenName());
+  const events = () => trend.events.filter((event) => event.name === chosenName());
+  const plot = chart(() => trendFigure(trend, times.get(chosenName()), events(), latest(), plot.node.clientWidth));
+  const state = element("small");
+  const refresh = () => {
+    const [row, failure] = [latest(), events().find(stillFails)];
+    const figure = row?.time && !row.gone && [`latest: ${figureText(row)} `, speedMark(againstBaseline(row))];
+    const fails = failure && element("b.bad", `✕ fails since ${trend.commits[failure.at]}`);
+    state.replaceChildren(element("span", fails || figure || (row?.gone ? "no longer exists" : "")));
+    node.hidden = !times.has(chosenName());
+    plot.refresh();
+  };
+  const node = element("div.panel", element("div.heading", element("h3", trend.title), state), plot.node);
+  return { node, refresh };
 }
 
-function trendFigure(trend, times, steps) {
+function eventListing(rows, onPick) {
+  const link = (event) => element("button.link", { type: "button", onclick: () => onPick(event) }, event.name);
+  const commit = (title, key) => ({
+    title,
+    kind: "commit",
+    key: (event) => event[key],
+    cell: ({ trend, kind, from, [key]: x }) =>
+      (kind === "creep" && key === "at" ? `${trend.commits[from + 1]} … ` : "") + (trend.commits[x] ?? ""),
+  });
+  const columns = [
+    { title: "Benchmark", kind: "name", key: (event) => event.name, cell: link },
+    { title: "Device", kind: "device", key: (event) => event.trend.title },
+    {
+      title: "What happened",
+      kind: "bare",
+      key: (event) => event.change ?? Number.MAX_VALUE,
+      cell: (event) => element(`span.${eventColour(event)}`, eventText(event)),
+    },
+    commit(rows.some((event) => event.change < 0) ? "Last before" : "Last good", "from"),
+    commit(rows.some((event) => event.change < 0) ? "First after" : "First bad", "at"),
+    rows.some((event) => event.mended != null) && commit("Mended", "mended"),
+    { title: "What differs, or the error", kind: "note", key: (event) => event.note },
+  ];
+  return listing({ name: "trends", rows, columns: columns.filter(Boolean), pageSize: 10 });
+}
+
+/** A percent of peak is of today's ceiling, so that it moves just as the time does. */
+function trendScale(times, latest) {
+  if (settings.measure === "peak" && latest?.peak) {
+    return { title: "% of peak; higher is better", of: (time) => (latest.peak * latest.time) / time };
+  }
   const [scale, unit] = timeUnit(largest(times));
-  const points = times
-    .map(
-      (time, x) =>
-        time && { x, y: time / scale, hover: hoverLines(trend.commits[x], trend.dates[x], formatTime(time)) },
-    )
-    .filter(Boolean);
-  const trace = lineTrace(0, "", points);
+  return { title: `time, ${unit}; lower is better`, of: (time) => time / scale };
+}
+
+function trendFigure(trend, times, events, latest, width) {
+  const scale = trendScale(times, latest);
+  const hover = (x, text) => hoverLines(trend.commits[x], trend.dates[x], text);
+  const errors = new Map(events.flatMap((event) => (event.failed ?? []).map((x) => [x, event.note])));
+  // A failure breaks the line; a commit that merely did not run the benchmark does not.
+  const points = [...times.keys()]
+    .filter((x) => times[x] || errors.has(x))
+    .map((x) => ({ x, y: times[x] && scale.of(times[x]), hover: hover(x, formatTime(times[x])) }));
+  const top = 1.3 * largest(points.map((point) => point.y)) || 1;
+  const trace = lineTrace(trend.device ?? 0, "", points);
   trace.marker.size = points.length > 40 ? 4 : 7;
-  const colour = (step) => themeColour(stepChange(step) > 0 ? "bad" : "good");
-  const shapes = steps.map((step) => ({
-    type: "line",
-    x0: step.at - 0.5,
-    x1: step.at - 0.5,
-    yref: "paper",
-    y0: 0,
-    y1: 1,
-    line: { color: colour(step), width: 1.5, dash: "dash" },
-  }));
-  const annotations = steps.map((step, index) => ({
-    x: step.at - 0.5,
-    xanchor: "left",
-    yref: "paper",
-    y: 0.02 + 0.09 * (index % 3),
-    showarrow: false,
-    text: `${formatChange(stepChange(step))} ${stepChange(step) > 0 ? "slower" : "faster"}`,
-    font: { color: colour(step) },
-  }));
-  const tickvals = [...trend.commits.keys()].filter((x) => x % Math.ceil(times.length / 6) === 0);
+  const crosses = [...errors].map(([x, note]) => ({ x, y: top / 20, hover: hover(x, `failed: ${note}`) }));
+  const failures = {
+    ...lineTrace(0, "", crosses),
+    mode: "markers",
+    marker: { symbol: "x", size: 9, color: themeColour("bad") },
+  };
+
+  const gap = (times.length * COMMIT_LABEL_PIXELS) / Math.max(width - 60, 1);
+  const tickvals = [];
+  for (const x of [...events.map((event) => event.at), times.length - 1, ...times.keys()]) {
+    if (tickvals.every((other) => Math.abs(other - x) >= gap)) tickvals.push(x);
+  }
   const xaxis = axis("commit", {
+    range: [-0.5, times.length - 0.5],
     tickvals,
     ticktext: tickvals.map((x) => plain(trend.commits[x])),
+    ticks: "outside",
+    tickangle: 0,
     zeroline: false,
     showgrid: false,
   });
   return {
-    traces: [trace],
+    traces: [trace, failures],
     layout: {
-      shapes,
-      annotations,
+      shapes: events.map(eventShape),
+      annotations: events.map((event, index) => eventLabel(trend, event, index)),
       xaxis,
-      yaxis: axis(`time, ${unit}`, { range: [0, (1.1 * largest(times)) / scale] }),
+      yaxis: axis(scale.title, { range: [0, top] }),
     },
+  };
+}
+
+/** A step is a line between its two commits. A creep or a failure is a band over all of its own. */
+function eventShape(event) {
+  const color = themeColour(eventColour(event));
+  const tall = { yref: "paper", y0: 0, y1: 1 };
+  if (event.kind === "step") {
+    const x = (event.from + event.at) / 2;
+    return { ...tall, type: "line", x0: x, x1: x, line: { color, width: 1.5, dash: "dash" } };
+  }
+  const [x0, x1] = event.failed ? [event.at - 0.5, event.failed.at(-1) + 0.5] : [event.from, event.at];
+  return { ...tall, type: "rect", x0, x1, layer: "below", fillcolor: color, opacity: 0.1, line: { width: 0 } };
+}
+
+function eventLabel(trend, event, index) {
+  const { x0, x1 } = eventShape(event);
+  const leftwards = x0 > trend.commits.length / 2;
+  const commits = [event.from, event.at].filter((x) => x != null).map((x) => trend.commits[x]);
+  return {
+    x: leftwards ? x1 : x0,
+    xanchor: leftwards ? "right" : "left",
+    align: leftwards ? "right" : "left",
+    yref: "paper",
+    y: [1, 0.12, 0.28][index % 3],
+    yanchor: index % 3 ? "bottom" : "top",
+    showarrow: false,
+    text: hoverLines(eventText(event), commits.join(" → ")),
+    font: { color: themeColour(eventColour(event)) },
   };
 }

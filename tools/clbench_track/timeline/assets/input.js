@@ -39,8 +39,8 @@ function listen(canvas, run, onHover) {
     pointers.set(event.pointerId, now);
     if (Math.abs(now - before) > 1) hover(null);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
-    if (other == null) view.pan(fraction(before) - fraction(now));
-    else view.zoom((Math.abs(now - other) + 1) / (Math.abs(before - other) + 1), fraction(other));
+    if (other == null) run.stretch.pan(fraction(before) - fraction(now));
+    else run.stretch.zoom((Math.abs(now - other) + 1) / (Math.abs(before - other) + 1), fraction(other));
   });
   canvas.addEventListener("lostpointercapture", (event) => pointers.delete(event.pointerId));
   canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && hover(null));
@@ -48,8 +48,8 @@ function listen(canvas, run, onHover) {
   canvas.addEventListener(
     "wheel",
     (event) => {
-      if (event.ctrlKey || event.metaKey) view.zoom(Math.exp(-event.deltaY / 250), fraction(event.offsetX));
-      else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) view.pan(event.deltaX / canvas.clientWidth);
+      if (event.ctrlKey || event.metaKey) run.stretch.zoom(Math.exp(-event.deltaY / 250), fraction(event.offsetX));
+      else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) run.stretch.pan(event.deltaX / canvas.clientWidth);
       else return;
       event.preventDefault();
       hover(null);
@@ -60,18 +60,18 @@ function listen(canvas, run, onHover) {
   canvas.addEventListener("dblclick", (event) => {
     const command = commandAt(canvas, run, event);
     hover(null);
-    if (!command) return view.zoom(2, fraction(event.offsetX));
+    if (!command) return run.stretch.zoom(2, fraction(event.offsetX));
     const margin = command.end - command.start;
-    view.show((command.start - margin) / view.scale(run), (command.end + margin) / view.scale(run));
+    run.stretch.show((command.start - margin) / run.stretch.scale, (command.end + margin) / run.stretch.scale);
   });
 
   const keys = {
-    "+": () => view.zoom(2),
-    "=": () => view.zoom(2),
-    "-": () => view.zoom(0.5),
-    0: () => view.fit(),
-    ArrowLeft: () => view.pan(-0.2),
-    ArrowRight: () => view.pan(0.2),
+    "+": () => run.stretch.zoom(2),
+    "=": () => run.stretch.zoom(2),
+    "-": () => run.stretch.zoom(0.5),
+    0: () => run.stretch.fit(),
+    ArrowLeft: () => run.stretch.pan(-0.2),
+    ArrowRight: () => run.stretch.pan(0.2),
   };
   canvas.addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || keys[event.key]?.());
 }

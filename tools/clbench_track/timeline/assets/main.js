@@ -13,23 +13,29 @@ view.onChange = () => {
   });
 };
 
+let shownRuns = RUNS;
+
+function linkRuns() {
+  const shared = byId("linked").checked ? new Stretch(shownRuns) : null;
+  for (const run of shownRuns) run.stretch = shared ?? new Stretch([run]);
+}
+
 /** Runs start on one time scale, unless that would leave the shortest too small to read. */
 function showRuns(runs) {
   const longest = largest(runs.map((run) => run.duration));
-  view.runs = runs;
-  view.linked = byId("linked").checked = runs.every((run) => 12 * run.duration >= longest);
+  shownRuns = runs;
+  byId("linked").checked = runs.every((run) => 12 * run.duration >= longest);
   byId("nothing").hidden = runs.length > 0;
-  view.fit();
+  linkRuns();
 }
 
-byId("zoom-in").addEventListener("click", () => view.zoom(2));
-byId("zoom-out").addEventListener("click", () => view.zoom(0.5));
-byId("fit").addEventListener("click", () => view.fit());
-byId("fit-queued").addEventListener("click", () => view.fit(view.earliest()));
-byId("linked").addEventListener("change", ({ target }) => {
-  view.linked = target.checked;
-  view.fit();
-});
+const forAllPanels = (action) => () => distinct(shownRuns.map((run) => run.stretch)).forEach(action);
+
+byId("zoom-in").addEventListener("click", forAllPanels((stretch) => stretch.zoom(2)));
+byId("zoom-out").addEventListener("click", forAllPanels((stretch) => stretch.zoom(0.5)));
+byId("fit").addEventListener("click", forAllPanels((stretch) => stretch.fit()));
+byId("fit-queued").addEventListener("click", forAllPanels((stretch) => stretch.fit(stretch.earliest)));
+byId("linked").addEventListener("change", linkRuns);
 byId("arrows").addEventListener("change", ({ target }) => {
   view.arrows = target.checked;
   view.onChange();

@@ -13,8 +13,7 @@ const laneTop = (lane) => AXIS_HEIGHT + PATH_HEIGHT + 4 + lane * LANE_HEIGHT;
 function geometry(canvas, run) {
   const width = canvas.clientWidth;
   const left = width < 560 ? 76 : 112;
-  const scale = view.scale(run);
-  const [from, to] = [view.from * scale, view.to * scale];
+  const [from, to] = [run.stretch.from, run.stretch.to].map((share) => share * run.stretch.scale);
   const perPixel = (to - from) / (width - left);
   return { width, left, from, to, perPixel, x: (time) => left + (time - from) / perPixel };
 }

@@ -39,9 +39,11 @@ function runPanel(run) {
 function summaryOf(run) {
   const share = (time) => formatPercent((100 * time) / (run.duration || 1));
   const fact = (value, name, title) => element("span", { title }, element("b", value), ` ${name}`);
+  const extra = run.median ? " in one extra run" : "";
   return element(
     "p.facts",
-    fact(formatTime(run.duration), `for ${formatCount(run.commands.length, "command")}`),
+    fact(formatTime(run.duration), `for ${formatCount(run.commands.length, "command")}${extra}`),
+    run.median && fact(formatTime(run.median), "the row's median", "Of the timed runs, which do not include this one"),
     fact(share(run.overlapped), "overlap", "Time with two or more commands running"),
     fact(share(run.duration - run.busy), "idle", "Time with no command running"),
     fact(share(run.criticalBusy), "critical path", "Time that commands on the critical path were running"),
@@ -64,7 +66,7 @@ function totalsTable(run) {
   ];
   const details = element("details", element("summary", "Time by command"));
   const fill = () =>
-    details.append(listing({ rows: totalsOf(run), columns, searchText: (t) => t.name }).node);
+    details.append(listing({ name: `commands${RUNS.indexOf(run)}`, rows: totalsOf(run), columns }).node);
   details.addEventListener("toggle", fill, { once: true });
   return details;
 }

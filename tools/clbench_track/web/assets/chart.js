@@ -19,8 +19,8 @@ const hoverLines = (...lines) => lines.filter(Boolean).map(plain).join("<br>");
 
 const SYMBOLS = ["circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "star"];
 
-/** A line whose marker differs with its colour, so that neither has to be told apart alone. */
-function lineTrace(index, name, points, dash = "solid") {
+/** A line whose marker differs with its colour, so that neither has to be told apart alone. Index -1 is grey. */
+function lineTrace(index, name, points, dash = "solid", heavy = false) {
   return {
     name: plain(name),
     showlegend: name !== "",
@@ -31,8 +31,8 @@ function lineTrace(index, name, points, dash = "solid") {
     hoverinfo: "text",
     mode: "lines+markers",
     cliponaxis: false,
-    line: { color: seriesColour(index), width: 2, dash },
-    marker: { symbol: SYMBOLS[index % SYMBOLS.length] + (dash === "solid" ? "" : "-open"), size: 7 },
+    line: { color: index < 0 ? themeColour("muted") : seriesColour(index), width: heavy ? 4 : 2, dash },
+    marker: { symbol: SYMBOLS.at(index % SYMBOLS.length) + (dash === "solid" ? "" : "-open"), size: 7 },
   };
 }
 

@@ -14,22 +14,11 @@ function element(selector, ...rest) {
     if (key.startsWith("on")) node.addEventListener(key.slice(2), value);
     else if (value != null) node.setAttribute(key, value);
   }
-  for (const child of rest.flat(2)) if (child != null && child !== false) node.append(child);
+  for (const child of rest.flat(2)) if (child != null && child !== false && child !== "") node.append(child);
   return node;
 }
 
-/** A labelled menu. `onChange` receives the index of the chosen option. */
-function menu(label, options, onChange, chosen = 0) {
-  const select = element(
-    "select",
-    { "aria-label": label, onchange: () => onChange(select.selectedIndex) },
-    options.map((text) => element("option", text)),
-  );
-  select.selectedIndex = chosen;
-  return element("label", label, select);
-}
-
-/** A test for names: every word of the query must match, as plain text or as a regular expression. */
+/** A test for texts: every word of the query must match one, as plain text or as a regular expression. */
 function matcher(query) {
   const tests = query.split(/\s+/).map((word) => {
     const literal = (text) => text.toLowerCase().includes(word.toLowerCase());
@@ -40,7 +29,7 @@ function matcher(query) {
       return literal;
     }
   });
-  return (text) => tests.every((test) => test(text));
+  return (...texts) => tests.every((test) => texts.some((text) => test(text)));
 }
 
 /** Math.max for lists of any length, with missing values left out. */

@@ -6,6 +6,11 @@ const formatNumber = (value) => (Math.abs(value) >= 999.5 ? THOUSANDS.format(val
 
 const formatCount = (number, noun) => `${THOUSANDS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+function formatRate(value, unit) {
+  const larger = { "M ": "G", "G ": "T" }[unit.slice(0, 2)];
+  return larger && value >= 1e4 ? formatRate(value / 1000, larger + unit.slice(1)) : `${formatNumber(value)} ${unit}`;
+}
+
 function timeUnit(nanoseconds) {
   const units = [
     [1e9, "s"],
@@ -25,6 +30,7 @@ const formatPercent = (percent) => (percent == null ? "" : `${percent.toFixed(pe
 
 function formatRatio(ratio) {
   if (ratio == null) return "";
+  if (ratio < 0.01) return `1/${formatNumber(1 / ratio)}`;
   return `${ratio < 0.1 ? ratio.toPrecision(2) : ratio < 1 ? ratio.toFixed(2) : formatNumber(ratio)}×`;
 }
 

@@ -2,24 +2,35 @@
 
 /**
  * A column is {title, key(row), cell(row)?, kind?}: `key` sorts, `cell` shows, `kind` is a CSS class.
- * `searchText(row)` is what the search box looks in. Each of `facets`, {title, key(row)}, adds a menu.
+ * Each of `facets`, {title, key(row)}, adds a menu. `kindOf(row)` is a row's CSS class. The filter looks at
+ * all that the cells say. The address keeps it and the menus under keys that start with `name`.
  * Returns {node, refresh}.
  */
-function listing({ rows, columns, searchText, facets = [], pageSize = 50 }) {
+function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize = 50 }) {
   const body = element("tbody");
   const status = element("span.muted", { role: "status" });
-  const wanted = new Map();
+  const said = new Map(); // each row's texts, once a filter has asked
   let limit = pageSize;
   let order = null;
 
+  const cellsOf = (row) =>
+    columns.map((column) =>
+      element(`td.${column.kind ?? ""}`, { "data-title": column.title }, (column.cell ?? column.key)(row)),
+    );
+
+  function textsOf(row) {
+    if (!said.has(row)) said.set(row, cellsOf(row).flatMap(textsIn));
+    return said.get(row);
+  }
+
   function restart() {
     limit = pageSize;
-    refresh();
+    draw();
   }
 
   function showMore() {
     limit *= 4;
-    refresh();
+    draw();
   }
 
   function sortBy(column, header) {
@@ -29,36 +40,24 @@ function listing({ rows, columns, searchText, facets = [], pageSize = 50 }) {
     restart();
   }
 
-  function facetMenu(facet) {
-    const values = distinct(rows.map(facet.key));
-    const choose = (index) => {
-      wanted.set(facet, values[index - 1]);
-      restart();
-    };
-    return values.length > 1 ? menu(facet.title, ["All", ...values], choose) : null;
-  }
-
-  function refresh() {
+  function draw() {
     const matches = matcher(search.value);
     const inFacets = (row) =>
-      [...wanted].every(([facet, value]) => value == null || facet.key(row) === value);
+      menus.every(({ key, values, picker }) => !picker.index || key(row) === values[picker.index - 1]);
     const chosen = sorted(
-      rows.filter((row) => inFacets(row) && matches(searchText(row))),
+      rows.filter((row) => inFacets(row) && (!search.value.trim() || matches(...textsOf(row)))),
       order,
     );
     const shown = chosen.slice(0, limit);
-    const cell = (row, column) => element(`td.${column.kind ?? ""}`, (column.cell ?? column.key)(row));
-    body.replaceChildren(
-      ...shown.map((row) =>
-        element(
-          "tr",
-          columns.map((column) => cell(row, column)),
-        ),
-      ),
-    );
+    body.replaceChildren(...shown.map((row) => element(`tr.${kindOf(row)}`, cellsOf(row))));
     const total = formatCount(chosen.length, "row");
     more.hidden = shown.length === chosen.length;
     status.textContent = more.hidden ? total : `${shown.length} of ${total}`;
+  }
+
+  function refresh() {
+    said.clear();
+    draw();
   }
 
   const headers = columns.map((column) => {
@@ -66,23 +65,30 @@ function listing({ rows, columns, searchText, facets = [], pageSize = 50 }) {
     const header = element(`th.${column.kind ?? ""}`, { scope: "col" }, button);
     return header;
   });
-  const hint = "Filter by words or a regex";
-  const search = element("input", {
-    type: "search",
-    placeholder: hint,
-    "aria-label": hint,
-    oninput: restart,
-  });
+  const search = searchBox(`${name}.filter`, "Filter by words or a regex", restart);
+  const menus = facets
+    .map((facet) => ({ ...facet, values: distinct(rows.map(facet.key)) }))
+    .filter(({ values }) => values.length > 1)
+    .map((facet) => ({
+      ...facet,
+      picker: menu(`${name}.${facet.title.toLowerCase()}`, facet.title, ["All", ...facet.values], restart),
+    }));
   const more = element("button.more", { type: "button", onclick: showMore }, "Show more");
   const node = element(
     "div.panel.listing",
-    element("div.controls", search, facets.map(facetMenu)),
+    element(
+      "div.controls",
+      search,
+      menus.map(({ picker }) => picker.node),
+    ),
     element("div.scroll", element("table.ruled", element("thead", element("tr", headers)), body)),
     element("div.controls", status, more),
   );
-  refresh();
+  draw();
   return { node, refresh };
 }
+
+const textsIn = (node) => (node.nodeType === Node.TEXT_NODE ? [node.data] : [...node.childNodes].flatMap(textsIn));
 
 /** Rows without a value go last in either direction, and n:256 comes before n:1024. */
 function sorted(rows, order) {
