@@ -1,82 +1,188 @@
-"""Runs the shell commands of the two example workflows on a small project."""
+"""Runs the GitHub Action and the GitLab example against a bare repository and a stand-in for each API."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
+import tempfile
+from functools import reduce
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import yaml
-from track_projects import ROOT, Project
+from track_projects import ROOT, Project, git
+from track_services import TOKEN, service
 
 from clbench_track.read import read_runs
 
 CPU_ONLY = [{"index": "0:0", "name": "CPU", "type": "cpu", "device_id": "1"}]
+STORE = "benchmark-results"
 
 
-def github_job(name):
-    """Each command, and whether it still runs after a failure."""
-    job = yaml.safe_load((ROOT / "examples/ci/github-actions.yml").read_text())["jobs"][name]
-    commands = [(step["run"], "if" in step) for step in job["steps"] if "run" in step]
-    return commands, job["steps"][-1]["with"]["path"]
+class Forge:
+    """A project whose main branch is slower than where the branch `topic` left it."""
+
+    def __init__(self, api):
+        self.api, self.project = api, Project("project")
+        self.tools = Path("action/tools").absolute()
+        self.tools.mkdir(parents=True)
+        shutil.copy(ROOT / "tools/github-action", self.tools)
+        (self.tools / "track").symlink_to(ROOT / "tools/track")
+        (self.tools / "install-deps").symlink_to("/bin/true")  # the tests already have what it installs
+        (self.project.folder / "tools").symlink_to(self.tools)
+        self.git("switch", "--create", "main")
+        self.fork_point = self.project.commit({"a": 100})
+        self.git("branch", "topic")
+        self.tip = self.project.commit({"a": 200})
+        git(".", "clone", "--bare", "project", "server.git")
+
+    def git(self, *arguments):
+        return git(self.project.folder, *arguments)
+
+    def propose(self, time=None, **plan):
+        """Adds a commit to `topic`, and returns it and its merge into main."""
+        self.git("switch", "topic")
+        self.git("commit", "--allow-empty", "--message=words")
+        head = self.project.commit({"a": time}, **plan) if time else self.git("rev-parse", "HEAD")
+        self.git("switch", "--detach", "main")
+        self.git("merge", "--no-ff", "--strategy-option=theirs", "--message=merge", "topic")
+        return head, self.git("rev-parse", "HEAD")
+
+    def run(self, commit, commands, variables):
+        """In a fresh clone. Returns the first failure's status."""
+        self.git("push", "--force", "../server.git", f"{commit}:refs/heads/job")
+        self.work = Path(tempfile.mkdtemp(dir=".")).absolute()
+        git(".", "clone", "--single-branch", "--branch=job", "server.git", self.work)
+        outside = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "GITLAB_", "CI_"))}
+        environment = outside | {"no_proxy": "127.0.0.1"} | {k: str(v) for k, v in variables.items()}
+        statuses = [subprocess.run(["bash", "-ec", c], cwd=self.work, env=environment) for c in commands]
+        return next((done.returncode for done in statuses if done.returncode), 0)
+
+    def github(self, commit, event="push", head=None, origin="own/project", ref="main", **inputs):
+        """Runs the action's own step. Returns its status and its outputs."""
+        action = yaml.safe_load((ROOT / "action.yml").read_text())
+        payload = {"repository": {"default_branch": "main"}}
+        if event.startswith("pull_request"):
+            source = {"sha": head, "repo": {"full_name": origin}}
+            payload["pull_request"] = {"number": 7, "base": {"sha": self.tip}, "head": source}
+        defaults = {name: about["default"] for name, about in action["inputs"].items()}
+        context = {"github": {"event": payload}, "inputs": defaults | {"token": TOKEN} | inputs}
+
+        def value(expression):
+            keys = re.fullmatch(r"\$\{\{ (\S+) }}", expression)[1].split(".")
+            return reduce(lambda within, key: (within or {}).get(key), keys, context) or ""
+
+        files = {name: Path(name).absolute() for name in ("EVENT_PATH", "OUTPUT", "STEP_SUMMARY")}
+        for name, path in files.items():
+            path.write_text(json.dumps(payload) * (name == "EVENT_PATH"))
+        given = files | {"EVENT_NAME": event, "REF": f"refs/heads/{ref}", "REPOSITORY": "own/project"}
+        given |= {"API_URL": self.api.url, "ACTION_PATH": self.tools.parent}
+        step = action["runs"]["steps"][0]
+        variables = {f"GITHUB_{name}": text for name, text in given.items()} | {"RUNNER_TEMP": Path.cwd()}
+        status = self.run(commit, [step["run"]], variables | {k: value(v) for k, v in step["env"].items()})
+        return status, dict(line.split("=", 1) for line in files["OUTPUT"].read_text().splitlines())
+
+    def gitlab(self, commit, name, **variables):
+        jobs = yaml.safe_load((ROOT / "examples/ci/gitlab-ci.yml").read_text())
+        commands = (
+            jobs[".benchmarks"]["before_script"] + jobs[name]["script"] + jobs[name].get("after_script", [])
+        )
+        request = {"IID": 7, "PROJECT_ID": 3, "DIFF_BASE_SHA": self.fork_point} | variables
+        given = {"GPU": "gpu", "GITLAB_TOKEN": TOKEN, "CI_API_V4_URL": f"{self.api.url}/api/v4"}
+        return self.run(commit, commands, given | {f"CI_MERGE_REQUEST_{k}": v for k, v in request.items()})
+
+    def verdicts(self):
+        return [re.findall(r"\*\*(\w+)", comment["body"])[-1] for comment in self.api.comments]
 
 
-def gitlab_job(name):
-    jobs = yaml.safe_load((ROOT / "examples/ci/gitlab-ci.yml").read_text())
-    job = jobs[f"benchmark-{name}"]
-    commands = jobs[job["extends"]]["before_script"] + job["script"]
-    return [(command, False) for command in commands], job["artifacts"]["paths"][0]
+@pytest.fixture
+def forge(track):
+    with service() as api:
+        yield Forge(api)
 
 
-def run_job(job, new_time, **plan):
-    """Returns the job's status and its artifact folder."""
-    project = Project("project")
-    tools = project.folder / "tools"
-    tools.mkdir()
-    (tools / "track").symlink_to(ROOT / "tools/track")
-    (tools / "install-deps").symlink_to("/bin/true")  # the tests already have what it installs
-    base = project.commit({"a": 100}, **plan)
-    project.commit({"a": new_time}, **plan)
-    variables = {
-        "GITHUB_STEP_SUMMARY": str(Path("summary.md").absolute()),
-        "CI_MERGE_REQUEST_DIFF_BASE_SHA": base,
-    }
-    commands, artifact = job
-    status = 0
-    for command, always in commands:
-        if always or not status:
-            done = subprocess.run(["bash", "-ec", command], cwd=project.folder, env=os.environ | variables)
-            status = status or done.returncode
-    return status, project.folder / artifact
+def test_a_pull_request_keeps_one_comment_through_a_failure_a_breakdown_and_a_pass(forge):
+    for time, broken, status, verdict in [
+        (300, False, 1, "FAIL"),
+        (300, True, 2, "The"),
+        (200, False, 0, "PASS"),
+    ]:
+        head, merged = forge.propose(time, broken=broken)
+        result, outputs = forge.github(merged, "pull_request", head)
+        assert (result, forge.verdicts()) == (status, [verdict])
+    assert len(read_runs(Path(outputs["results"]))) == 6
+    assert forge.api.comments[0]["body"].endswith(Path("STEP_SUMMARY").read_text())
 
 
-@pytest.mark.parametrize(("time", "status", "closing"), [(100, 0, "**PASS"), (150, 1, "**FAIL")])
-def test_github_gate(track, time, status, closing):
-    result, artifact = run_job(github_job("gate"), time)
-    summary = Path("summary.md").read_text()
-    assert (result, len(read_runs(artifact))) == (status, 6)
-    assert "| Benchmark |" in summary and closing in summary
+@pytest.mark.parametrize("checked_out", ["merged", "head"])
+def test_a_pull_request_is_not_blamed_for_its_target(forge, checked_out):
+    head, merged = forge.propose()
+    assert forge.github(merged if checked_out == "merged" else head, "pull_request", head)[0] == 0
+    assert "faster" not in forge.api.comments[0]["body"]
 
 
-@pytest.mark.parametrize("job", [github_job, gitlab_job])
-def test_a_large_slowdown_fails_the_job_even_if_it_is_left_undecided(track, job):
-    commands, artifact = job("gate")
-    hurried = [(command.replace("--budget=15m", "--max-runs=2"), always) for command, always in commands]
-    assert run_job((hurried, artifact), [90, 400])[0] == 1
+@pytest.mark.parametrize("inputs", [{"origin": "a/fork"}, {"token": "read-only"}])
+def test_without_the_right_to_comment_the_summary_has_the_verdict(forge, inputs):
+    head, merged = forge.propose(300)
+    assert forge.github(merged, "pull_request", head, **inputs)[0] == 1
+    assert (forge.api.comments, bool(forge.api.requests)) == ([], "token" in inputs)
+    assert "**FAIL" in Path("STEP_SUMMARY").read_text()
 
 
-def test_gitlab_gate(track):
-    status, artifact = run_job(gitlab_job("gate"), 150)
-    assert (status, ElementTree.parse(artifact / "junit.xml").getroot().get("failures")) == (1, "1")
+def test_a_large_slowdown_fails_though_undecided_and_inputs_stay_text(forge):
+    head, merged = forge.propose([180, 800])
+    inputs = {"options": "--max-runs=2\n  --filter=a|$(touch x) *\n", "name": "`touch x` <b>/-->"}
+    status, outputs = forge.github(merged, "pull_request", head, **inputs)
+    assert (status, outputs["artifact"]) == (1, "clbench-gate--touch-x---b-----")
+    assert not (forge.work / "x").exists()
+    assert forge.api.comments[0]["body"].count("-->") == 1
 
 
-@pytest.mark.parametrize("job", [github_job, gitlab_job])
-def test_record_jobs(track, job):
-    status, artifact = run_job(job("record"), 100)
-    assert (status, len(read_runs(artifact))) == (0, 6)
+def test_the_default_branch_is_recorded_and_drawn_and_no_other(forge):
+    assert forge.github(forge.tip, ref="topic") == forge.github(forge.tip, "pull_request_target") == (0, {})
+    assert forge.github(forge.fork_point, steps="record") == (0, {})
+    status, outputs = forge.github(forge.project.commit({"a": 200, "b": "error"}))
+    assert (status, git("server.git", "rev-list", "--count", STORE)) == (1, "2")
+    assert forge.fork_point[:10] in Path(outputs["page"], "index.html").read_text()
+    assert forge.github(forge.tip, steps="recrod")[0] == 2
 
 
-@pytest.mark.parametrize("job", [github_job, gitlab_job])
-@pytest.mark.parametrize("name", ["gate", "record"])
-def test_a_missing_gpu_fails_the_job(track, job, name):
-    assert run_job(job(name), 100, devices=CPU_ONLY)[0] == 2
+def test_a_missing_gpu_fails_the_job(forge):
+    commit = forge.project.commit({"a": 200}, devices=CPU_ONLY)
+    assert forge.github(commit, steps="record")[0] == forge.gitlab(commit, "benchmark-record") == 2
+
+
+def test_gitlab_gates_against_the_targets_tip_where_that_is_merged_in(forge):
+    _, merged = forge.propose()
+    assert forge.gitlab(merged, "benchmark-gate", TARGET_BRANCH_SHA=forge.tip) == 0
+    assert forge.verdicts() == ["PASS"]
+    head, _ = forge.propose(150)
+    assert forge.gitlab(head, "benchmark-gate", TARGET_BRANCH_SHA="") == 1
+    assert forge.verdicts() == ["FAIL"]
+    assert ElementTree.parse(forge.work / "benchmark-results/junit.xml").getroot().get("failures") == "1"
+
+
+def test_gitlab_records_and_draws(forge):
+    assert forge.gitlab(forge.tip, "benchmark-record") == forge.gitlab(forge.tip, "pages") == 0
+    assert "6 processes" in (forge.work / "public/index.html").read_text()
+
+
+def test_a_comment_is_found_past_the_first_page_and_a_strangers_is_left_alone(track, monkeypatch):
+    Path("summary.md").write_text("new")
+    with service() as api:
+        variables = {"CI_MERGE_REQUEST_IID": "7", "CI_MERGE_REQUEST_PROJECT_ID": "3", "GITLAB_TOKEN": TOKEN}
+        for name, text in (
+            variables | {"CI_API_V4_URL": f"{api.url}/api/v4", "no_proxy": "127.0.0.1"}
+        ).items():
+            monkeypatch.setenv(name, text)
+        monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+        api.comments += [
+            {"id": n, "author": {"id": 2}, "body": "<!-- clbench-track:a -->"} for n in range(150)
+        ]
+        for name in "abab":
+            assert track("comment", "summary.md", f"--name={name}").status == 0
+        assert [n for n, comment in enumerate(api.comments) if comment["body"].endswith("new")] == [150, 151]
+    outcome = track("comment", "summary.md")
+    assert outcome.status == 0 and "No comment was written" in outcome.err and TOKEN not in outcome.err

@@ -23,6 +23,7 @@ COMMANDS = {
     "profile": "time the kernels and transfers of any OpenCL application",
     "tune": "search the kernels' tunables, and write a file for --params",
     "store": "add results to a git branch, push those that wait, or export them",
+    "comment": "keep one comment up to date on a pull request or a merge request",
     "history": "find lasting steps in a folder or a branch of results",
     "report": "draw results as a web page",
     "timeline": "draw a trace of device commands",

@@ -126,8 +126,8 @@ def _title(side: Revision | Path, flags: list[str]) -> str:
     return f"{side if isinstance(side, Path) else side.title} {shlex.join(flags)}".rstrip()
 
 
-def _check_outputs(keep: Path | None, output: Path | None) -> None:
-    if output:
+def _check_outputs(keep: Path | None, outputs: list[Path]) -> None:
+    for output in outputs:
         store.require_writable_file(output)
     for folder in (keep / name for name in KEPT_FOLDERS) if keep else ():
         store.require_writable(folder)

@@ -66,7 +66,13 @@ def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
         "--format", choices=FORMATS, help="default: what the output's name implies, else text"
     )
     parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="write that format here, and print the text table"
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        action="append",
+        default=[],
+        help="write that format here, and print the text table; may be repeated",
     )
 
 
@@ -87,8 +93,9 @@ def run(args: argparse.Namespace) -> int:
         with_models(read_runs(path, f"{args.time}_time"), config.devices, config.device_keys)
         for path in (args.base, args.new)
     )
-    if args.output and args.output.resolve() in {run.path.resolve() for run in base + new}:
-        raise TrackError(f"--output would overwrite the results in {args.output}")
+    for output in args.output:
+        if output.resolve() in {run.path.resolve() for run in base + new}:
+            raise TrackError(f"--output would overwrite the results in {output}")
     accepted = between_runs(base, new, (Path(), new[0].path.parent))
     policy = replace(make_policy(args, config, accepted), selects=args.filter)
     comparison = compare_runs(base, new, policy, (str(args.base), str(args.new)))

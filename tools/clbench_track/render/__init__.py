@@ -1,6 +1,7 @@
 """Renders a comparison in each output format."""
 
 import importlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from clbench_track.compare.outcome import Comparison
@@ -19,13 +20,14 @@ FORMATS = {
 }
 
 
-def publish(
-    comparison: Comparison, output_format: str | None, path: Path | None, show: str = "changed"
-) -> None:
-    """Prints the chosen format; or writes it to `path`, and prints the text table for whoever is watching."""
-    output_format = output_format or implied_format(path, FORMATS, "text")
-    to_file, show_all = not is_stdout(path), show == "all"
-    if to_file or output_format == "text":
-        write_output(text.render(comparison, show_all, Terminal.detect()))
-    if to_file or output_format != "text":
-        write_output(importlib.import_module(FORMATS[output_format]).render(comparison, show_all), path)
+def publish(comparison: Comparison, chosen: str | None, paths: Sequence[Path], show: str = "changed") -> None:
+    """Prints the chosen format; or writes each of `paths`, and prints the text table for the log."""
+    show_all = show == "all"
+    outputs = [(path, chosen or implied_format(path, FORMATS, "text")) for path in paths or [Path("-")]]
+    if not any(is_stdout(path) for path, _ in outputs):
+        outputs.insert(0, (Path("-"), "text"))
+    for path, form in outputs:
+        if form == "text" and is_stdout(path):
+            write_output(text.render(comparison, show_all, Terminal.detect()))
+        else:
+            write_output(importlib.import_module(FORMATS[form]).render(comparison, show_all), path)
