@@ -24,6 +24,11 @@ def test_the_vector_kernel_as_a_gpu_shapes_it(clbench):
     assert support.check(clbench, "Transpose/vector", CPU, sizes, "--build-options=-DITEMS=512").passed == 42
 
 
+def test_the_cpu_kernel_across_its_tiles(clbench):
+    """Heights that end at, just past and well past the edge of a tile."""
+    assert support.check(clbench, "Transpose/cpu", CPU, "--size=256x1030,257x40,512x33,531x1024").passed == 24
+
+
 def test_only_a_long_and_thin_matrix_takes_the_thin_path(clbench):
     sizes = "--size=2x1024,5000x40,2x1023,64x5000"
     cases = support.measure(clbench, "Transpose/vector/float", CPU, sizes).rows

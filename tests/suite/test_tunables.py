@@ -93,6 +93,7 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
     [
         ("transpose/vector.cl", "TILE_X=34", "16-byte vectors"),
         ("transpose/vector.cl", "TILE_Y=36", "32-byte sectors"),
+        ("transpose/cpu.cl", "TILE_Y=24", "64-byte lines"),
         ("dgemm/cpu.cl", "TILE_X=24 DEVICE_VECTOR_BYTES=64", "two vectors"),
         ("dgemm/register.cl", "DEPTH=12", "whole rows"),
         ("dgemm/register.cl", "DEPTH=2", "evenly"),
@@ -139,7 +140,7 @@ def test_a_refused_setting_skips_its_own_rows_with_the_reason(clbench):
         ("Transpose/vector/float", "56x28", "transpose/vector.cl", "TILE_X=12 TILE_Y=24 ITEMS=7"),
         ("Transpose/vector/float", "5x1029", "transpose/thin.cl", "LEAST_BYTES=700 STEP_BYTES=96 ITEMS=35"),
         ("Dgemm/coarse/row/TN.*offset:3", "50x25x6", "dgemm/coarse.cl", "BLOCK=3 DEPTH=5"),
-        ("Transpose/cpu/double", "30x25", "transpose/cpu.cl", "TILE_X=19 TILE_Y=11"),
+        ("Transpose/cpu/double", "51x25", "transpose/cpu.cl", "TILE_X=19 TILE_Y=24"),
         ("Dgemm/cpu/row/NN.*offset:2", "15x30x9", "dgemm/cpu.cl", "TILE_X=24 TILE_Y=7 DEPTH=5"),
         (
             "Dgemm/register/row/NT.*offset:2",
