@@ -4,6 +4,7 @@ namespace bench {
 
 size_t share_of(const clbench::Device& device, size_t m, size_t n) {
   const size_t each = clbench::elements(m, n) / device.compute_units;
+  if (device.is_cpu() && each >= kVastShare) return kVastShare;
   size_t share = kLargestShare;
   while (share > kSmallestShare && each < share * 3 / 4) share /= 2;
   return share;

@@ -48,6 +48,7 @@ struct GemmForm {
 
 constexpr size_t kSmallestShare = 1024;
 constexpr size_t kLargestShare = 16384;
+constexpr size_t kVastShare = 524288;  ///< the one step beyond that, for a CPU's far larger tiles
 
 /// The elements of an m×n result for each compute unit, to the nearest power of two.
 size_t share_of(const clbench::Device& device, size_t m, size_t n);

@@ -6,8 +6,8 @@
 //   TRANS_A, TRANS_B  1 where the matrix is stored transposed
 //   ALIGNED           1 where every row of A, B and C starts on a 16-byte boundary
 //   LONG_ROWS         1 where a leading dimension of A or B exceeds 2²⁰
-//   SHARE             about how many elements of C there are for each compute unit, up to 16384; a tile
-//                     larger than that would leave some of the units idle
+//   SHARE             about how many elements of C there are for each compute unit, up to 16384 (on a
+//                     CPU, 524288); a tile larger than that would leave some of the units idle
 // A work-group computes TILE_Y rows by TILE_X columns of C.
 #include "common/choice.cl"
 #include "common/inline.cl"

@@ -1,10 +1,9 @@
 // A CPU has few threads, wide registers and large caches. So one work-item takes a large tile of C. It packs
 // a slab of B to stay in the second-level cache and a few rows of A to stay in the first, and multiplies them
-// in blocks of ROWS × 2 vectors, which fill the vector registers.
+// in blocks of ROWS × VECTORS vectors, which fill the vector registers.
 #include "common/stream.cl"
 #include "dgemm/common.cl"
 
-#define ROWS (DEVICE_VECTOR_BYTES >= 64 ? 12 : 6)  // CPUs with 64-byte vectors have 32 registers, not 16
 #if SINGLE && DEVICE_VECTOR_BYTES >= 64
 #define WIDTH 16
 #elif SINGLE || DEVICE_VECTOR_BYTES >= 64
@@ -21,19 +20,27 @@ typedef WITH_WIDTH(double, WIDTH) Vector;
 #endif
 #define load_vector WITH_WIDTH(vload, WIDTH)
 #define store_vector WITH_WIDTH(vstore, WIDTH)
-#define COLUMNS (2 * WIDTH)
 
 #define TILE_CHOICE (FITS(1, 1, 524288) ? 1 : FITS(2, 1, 32768) ? 2 : 3)
 #define WIDE (TILE_CHOICE < 3 && DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384)
-#ifndef TILE_Y  // tunable: 48 96 192 264 528
-#define TILE_Y (!DEVICE_CPU ? 24 : SHARE >= 16384 ? 264 : 48)
+// Larger tiles pack A and B less often. The widest slab of B takes half of a 1 MiB cache.
+#define VAST (DEVICE_CPU && SHARE > 16384)
+#define ROW_BYTES (!WIDE ? 128 : VAST && TILE_CHOICE == 1 && DEVICE_LOCAL_BYTES >= 1048576 ? 2048 : 1024)
+#define USUAL_TILE_Y (!DEVICE_CPU ? 24 : VAST ? 516 : SHARE >= 16384 ? 264 : 48)
+#ifndef TILE_Y  // tunable: 48 96 192 264 516
+#define TILE_Y USUAL_TILE_Y
 #endif
 #ifndef TILE_X  // tunable: 16 64 128 256
-#define TILE_X (WIDE ? 128 : 16)
+#define TILE_X (ROW_BYTES / 8)
 #endif
 #ifndef DEPTH  // tunable: 64 128 256 384
 #define DEPTH BY_CHOICE(256, 128, 64)  // along k
 #endif
+
+// CPUs with 64-byte vectors have 32 registers, not 16. Of blocks that fill them, 6 × 4 needs the fewest loads.
+#define VECTORS (DEVICE_VECTOR_BYTES >= 64 && TILE_X % (4 * WIDTH) == 0 ? 4 : 2)
+#define ROWS ((DEVICE_VECTOR_BYTES >= 64 ? 24 : 12) / VECTORS)
+#define COLUMNS (VECTORS * WIDTH)
 
 #if TILE_Y < 1 || TILE_Y > 65536
 #error "TILE_Y must be from 1 to 65536"
@@ -53,7 +60,7 @@ INLINE void pack_b(local PanelOfB* panels, global const Real* corner, long ldb, 
     for (int j = 0; j < width; j += COLUMNS) {
       local Real* to = panels[j / COLUMNS][q];
       if (!TRANS_B && j + COLUMNS <= width) {
-        UNROLLED for (int v = 0; v < 2; ++v) store_vector(load_vector(v, corner + q * ldb + j), v, to);
+        UNROLLED for (int v = 0; v < VECTORS; ++v) store_vector(load_vector(v, corner + q * ldb + j), v, to);
       } else {
         for (int e = 0; e < COLUMNS; ++e) {
           to[e] = j + e < width ? corner[TRANS_B ? (j + e) * ldb + q : q * ldb + j + e] : 0;
@@ -73,33 +80,30 @@ INLINE void pack_a(local RowOfA* rows, global const Real* corner, long lda, int 
   }
 }
 
+#define FOR_BLOCK(i, v) UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < VECTORS; ++v)
+
 // Updates the block of C at `corner`, of which `height` × `width` elements exist.
 INLINE void multiply(local RowOfA* rows, local const Vector* panel, int depth, Real alpha, Real beta,
                      global Real* corner, long ldc, int height, int width) {
-  Vector sums[ROWS][2];
-  UNROLLED for (int i = 0; i < ROWS; ++i) {
-    sums[i][0] = sums[i][1] = 0;
-    PREFETCH(corner + i * ldc);
+  Vector sums[ROWS][VECTORS];
+  FOR_BLOCK(i, v) {
+    sums[i][v] = 0;
+    PREFETCH(corner + i * ldc + v * WIDTH);
   }
 #pragma unroll 4
   for (int q = 0; q < depth; ++q) {
-    UNROLLED for (int i = 0; i < ROWS; ++i) {
-      sums[i][0] += rows[i][q] * panel[2 * q];
-      sums[i][1] += rows[i][q] * panel[2 * q + 1];
-    }
+    FOR_BLOCK(i, v) sums[i][v] += rows[i][q] * panel[VECTORS * q + v];
   }
 
   if (height >= ROWS && width >= COLUMNS) {
-    UNROLLED for (int i = 0; i < ROWS; ++i) UNROLLED for (int v = 0; v < 2; ++v) {
+    FOR_BLOCK(i, v) {
       global Real* to = corner + i * ldc;
       store_vector(beta == 0 ? alpha * sums[i][v] : alpha * sums[i][v] + beta * load_vector(v, to), v, to);
     }
     return;
   }
   Real block[ROWS][COLUMNS];
-  UNROLLED for (int i = 0; i < ROWS; ++i) {
-    UNROLLED for (int v = 0; v < 2; ++v) store_vector(alpha * sums[i][v], v, block[i]);
-  }
+  FOR_BLOCK(i, v) store_vector(alpha * sums[i][v], v, block[i]);
   for (int i = 0; i < min(ROWS, height); ++i) {
     global Real* to = corner + i * ldc;
     for (int e = 0; e < min(COLUMNS, width); ++e) to[e] = beta == 0 ? block[i][e] : block[i][e] + beta * to[e];

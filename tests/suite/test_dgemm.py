@@ -50,6 +50,11 @@ def test_the_cpu_kernel_across_its_largest_tiles_and_slabs(clbench):
     assert done.passed == 2
 
 
+def test_the_cpu_kernel_with_the_tiles_of_a_vast_product(clbench):
+    flags = (CPU, "--size=1100x530x270", "--param=dgemm/cpu.cl:TILE_Y=516", "--param=dgemm/cpu.cl:TILE_X=256")
+    assert support.check(clbench, "Dgemm/cpu/row/NN/.*offset:3", *flags).passed == 1
+
+
 def test_the_register_kernel_for_each_transpose_pair(clbench):
     """PoCL takes seconds over each build, so the pairs share out the alignments between them."""
     done = support.check(
