@@ -100,10 +100,11 @@ class LocalRead : public Fixture {
  public:
   LocalRead(Setup& setup, bool checking)
       : item_bytes_(checking                  ? size_t{3} << 10U
-                    : setup.device().is_cpu() ? size_t{16} << 20U
+                    : setup.device().is_cpu() ? size_t{4} << 20U
                                               : size_t{32} << 10U),
         in_(setup.input<cl_uint>("in", kVectors * 16)),
-        out_(setup.output<cl_uint>("out", checking ? 2 : 16 * setup.device().compute_units)) {
+        out_(setup.output<cl_uint>(
+            "out", checking ? 2 : (setup.device().is_cpu() ? 64 : 16) * setup.device().compute_units)) {
     const size_t widest = setup.device().is_cpu() ? native_width(setup.device(), sizeof(cl_uint), 4) : 4;
     std::vector<Form> forms;
     for (const size_t width : {widest, widest / 2}) {
@@ -145,7 +146,7 @@ class LocalRead : public Fixture {
     run.launch(form.kernel, form.grid, in_, out_, steps(form), kStride);
   }
 
-  size_t item_bytes_;  // that one work-item reads
+  size_t item_bytes_;  // that one work-item reads. Mesa's llvmpipe ends its loops after 65,535 rounds
   Buffer<cl_uint> in_;
   Buffer<cl_uint> out_;
   Form best_;

@@ -20,8 +20,7 @@
 #ifndef LOOPS  // tunable: 1 2
 #define LOOPS 1  // 2 puts the loop of inner_loop.cl ahead of the one below
 #endif
-#include "dgemm/inner_loop.cl"
-#include "dgemm/slabs.cl"
+#include "dgemm/inner_loop.cl"  // and with it slabs.cl
 
 #if LOOPS != 1 && LOOPS != 2
 #error "LOOPS must be 1 or 2"

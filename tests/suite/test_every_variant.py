@@ -10,4 +10,5 @@ def test_every_variant_verifies(clbench):
     chosen = {tuple(name.split("/")[:2]): name for name in names}.values()
     done = support.check(clbench, f"^({'|'.join(chosen)})/manual_time$", *flags)
     assert done.passed + done.skipped == len(chosen)
+    assert "included once" not in done.stderr
     assert done.passed > 3 * done.skipped
