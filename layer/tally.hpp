@@ -20,7 +20,7 @@ struct Shape {
   std::array<uint64_t, 3> global_size{};
   std::array<uint64_t, 3> local_size{};
 
-  auto operator<=>(const Shape&) const = default;
+  auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Not safe for threads: the profiler's lock guards it.

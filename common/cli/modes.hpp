@@ -14,7 +14,7 @@ namespace clbench {
 void list_devices(const std::vector<Device>& devices, const std::string& format);
 
 /// --check: verifies each case and times nothing.
-int run_checks(Rig& rig, const std::vector<Selected>& cases, const Tuning& tuning);
+int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning);
 Outcome check_case(Rig& rig, const Case& item);
 
 /// --describe: says what each benchmark is, and runs nothing.

@@ -9,6 +9,7 @@ from worked_examples import PAGES, opening
 
 # A row's name starts its line. What a compiler or a CPU's name adds to the output is left aside.
 ROW = re.compile(r"^\w[\w-]*/\S+", re.M)
+LINK = re.compile(r"\]\((?!https:)([^)#]*)#?([^)]*)\)")
 
 
 @pytest.mark.system_packages
@@ -30,7 +31,7 @@ def anchors(page):
 def test_every_link_leads_somewhere_and_the_readme_to_every_page():
     readme, broken, reached = support.ROOT / "README.md", [], set()
     for page in (readme, *PAGES):
-        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        for path, anchor in LINK.findall(page.read_text(encoding="utf-8")):
             target = (page.parent / path).resolve() if path else page
             reached |= {target} if page == readme else set()
             if not target.exists() or (anchor and anchor not in anchors(target)):

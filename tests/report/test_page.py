@@ -1,5 +1,6 @@
 """The report and the comparison in Chromium."""
 
+import pytest
 from made_up import Machine, failed, row, stated_row, write
 from pages import build, drawn, section
 
