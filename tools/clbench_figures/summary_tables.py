@@ -78,6 +78,8 @@ def _showpiece(rows: Iterable[Measurement], wanted: Callable[[Measurement], bool
 
 def peak(devices: Sequence[Device]) -> str:
     def cell(row: Measurement | None) -> str:
+        if row and (latency := row.counters.get("latency_ns")):
+            return format_time(latency)
         if row and row.time_ns:
             return format_rate(*row.rate) if row.rate else format_time(row.time_ns)
         return rate(row)
