@@ -34,12 +34,17 @@ def test_any_value_comes_back(values):
     assert [document.entries for document in bundle.unpack(packed(*processes))] == processes
 
 
-def test_only_fractions_that_vary_are_rounded_and_never_the_time():
+def test_only_measurements_that_vary_are_rounded_and_never_the_time():
     def row(noise):
-        return entry("a", 1 / 3 + noise, flops=2 / 3, allocated=123456789.0 + noise, rate=1 / 3 + noise)
+        varying = {
+            "allocated": 123456789.0 + noise,
+            "rate": 1 / 3 + noise,
+            "quantiles_ns": [123456.0 + noise],
+        }
+        return entry("a", 1 / 3 + noise, flops=2 / 3, **varying)
 
     (stored,) = bundle.unpack(packed([row(0)], [row(1)]))[1].entries
-    assert stored == row(1) | {"rate": 1.3333, "cpu_time": 1.3333}
+    assert stored == row(1) | {"rate": 1.3333, "cpu_time": 1.3333, "quantiles_ns": [123500]}
 
 
 def test_the_index_agrees_with_the_results(tmp_path):

@@ -22,7 +22,9 @@ _FORMAT = 1
 # {"each": [...]} stands where the processes differ, with the value of each. Beside other keys of an object,
 # it holds the keys that only some processes have.
 _EACH = "each"
-_DIGITS = 5  # the later digits of a measurement are noise, which no packing shrinks
+# The later digits of a measurement are noise, which no packing shrinks. By the end of its key, it keeps these.
+_DIGITS = {"_percent": 3, "_ns": 4}
+_OTHER_DIGITS = 5  # where a whole number may be a count, and stays exact
 _STATUSES = {status.value: status for status in Status}
 _ROLES = {role.value: role for role in Role}
 
@@ -119,25 +121,26 @@ def _checked() -> Iterator[None]:
         raise FormatError("not a bundle of results, as `record --store` writes them") from None
 
 
-def _merge(values: list[Any], exact: bool) -> Any:
+def _merge(values: list[Any], exact: bool, name: str = "") -> Any:
     first = values[0]
     if all(type(value) is dict for value in values):
         shared = [key for key in first if key != _EACH and all(key in value for value in values)]
-        merged = {key: _merge([v[key] for v in values], exact or key == "real_time") for key in shared}
+        merged = {key: _merge([v[key] for v in values], exact or key == "real_time", key) for key in shared}
         rest = [{key: item for key, item in value.items() if key not in merged} for value in values]
         return merged | {_EACH: rest} if any(rest) else merged
     if all(type(value) in (list, tuple) and len(value) == len(first) for value in values):
-        return [_merge(list(items), exact) for items in zip(*values, strict=True)]
+        return [_merge(list(items), exact, name) for items in zip(*values, strict=True)]
     if all(type(value) is type(first) and value == first for value in values):
         return first
-    return {_EACH: [_short(value, exact) for value in values]}
+    return {_EACH: [_short(value, exact, name) for value in values]}
 
 
-def _short(value: Any, exact: bool) -> Any:
+def _short(value: Any, exact: bool, name: str) -> Any:
     if type(value) is not float:
         return value
-    if not exact and not value.is_integer():
-        value = float(f"{value:.{_DIGITS}g}")
+    digits = _DIGITS.get(name[name.rfind("_") :])
+    if not exact and (digits or not value.is_integer()):
+        value = float(f"{value:.{digits or _OTHER_DIGITS}g}")
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
