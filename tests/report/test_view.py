@@ -104,4 +104,4 @@ def test_sensors_commands_and_cache_curves(page, tmp_path):
     assert page.texts(".commands li") == ["blur 2 × 500 ns; 64×8 in groups of 8×8, 40 registers"]
     assert "1,740 MHz" in page.texts(f"{section('All rows')} td")
     page.press("Per watt")
-    assert page.texts("#best .standing, .winner .figure") == ["1.60 GFLOPS/W, 1 shape", "1.60†"]
+    assert page.texts("#best .standing > :first-child, .winner .figure") == ["1.60 GFLOPS/W", "1.60†"]

@@ -25,13 +25,14 @@ function standingOf(family, device) {
   if (!own) return standings && measure !== "rate" ? [element("p", element("small", "not measured"))] : [];
   const format = measure === "peak" ? formatPercent : formatNumber;
   const unit = unitOf(measure, family.units[device.index]);
-  const figure = element("p", element("b", format(own)), " ", element("small", `${unit}, ${formatCount(shapes, "shape")}`));
-  if (DEVICES.length < 2) return [figure];
+  const figure = element("p", element("b", format(own)), " ", element("small", unit));
+  const basis = element("p", element("small", `mean of ${formatCount(shapes, "shape")}`));
+  if (DEVICES.length < 2) return [figure, basis];
   const ratio =
     device === settings.baseline || !against
       ? element("small", against ? "baseline" : "no shape in common")
       : [speedMark({ speed: own / other, tie }, "a tie"), " ", element("small", `vs ${format(other)}`)];
-  return [figure, element("p.ratio", ratio)];
+  return [figure, element("p.ratio", ratio), basis];
 }
 
 /** Other suites have no families to pick a best from, so their cards give one mean over all rows. */
