@@ -16,8 +16,8 @@ namespace {
 
 constexpr int kParamsFormat = 1;
 
-const Json& as_object(const Json& value, const std::string& what) {
-  if (!value.is_object()) throw std::runtime_error(what + " must be a JSON object");
+const Json& as_object(const Json& value, std::string_view what) {
+  if (!value.is_object()) throw std::runtime_error(fmt::format("{} must be a JSON object", what));
   return value;
 }
 
