@@ -10,8 +10,8 @@ static void Fill(benchmark::State& state) {
   const cl::Context context(CL_DEVICE_TYPE_DEFAULT);
   const cl::CommandQueue queue(context, CL_QUEUE_PROFILING_ENABLE);
   const cl::Buffer out(context, CL_MEM_WRITE_ONLY, n * sizeof(int));
-  const cl::Program program(context, "kernel void fill(global int* out) { out[get_global_id(0)] = 1; }",
-                            true);
+  const cl::Program program(context, "kernel void fill(global int* out) { out[get_global_id(0)] = 1; }");
+  program.build();
   cl::Kernel fill(program, "fill");
   fill.setArg(0, out);
 

@@ -54,7 +54,8 @@ kernel void factor_strips(global double* a, int n, long ld, int first, global do
   a += first * ld + first;
   Block lu;
   load(lu, a, ld, left);
-  for (int p = 0; p < TILE_STRIP; ++p) {
+  // The last column has nothing below it, and a round that does nothing crashes the compiler of PoCL 6.
+  for (int p = 0; p + 1 < TILE_STRIP; ++p) {
     const double inverse = 1 / lu[p][p];
     for (int i = p + 1; i < TILE_STRIP; ++i) {
       const double multiplier = lu[i][p] *= inverse;

@@ -9,7 +9,7 @@ from worked_examples import PAGES, opening
 
 # A row's name starts its line. What a compiler or a CPU's name adds to the output is left aside.
 ROW = re.compile(r"^\w[\w-]*/\S+", re.M)
-LINK = re.compile(r"\]\((?!https:)([^)#]*)#?([^)]*)\)")
+LINK = re.compile(r"\]\((?!https:)([^)# ]*)#?([^) ]*)\)")
 
 
 @pytest.mark.system_packages

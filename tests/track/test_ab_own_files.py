@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from track_projects import Project, git
 
+from clbench_track.cli import parse_arguments
+
 # Before it runs the fake, the executable logs the first line of whatever `$READ` names, with its flags as
 # variables: `--build-options=-I X` sets $include, and `--data=X` sets $data.
 _READER = """#!/bin/sh
@@ -58,6 +60,13 @@ def seen(track, monkeypatch):
 )
 def test_an_edit_reaches_only_its_own_side(project, seen, read, flag):
     assert seen(read, flag.format(home=project.home)) == {"old", "new"}
+
+
+def test_a_flag_with_a_space_is_no_revision():
+    mine, theirs = "--build-options=-DA -DB", "--data=a b"
+    args = parse_arguments(["ab", mine, "--all", theirs, "main", "--new-flag", theirs, "--filter=x y"])
+    assert (args.base, args.new, args.flags) == ("main", None, [mine, theirs])
+    assert (args.new_flag, args.filter) == ([theirs], "x y")
 
 
 def test_paths_start_from_the_users_folder(project, seen, monkeypatch):

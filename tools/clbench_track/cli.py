@@ -30,8 +30,9 @@ COMMANDS = {
 }
 
 
-def build_parser(chosen: str | None) -> argparse.ArgumentParser:
-    """Imports only the chosen command, since SciPy and Plotly are slow to load."""
+def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, dict[str, argparse.Action]]:
+    """With the chosen command's options. Only that command is imported, since SciPy is slow to load."""
+    known: dict[str, argparse.Action] = {}
     parser = argparse.ArgumentParser(prog=PROGRAM, description="Track Google Benchmark results over commits.")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -42,16 +43,26 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
             module = importlib.import_module(f"clbench_track.{name}.command")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
-    return parser
+            known = subparser._option_string_actions
+    return parser, known
 
 
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     """The commands that run benchmarks pass on, as `flags`, the options that they do not know."""
-    parser = build_parser(arguments[0] if arguments else None)
+    parser, known = build_parser(arguments[0] if arguments else None)
     if arguments[:1] not in (["record"], ["ab"], ["tune"]):
         return parser.parse_args(arguments)
     split = arguments.index("--") if "--" in arguments else len(arguments)
-    args, unknown = parser.parse_known_args(arguments[:split])
+    # argparse would take an unknown flag with a space in it for a positional argument, so it gets a stand-in.
+    stand_ins = {
+        place: f"--\0{place}"
+        for place, word in enumerate(arguments[:split])
+        if word.startswith("--") and " " in word and word.partition("=")[0] not in known
+        if getattr(known.get(arguments[place - 1]), "nargs", 0) == 0  # else it is that option's value
+    }
+    args, unknown = parser.parse_known_args([stand_ins.get(*pair) for pair in enumerate(arguments[:split])])
+    originals = {text: arguments[place] for place, text in stand_ins.items()}
+    unknown = [originals.get(word, word) for word in unknown]
     if stray := [word for word in unknown if not word.startswith("--")]:
         parser.error(f"unexpected {stray[0]!r}; write a flag for the benchmarks as --flag=value, or after --")
     args.flags = unknown + arguments[split + 1 :]

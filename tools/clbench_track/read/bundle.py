@@ -22,7 +22,7 @@ _FORMAT = 1
 # {"each": [...]} stands where the processes differ, with the value of each. Beside other keys of an object,
 # it holds the keys that only some processes have.
 _EACH = "each"
-# The later digits of a measurement are noise, which no packing shrinks. By the end of its key, it keeps these.
+# The later digits of a measurement are noise, which no packing shrinks. It keeps these, by its suffix.
 _DIGITS = {"_percent": 3, "_ns": 4}
 _OTHER_DIGITS = 5  # where a whole number may be a count, and stays exact
 _STATUSES = {status.value: status for status in Status}
