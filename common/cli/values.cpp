@@ -16,9 +16,10 @@ T checked(const std::string& flag, const std::string& text, const CLI::Validator
           const std::string& wanted) {
   std::string value = std::regex_replace(text, std::regex(R"(^0+(?=\d))"), "");  // or it would be octal
   T result{};
-  const bool bare_unit = std::is_arithmetic_v<T> && text.find_first_of("0123456789") == std::string::npos;
+  // CLI11 takes a unit with no number, and its later versions drop a comma: 0,5 would be 5.
+  const bool misread = std::is_arithmetic_v<T> && !std::regex_match(text, std::regex(R"([^,]*\d[^,]*)"));
   try {
-    if (!bare_unit && rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
+    if (!misread && rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
   } catch (const CLI::ValidationError&) {  // how a rule with units fails
   }
   throw UsageError(fmt::format("{}: '{}' is not {}", flag, text, wanted));
