@@ -27,6 +27,7 @@ def make_document(journals: Sequence[Journal], ending: Ending, command: str) -> 
         "clbench_format": str(FORMAT),
         "source": "profile",
         "command": command,
+        "family_flags": "command",  # so that two applications' rows are never pooled
         "run_id": secrets.token_hex(8),
         "version.clbench": __version__,
         **(_describe(devices) if devices else {}),

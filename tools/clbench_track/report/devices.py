@@ -17,6 +17,7 @@ from clbench_track.report.shapes import Shape
 
 # PoCL puts its driver and LLVM's target ahead of the processor's name.
 _POCL_PREFIX = re.compile(r"(pthread|cpu|basic)-(skylake-avx512|[a-z0-9_]+)-(?=.)")
+_LONGEST_HINT = 60
 
 
 @dataclass(eq=False)
@@ -191,6 +192,10 @@ def _add_vendor_runs(devices: list[Device], runs: list[Run]) -> None:
     devices += [Device(f"{_title(batch[0])} (vendor)", batch, pool(batch)) for batch in unclaimed.values()]
 
 
+def _clipped(hint: str) -> str:
+    return hint if len(hint) <= _LONGEST_HINT else f"{hint[:_LONGEST_HINT]}…"
+
+
 def make_titles_distinct(devices: list[Device]) -> None:
     """Adds to equal titles whatever tells them apart, and in the end a number."""
     remarks: dict[Device, str] = {}
@@ -211,7 +216,7 @@ def make_titles_distinct(devices: list[Device]) -> None:
         for group in namesakes.values():
             if len({hint(device) for device in group}) > 1:
                 for device in group:
-                    device.title = " · ".join(filter(None, (device.title, hint(device))))
+                    device.title = " · ".join(filter(None, (device.title, _clipped(hint(device)))))
     totals, seen = Counter(device.title for device in devices), Counter[str]()
     for device in devices:
         if totals[device.title] > 1:

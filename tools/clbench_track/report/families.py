@@ -36,14 +36,17 @@ def families_of(devices: Iterable[Device]) -> list[Family]:
     members = defaultdict(list)
     for device in sorted(devices, key=lambda device: -len(device.rows)):
         for row in device.rows.values():
-            if (
-                device.is_clbench
-                and not row.is_gone
-                and (row.variant or (row.work and not row.work_inferred))
-            ):
+            if device.is_clbench and _is_a_case(row):
                 members[row.family].append(row)
     names = dict.fromkeys([*(name for name in SUMMARIES if name in members), *members])
     return sorted((_family(name, members[name]) for name in names), key=lambda f: f.view is View.MATRIX)
+
+
+def _is_a_case(row: Measurement) -> bool:
+    """An application's kernels are parts of one whole, and no variants that compete."""
+    if row.is_gone or row.is_total or row.part_of:
+        return False
+    return bool(row.variant or (row.work and not row.work_inferred))
 
 
 def _family(name: str, rows: list[Measurement]) -> Family:

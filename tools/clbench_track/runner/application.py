@@ -45,7 +45,7 @@ class Application:
             document = make_document(read_journals(Path(folder)), ending, self.command)
         failure = failure_of(document)
         # Runs with other arguments are another experiment.
-        context = document.context | {"arguments": arguments, "family_flags": "arguments"}
+        context = document.context | {"arguments": arguments, "family_flags": "command arguments"}
         document = replace(document, context=context, entries=self._selected(document.entries))
         return scrub(document, self.flags), failure and f"{failure}\n{ending.last_words(_LAST_LINES)}".strip()
 
