@@ -64,9 +64,9 @@ std::string reason_in(const std::string& log) {
   return std::regex_search(log, match, directive) ? match.str(1) : log;
 }
 
-std::string build_log(const cl::BuildError& error) {
-  const auto logs = error.getBuildLog();
-  return logs.empty() ? "" : trim(logs.front().second);
+// Some versions of OpenCL-CLHPP put an empty log in the exception.
+std::string build_log(const cl::Program& program, const Device& device) {
+  return trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
 }
 
 }  // namespace
@@ -89,12 +89,13 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
   if (!settings.dump_binaries.empty()) dump_.emplace(settings.dump_binaries, device).prepare_to_save();
   if (!settings.load_binaries.empty()) load_.emplace(settings.load_binaries, device).prepare_to_load();
   if (settings.options.empty() || load_) return;
+  const cl::Program nothing(context_, "kernel void nothing(void) {}");
   try {
     const host_code::DriverAtWork driver;
-    cl::Program(context_, "kernel void nothing(void) {}").build({device.handle}, settings.options.c_str());
+    nothing.build({device.handle}, settings.options.c_str());
   } catch (const cl::BuildError& error) {
     throw UsageError(trim(fmt::format("--build-options: the compiler rejects '{}': {}\n{}", settings.options,
-                                      error_name(error.err()), build_log(error))));
+                                      error_name(error.err()), build_log(nothing, device))));
   }
   note_unused_defines(settings.options, sources);
 }
@@ -190,17 +191,17 @@ cl::Program Programs::compile_mending(const std::string& file, const Params& par
 
 cl::Program Programs::compile(const std::string& file, const std::string& text, const std::string& options,
                               const std::string& recipe) const {
+  cl::Program program;
   try {
-    cl::Program program = load_ ? cl::Program(context_, {device_.handle}, {load_->load(file, recipe)})
-                                : cl::Program(context_, text);
+    program = load_ ? cl::Program(context_, {device_.handle}, {load_->load(file, recipe)})
+                    : cl::Program(context_, text);
     program.build({device_.handle}, (options + usage_option(device_)).c_str());
     if (dump_) dump_->save(file, recipe, program.getInfo<CL_PROGRAM_BINARIES>().front());
     return program;
   } catch (const cl::Error& error) {
     if (load_) throw UsageError(fmt::format("--load-binaries: {}: {}", file, describe(error)));
-    const auto* failed_build = dynamic_cast<const cl::BuildError*>(&error);
-    if (failed_build == nullptr) throw;
-    const std::string log = build_log(*failed_build);
+    if (dynamic_cast<const cl::BuildError*>(&error) == nullptr) throw;
+    const std::string log = build_log(program, device_);
     if (log.find("uses too much shared data") != std::string::npos) {  // NVIDIA finds this out first
       throw TooLarge(file + " needs more local memory than the device has");
     }
