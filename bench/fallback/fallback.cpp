@@ -9,6 +9,10 @@ namespace {
 
 constexpr size_t kChoices = 3;  // as many as BY_CHOICE takes
 
+std::string from_choice(size_t choice, const std::string& defines) {
+  return choice == 1 ? defines : fmt::format("{} -DFIRST_CHOICE={}", defines, choice);
+}
+
 }  // namespace
 
 clbench::Kernel Fallbacks::kernel(const Entry& entry, const std::string& defines) {
@@ -19,7 +23,7 @@ std::vector<clbench::Kernel> Fallbacks::kernels(const std::vector<Entry>& entrie
                                                 const std::string& defines) {
   std::exception_ptr first_refusal;
   for (size_t choice = 1; choice <= kChoices; ++choice) {
-    const std::string options = choice == 1 ? defines : fmt::format("{} -DFIRST_CHOICE={}", defines, choice);
+    const std::string options = from_choice(choice, defines);
     std::vector<clbench::Kernel> built;
     try {
       for (const auto& [file, name] : entries) built.push_back(setup_.kernel(file, name, options));
@@ -34,9 +38,24 @@ std::vector<clbench::Kernel> Fallbacks::kernels(const std::vector<Entry>& entrie
   std::rethrow_exception(first_refusal);
 }
 
+clbench::Kernel Fallbacks::beside(const clbench::Kernel& taken, const Entry& entry,
+                                  const std::string& defines) {
+  return setup_.kernel(entry.file, entry.name, from_choice(taken.tile_or("TILE_CHOICE", 1), defines));
+}
+
 void Fallbacks::note(const std::string& text) {
   notes_.insert(text);
-  setup_.label(fmt::format("fallback: {}", fmt::join(notes_, ", ")));
+  write_label();
+}
+
+void Fallbacks::name_path(const std::string& text) {
+  path_ = text;
+  write_label();
+}
+
+void Fallbacks::write_label() {
+  if (notes_.empty()) return setup_.label(path_);
+  setup_.label(fmt::format("{}{}fallback: {}", path_, path_.empty() ? "" : "; ", fmt::join(notes_, ", ")));
 }
 
 }  // namespace bench

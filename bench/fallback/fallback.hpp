@@ -24,12 +24,19 @@ class Fallbacks {
   clbench::Kernel kernel(const Entry& entry, const std::string& defines);
   /// The same for kernels that must all take one configuration.
   std::vector<clbench::Kernel> kernels(const std::vector<Entry>& entries, const std::string& defines);
+  /// A further kernel, in the configuration that `taken` has.
+  clbench::Kernel beside(const clbench::Kernel& taken, const Entry& entry, const std::string& defines = "");
 
   /// Adds a fallback of the fixture's own to the label.
   void note(const std::string& text);
+  /// Starts the label with the path that the fixture chose for its problem.
+  void name_path(const std::string& text);
 
  private:
+  void write_label();
+
   clbench::Setup& setup_;
+  std::string path_;
   std::set<std::string> notes_;
 };
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "gemm/tensor_cores.hpp"
-#include "lu/method.hpp"
+#include "lu/pivoting.hpp"
 
 namespace bench::lu {
 namespace {
@@ -17,15 +17,19 @@ struct Range {
   [[nodiscard]] size_t size() const { return end - begin; }
 };
 
-const char* best_gemm_file(const Device& device) {
-  if (has_tensor_cores(device)) return "dgemm/tensor.cl";
+const char* best_gemm_file(const Device& device, bool portable) {
+  if (!portable && has_tensor_cores(device)) return "dgemm/tensor.cl";
   return device.is_cpu() ? "dgemm/cpu.cl" : "dgemm/register.cl";
 }
 
 class Planner {
  public:
-  Planner(Setup& setup, Matrix a, size_t n, bool pivoting)
-      : setup_(setup), fallbacks_(setup), a_(std::move(a)), n_(n) {
+  Planner(Setup& setup, Matrix a, size_t n, bool pivoting, bool portable)
+      : setup_(setup),
+        fallbacks_(setup),
+        a_(std::move(a)),
+        n_(n),
+        gemm_file_(best_gemm_file(setup.device(), portable)) {
     const char* strips = setup.device().is_cpu() ? "lu/strips_cpu.cl" : "lu/strips.cl";
     if (!pivoting) {
       const auto kernels =
@@ -34,19 +38,8 @@ class Planner {
       diagonals_ = setup.output<double>("diagonals", elements(n, strips_.tile("TILE_STRIP")));
       return;
     }
-    method_.pivots = setup.output<cl_int>("pivots", n);
-    // -DTEAM_ANYWHERE lets Oclgrind check the team's kernel. PoCL 3.1 cannot run it.
-    const bool team =
-        setup.device().nvidia_sm >= 80 || setup.build_options().find("-DTEAM_ANYWHERE") != std::string::npos;
-    const char* file = team                      ? "lu/pivot_team.cl"
-                       : setup.device().is_cpu() ? "lu/pivot_cpu.cl"
-                                                 : "lu/pivot.cl";
-    std::vector<Fallbacks::Entry> entries = {
-        {file, "factor_strip"}, {file, "exchange_rows"}, {strips, "solve_rows"}};
-    if (team) entries.push_back({file, "factor_strip_together"});
-    const auto kernels = fallbacks_.kernels(entries, "");
-    factor_ = kernels[0], exchange_ = kernels[1], strips_ = kernels[2];
-    if (team) form_team(kernels[3]);
+    pivoting_.emplace(setup, fallbacks_, method_, a_, n, strips, portable);
+    strips_ = pivoting_->solve_rows();
   }
 
   Method plan() {
@@ -59,50 +52,22 @@ class Planner {
       }
       subtract("update trailing matrix", {panel.end, n_}, {panel.end, n_}, panel);
     }
-    if (!method_.pivots) place_diagonals();
+    if (!pivoting_) place_diagonals();
     return method_;
   }
 
  private:
-  struct Team {
-    Kernel kernel;
-    size_t most_members;
-    Buffer<cl_int> rolls;
-    Buffer<cl_ulong> mail;
-  };
-
-  void form_team(const Kernel& kernel) {
-    const size_t strip_width = kernel.tile("TILE_STRIP");
-    const size_t most = std::min(setup_.device().compute_units, kernel.tile("TILE_ITEMS") / 2);
-    team_ = {kernel, most, setup_.output<cl_int>("rolls", 2 * ceil_div(n_, strip_width)),
-             setup_.output<cl_ulong>("mail", most * 4 * (2 + strip_width))};
-    method_.commands.emplace_back([rolls = team_->rolls, mail = team_->mail](Run& run) {
-      run.clear(rolls);
-      run.clear(mail);
-    });
-  }
-
   void factor(Range strip, Range done) {
     const Range beyond{strip.end, n_};
     subtract("update columns", {strip.begin, n_}, strip, done);
-    if (method_.pivots) pivot(strip);
+    if (pivoting_) pivoting_->factor_strip(strip.begin);
     subtract("update rows", strip, beyond, done);
-    if (!method_.pivots) {
-      launch(strips_, strips_.cover(std::max<size_t>(beyond.size(), 1), 1), strip, diagonals_);
+    if (!pivoting_) {
+      add_launch(method_, strips_, strips_.cover(std::max<size_t>(beyond.size(), 1), 1), a_, n_, strip.begin,
+                 diagonals_);
     } else if (beyond.size() != 0) {
-      launch(strips_, strips_.cover(beyond.size(), 1), strip);
+      add_launch(method_, strips_, strips_.cover(beyond.size(), 1), a_, n_, strip.begin);
     }
-  }
-
-  void pivot(Range strip) {
-    const size_t members = team_ ? ceil_div(n_ - strip.begin, team_->kernel.tile("TILE_TEAM")) : 0;
-    if (team_ && members <= team_->most_members) {
-      launch(team_->kernel, team_->kernel.groups(members), strip, *method_.pivots, team_->rolls, team_->mail);
-    } else {
-      if (team_) fallbacks_.note("one work-group for strips too tall for a team");
-      launch(factor_, factor_.groups(1), strip, *method_.pivots);
-    }
-    launch(exchange_, exchange_.groups(ceil_div(n_, exchange_.tile("TILE_SWAP")), 1), strip, *method_.pivots);
   }
 
   void place_diagonals() {
@@ -112,19 +77,11 @@ class Planner {
     });
   }
 
-  template <class... Buffers>
-  void launch(const Kernel& kernel, const Grid& grid, Range strip, const Buffers&... buffers) {
-    method_.commands.emplace_back([=, a = a_, n = static_cast<cl_int>(n_)](Run& run) {
-      run.launch(kernel, grid, a.buffer, n, a.ld, static_cast<cl_int>(strip.begin), buffers...);
-    });
-  }
-
   // A[rows, columns] -= L[rows, through] · U[through, columns]
   void subtract(const char* name, Range rows, Range columns, Range through) {
     if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
     const size_t share = share_of(setup_.device(), rows.size(), columns.size());
-    if (!gemms_.contains(share))
-      gemms_[share] = gemm_kernel(fallbacks_, best_gemm_file(setup_.device()), {.share = share});
+    if (!gemms_.contains(share)) gemms_[share] = gemm_kernel(fallbacks_, gemm_file_, {.share = share});
     const Product<double> product{rows.size(),
                                   columns.size(),
                                   through.size(),
@@ -141,20 +98,19 @@ class Planner {
   Fallbacks fallbacks_;
   Matrix a_;
   size_t n_;
+  const char* gemm_file_;
   Kernel strips_;
   Kernel place_;
   Buffer<double> diagonals_;
-  Kernel factor_;
-  Kernel exchange_;
-  std::optional<Team> team_;
   std::map<size_t, Kernel> gemms_;
   Method method_;
+  std::optional<Pivoting> pivoting_;
 };
 
 }  // namespace
 
-Method blocked(Setup& setup, const Matrix& a, size_t n, bool pivoting) {
-  return Planner(setup, a, n, pivoting).plan();
+Method blocked(Setup& setup, const Matrix& a, size_t n, bool pivoting, bool portable) {
+  return Planner(setup, a, n, pivoting, portable).plan();
 }
 
 }  // namespace bench::lu

@@ -24,8 +24,8 @@ Factorisation::Factorisation(clbench::Setup& setup, const Variant& variant, size
     a_ = {setup.inout<double>("A", count, padded), 0, ld};
     result_ = a_.buffer;
   }
-  method_ =
-      variant.width != 0 ? eliminate(setup, a_, n, variant.width) : blocked(setup, a_, n, variant.pivoting);
+  method_ = variant.width != 0 ? eliminate(setup, a_, n, variant.width)
+                               : blocked(setup, a_, n, variant.pivoting, variant.portable);
 }
 
 clbench::Work Factorisation::work() const {

@@ -13,6 +13,7 @@ struct Variant {
   size_t width = 0;  ///< of the textbook kernel's vectors; 0 for the blocked method
   bool pivoting = false;
   bool transfers = false;  ///< a run includes the mapped upload and download
+  bool portable = false;   ///< as any GPU would run it, with no kernel for one maker's devices
 };
 
 class Factorisation : public clbench::Fixture {

@@ -17,6 +17,7 @@ constexpr std::array kVariants = {
     Variant{.name = "vector8", .width = 8},
     Variant{.name = "blocked"},
     Variant{.name = "pivoted", .pivoting = true},
+    Variant{.name = "portable", .pivoting = true, .portable = true},
     Variant{.name = "vector4_e2e", .width = 4, .transfers = true},
     Variant{.name = "blocked_e2e", .transfers = true},
 };
@@ -35,10 +36,13 @@ Elements dominant_matrix(size_t n) {
   };
 }
 
-// A launch for each column takes seconds at the largest sizes, and shows nothing new there.
 bool is_worth_timing(const Plan& plan, const Variant& variant, size_t n) {
-  if (variant.width == 0 || !plan.request.sizes.empty()) return true;
-  return n <= (!plan.on_gpu() ? 2048 : plan.request.full ? 8192 : 4096);
+  // On most GPUs this is `pivoted` over again, and a CPU has kernels of its own.
+  const Plan::Request& request = plan.request;
+  if (variant.portable) return plan.on_gpu() && (request.full || request.check || !request.sizes.empty());
+  if (variant.width == 0 || !request.sizes.empty()) return true;
+  // A launch for each column takes seconds at the largest sizes, and shows nothing new there.
+  return n <= (!plan.on_gpu() ? 2048 : request.full ? 8192 : 4096);
 }
 
 const Family kFamily([](Plan& plan) {
@@ -53,7 +57,7 @@ const Family kFamily([](Plan& plan) {
       if (!is_worth_timing(plan, variant, n)) continue;
       Case& added = plan.add<Factorisation>(fmt::format("LU/{}", variant.name), variant, n,
                                             variant.pivoting ? general_matrix(n) : dominant_matrix(n));
-      added.axis("n", n).ceiling = tensor && variant.width == 0 ? "fp64_tensor" : "fp64";
+      added.axis("n", n).ceiling = tensor && variant.width == 0 && !variant.portable ? "fp64_tensor" : "fp64";
       added.includes_host = variant.transfers;
     }
   }

@@ -1,4 +1,4 @@
-// The kernels of pivot.cl for a CPU. Every pivot takes a pass over all the rows below it, so a pass touches
+// Partial pivoting for a CPU. Every pivot takes a pass over all the rows below it, so a pass touches
 // as little as it can: one cache line of each row. The strip is factored in bands that are a line wide, and
 // the rest of it catches up once for each band. The pass that finishes a column also finds its pivot.
 #include "lu/tiles.cl"

@@ -1,6 +1,6 @@
-// One work-group is too little for a tall strip, and a launch for every column costs too much. So a team of
-// work-groups keeps the strip in local memory, TILE_TEAM rows each, and agrees on each pivot through messages
-// in global memory.
+// A launch for every column (pivot.cl) costs more than the column's work. So a team of work-groups keeps the
+// strip in local memory, TILE_TEAM rows each, and agrees on each pivot through messages in global memory.
+// Where that would take more members than there are compute units, the host defines TALL, which doubles the rows.
 //
 // OpenCL does not promise that work-groups run at the same time, so the team first holds a roll call. Unless
 // all answer in time, they leave the matrix untouched and the last to arrive factors the strip alone. That
@@ -15,13 +15,23 @@
 #define PATIENCE 20000  // looks at the roll before giving up: some milliseconds
 #endif
 #define TILE_ITEMS ITEMS
-#include "lu/pivot.cl"
+#if TALL
+#define TILE_ROWS (2 * TILE_TEAM)
+#else
+#define TILE_ROWS TILE_TEAM
+#endif
+#define STRIP_IN_ORDER 1
+#include "lu/pivot_alone.cl"
 
-#if TILE_TEAM < 1 || ITEMS % TILE_TEAM != 0
+#if ITEMS < 1 || ITEMS > 8192
+#error "ITEMS must be from 1 to 8192"
+#elif DEVICE_NVIDIA_SM >= 80 && ITEMS % 32 != 0
+#error "ITEMS must be a multiple of 32 on this device: whole warps search for the pivot"
+#elif TILE_TEAM < 1 || ITEMS % TILE_ROWS != 0
 #error "TILE_TEAM must divide ITEMS: every row has the same number of work-items"
 #elif ITEMS < TILE_STRIP
 #error "ITEMS must be at least TILE_STRIP: a work-item sends each element of the pivot's row"
-#elif ITEMS > 0 && TILE_TEAM * TILE_STRIP % ITEMS != 0
+#elif TILE_TEAM * TILE_STRIP % ITEMS != 0
 #error "ITEMS must divide TILE_TEAM * TILE_STRIP: the work-items share those elements evenly"
 #elif DEVICE_NVIDIA_SM >= 80 && TILE_STRIP > 32 && TILE_STRIP % 32 != 0
 #error "a TILE_STRIP above 32 must be a multiple of 32 on this device: whole warps search for the pivot"
@@ -61,10 +71,10 @@ INLINE ulong receive(volatile global ulong2* box, uint tag) {
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void factor_strip_together(global double* a, int n, long ld, int first, global int* pivots,
                                   volatile global int* rolls, volatile global ulong2* mail) {
-  local double block[TILE_TEAM][TILE_STRIP + 1];
-  local ulong own_sizes[TILE_TEAM];
-  local int places[TILE_TEAM];  // where each row would lie by now, had the exchanges been made
-  local int open_places[TILE_TEAM];  // the same, or INT_MAX for a row that has been a pivot
+  local double block[TILE_ROWS][TILE_STRIP + 1];
+  local ulong own_sizes[TILE_ROWS];
+  local int places[TILE_ROWS];  // where each row would lie by now, had the exchanges been made
+  local int open_places[TILE_ROWS];  // the same, or INT_MAX for a row that has been a pivot
   local ulong sizes[ITEMS];
   local int rows[ITEMS];
   local double pivot_row[TILE_STRIP];
@@ -74,7 +84,7 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
   const int id = get_local_id(0);
   const int member = get_group_id(0);
   const int team = get_num_groups(0);
-  const int top = first + member * TILE_TEAM;
+  const int top = first + member * TILE_ROWS;
   const int width = min(TILE_STRIP, n - first);
 
   if (id == 0) decision = answer_roll_call(rolls + 2 * (first / TILE_STRIP));
@@ -82,13 +92,14 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
   if (decision == ALONE) factor_alone(a, n, ld, first, pivots, sizes, rows);
   if (decision != TOGETHER) return;
 
-  UNROLLED for (int step = 0; step < TILE_TEAM * TILE_STRIP; step += ITEMS) {
+#pragma unroll 16
+  for (int step = 0; step < TILE_ROWS * TILE_STRIP; step += ITEMS) {
     const int r = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
     block[r][c] = top + r < n && c < width ? a[(top + r) * ld + first + c] : 0;
   }
   // Several work-items share a row, and take its columns in turn.
-  const int r = id % TILE_TEAM;
-  const int turn = id / TILE_TEAM;
+  const int r = id % TILE_ROWS;
+  const int turn = id / TILE_ROWS;
   int place = top + r;
   bool open = place < n;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -106,7 +117,7 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < max(TILE_STRIP, 32)) {
-      const int best = largest(own_sizes, open_places, TILE_TEAM);
+      const int best = largest(own_sizes, open_places, TILE_ROWS);
       if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : (ulong)open_places[best], tag);
       if (id < TILE_STRIP) send(offered_rows + member * TILE_STRIP + id, as_ulong(block[best][id]), tag);
     }
@@ -139,13 +150,14 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
       // Column p keeps its value for now, since the work-items of this row all need it.
       const double multiplier = block[r][p] * inverses[p];
 #pragma unroll 4
-      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_TEAM) block[r][c] -= multiplier * pivot_row[c];
+      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_ROWS) block[r][c] -= multiplier * pivot_row[c];
     }
   }
 
   if (turn == 0) places[r] = place;
   barrier(CLK_LOCAL_MEM_FENCE);
-  UNROLLED for (int step = 0; step < TILE_TEAM * TILE_STRIP; step += ITEMS) {
+#pragma unroll 16
+  for (int step = 0; step < TILE_ROWS * TILE_STRIP; step += ITEMS) {
     const int row = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
     const bool in_lower = first + c < places[row];
     if (top + row >= n || c >= width) continue;

@@ -60,15 +60,45 @@ def test_without_pivoting_the_factors_are_lapacks_where_it_does_not_pivot(factor
 @pytest.mark.parametrize(
     ("threads", "options"),
     [
-        ("1", f"--build-options={SMALL_BLOCKS} -DITEMS=16"),
+        ("1", f"--build-options={SMALL_BLOCKS} -DITEMS=16 -DTILE_GROUPS=3"),
         ("2", f"{TEAM} -DPATIENCE=2000000000"),
         ("1", f"{TEAM} -DPATIENCE=5"),
     ],
-    ids=["one work-group", "a team", "a team whose members run one after another"],
+    ids=["a launch for each column", "a team", "a team whose members run one after another"],
 )
 def test_the_gpu_kernels_give_lapacks_factors_and_pivots(factor, threads, options):
     under = (*OCLGRIND, "--num-threads", threads)
     assert_like_lapack(general(41), *factor("pivoted", general(41), options, under=under)[:2])
+
+
+@pytest.mark.system_packages
+def test_strips_too_tall_for_a_team_take_a_taller_one_and_then_a_launch_for_each_column(factor):
+    """With one compute unit, a team holds 16 rows and a tall one 32. The strips have 41, 25 and 9."""
+    under = ("oclgrind", "--local-mem-size", "100000", "--compute-units", "1")
+    factors, pivots, row = factor("pivoted", general(41), TEAM.replace("TEAM=32", "TEAM=16"), under=under)
+    assert_like_lapack(general(41), factors, pivots)
+    assert row["label"] == "pivots by a team; fallback: a launch for each column in strips of over 32 rows"
+    launches = [(c["name"], c["count"], "-DTALL" in c.get("options", "")) for c in row["commands"]]
+    assert ("eliminate_column", 16, False) in launches
+    assert ("factor_strip_together", 1, True) in launches
+    assert ("factor_strip_together", 1, False) in launches
+
+
+@pytest.mark.system_packages
+def test_a_launch_for_each_column_takes_the_first_of_equal_pivots_and_has_no_race(factor, tmp_path):
+    """The rows are shuffled, so that the first place is often not the first row in memory."""
+    matrix = np.random.default_rng(1).permutation(scipy.linalg.hadamard(32, dtype=float))
+    under = (*OCLGRIND, "--data-races", "--log", tmp_path / "log")
+    options = f"--build-options={SMALL_BLOCKS} -DITEMS=24 -DTILE_GROUPS=4"
+    assert_like_lapack(matrix, *factor("pivoted", matrix, options, under=under)[:2])
+    assert (tmp_path / "log").read_text() == ""
+
+
+@pytest.mark.system_packages
+def test_portable_forms_no_team_where_pivoted_does(clbench):
+    listed = support.describe(clbench, "LU/(pivoted|portable)/", "--size=9", TEAM, under=OCLGRIND)
+    assert listed.row("pivoted")["label"] == "pivots by a team"
+    assert listed.row("portable")["label"] == "pivots by a launch for each column"
 
 
 @pytest.mark.system_packages

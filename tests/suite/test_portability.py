@@ -43,7 +43,7 @@ def test_the_fast_variants_fall_back_on_a_small_device_and_say_so(clbench):
     assert len(rows) == 5
     for row in rows:
         assert "skip_message" not in row
-        assert row["label"].startswith("fallback: choice 3 of ")
+        assert "fallback: choice 3 of " in row["label"]
 
 
 @pytest.mark.system_packages

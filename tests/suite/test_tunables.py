@@ -60,7 +60,7 @@ def test_the_docs_list_the_declared_tunables_and_set_no_others():
 
 @pytest.mark.parametrize(("file", "name"), TUNABLES)
 def test_each_tunable_is_limited_at_both_ends_by_name(file, name):
-    too_small = [-1] if name in ("PADDING", "PATIENCE") else [-32, 0]
+    too_small = [-1] if name in ("PADDING", "PATIENCE", "TILE_PARTS") else [-32, 0]
     for value in (*too_small, 2**32):
         assert name in refusal(file, f"{name}={value}"), value
 
@@ -73,16 +73,15 @@ def test_each_suggested_value_is_legal_alone_or_with_one_more(file, name):
         if home == file and other != name
         for value in values
     ]
-    device = "DEVICE_NVIDIA_SM=0" if file == "lu/pivot.cl" else ""  # an H100 takes pivot_team.cl instead
     for value in TUNABLES[file, name]:
-        assert any(not refusal(file, f"{device} {name}={value} {more}") for more in ("", *companions)), value
+        assert any(not refusal(file, f"{name}={value} {more}") for more in ("", *companions)), value
 
 
 def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
     small = "DEVICE_MAX_GROUP=64 DEVICE_LOCAL_BYTES=16384 DEVICE_NVIDIA_SM=0"
     for file in {file for file, _ in TUNABLES} | {"lu/strips.cl"}:
         assert refusal(file, small) == "", file
-    forms = ("ALIGNED=1", "ALIGNED=0 TRANS_A=1 TRANS_B=1")
+    forms = ("ALIGNED=1", "ALIGNED=0 TRANS_A=1 TRANS_B=1", "WIDE=1", "WIDE=1 ALIGNED=0 TRANS_A=1 TRANS_B=1")
     files = ("dgemm/register.cl", "dgemm/tensor.cl", "sgemm/register.cl")
     for file, form, doublings in itertools.product(files, forms, range(5)):
         assert refusal(file, f"{form} SHARE={1024 << doublings}") == ""
@@ -113,7 +112,8 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
         ("lu/strips_cpu.cl", "TILE_STRIP=33", "even"),
         ("lu/strips.cl", "TILE_STRIP=8", "on a GPU"),
         ("lu/strips.cl", "TILE_STRIP=48", "on a GPU"),
-        ("lu/pivot.cl", "ITEMS=48", "whole warps"),
+        ("lu/pivot.cl", "LANES=3", "must divide ITEMS"),
+        ("lu/pivot_team.cl", "ITEMS=80 TILE_TEAM=80", "whole warps"),
         ("lu/pivot_team.cl", "TILE_TEAM=96", "must divide ITEMS"),
         ("lu/pivot_team.cl", "TILE_TEAM=32 ITEMS=32", "at least TILE_STRIP"),
         ("lu/pivot_team.cl", "ITEMS=384", "evenly"),
@@ -156,7 +156,7 @@ def test_a_refused_setting_skips_its_own_rows_with_the_reason(clbench):
             "TILE_Y=48 TILE_X=16 DEPTH=24 STAGES=2",
         ),
         ("LU/blocked/", "35", "lu/tiles.cl", "TILE_STRIP=16 TILE_PANEL=20"),
-        ("LU/pivoted/", "12", "lu/pivot.cl", "ITEMS=5"),
+        ("LU/pivoted/", "12", "lu/pivot.cl", "ITEMS=15 LANES=5 TILE_GROUPS=2"),
     ],
 )
 def test_an_odd_but_legal_setting_verifies(clbench, tmp_path, rows, size, file, settings):

@@ -35,7 +35,7 @@ SUMMARIES = {
     "Transpose": "An out-of-place transpose, in bytes read and written. Its peak is the copy bandwidth.",
     "Dgemm": "Matrix multiplication in double. Its peak is the fp64 FMA rate; for tensor, the tensor cores'.",
     "Sgemm": "Matrix multiplication in float. Its peak is the fp32 FMA rate.",
-    "LU": "LU factorisation in double. Only pivoted pivots; the e2e variants include upload and download.",
+    "LU": "LU factorisation in double. Only pivoted and portable pivot; the e2e variants include transfers.",
     "Shuffle": "OpenCL's shuffle built-ins with run-time masks, in GB/s of shuffled data.",
     "Pipeline": "Three uploads, two kernels and two downloads. Its peak is the time of the uploads alone.",
 }
@@ -104,9 +104,8 @@ def upgrade_row(name: str, stated: Facts, entry: Mapping[str, Any], context: Map
     if facts["family"] == "Shuffle" and (size := _element_bytes(facts["axes"])) and "bytes" in facts:
         facts = {"items": facts["bytes"] / size, "in_registers": True} | facts
     if facts["family"] == "LU":
-        facts.setdefault(
-            "algorithm", "pivoted" if facts["variant"] in ("pivoted", "cusolver", "lapack") else ""
-        )
+        pivots = facts["variant"] in ("pivoted", "portable", "cusolver", "lapack")
+        facts.setdefault("algorithm", "pivoted" if pivots else "")
     if "kernels" not in facts:
         files = (key.removeprefix("kernel.") for key in context if key.startswith("kernel."))
         facts["kernels"] = tuple(
