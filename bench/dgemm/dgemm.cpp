@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "clblast/tuning.hpp"
+#include "dgemm/launches.hpp"
 #include "dgemm/operands.hpp"
 #include "gemm/tensor_cores.hpp"
 
@@ -42,35 +43,47 @@ constexpr bool kSingle = std::is_same_v<T, float>;
 template <class T>
 constexpr size_t kVectorWidth = 16 / sizeof(T);
 
+// A `share` of 0 is chosen from the problem and the device.
+void choose_tiles(GemmForm& form, const Device& device, Kind kind, const Job& job, size_t share) {
+  form.share = share != 0 ? share : share_of(device, job.m, job.n);
+  if (share != 0 || device.is_cpu() || kind == Kind::for_cpus) return;
+  const Tile tile = choose_tile(job, form.share, kind == Kind::tensor);
+  form.share = tile.rows * tile.columns;
+  form.wide = tile.columns > tile.rows;
+}
+
+template <class T>
+Launches<T> plan_launches(Setup& setup, const Variant& variant, const Problem& problem, Product<T> product,
+                          size_t share) {
+  if (variant.kind == Kind::tensor) require_tensor_cores(setup);
+  GemmForm form{kSingle<T>, problem.trans_a, problem.trans_b};
+  if (problem.column_major) {  // the same memory holds the row-major Cᵀ = op(B)ᵀ · op(A)ᵀ
+    std::swap(product.m, product.n);
+    std::swap(product.a, product.b);
+    std::swap(form.trans_a, form.trans_b);
+  }
+  const auto& [m, n, k, alpha, a, b, beta, c] = product;
+  // A kernel is not told what it has no use for, which saves builds.
+  if (!variant.is_lower_rung())
+    choose_tiles(form, setup.device(), variant.kind, {m, n, k, setup.device().compute_units}, share);
+  if (variant.kind != Kind::slow && variant.kind != Kind::for_cpus) {
+    form.aligned = (a.offset | a.ld | b.offset | b.ld | c.offset | c.ld) % kVectorWidth<T> == 0;
+    form.long_rows = std::max(a.ld, b.ld) > size_t{1} << 20U;
+  }
+  return {setup, kSingle<T> ? variant.float_file : variant.file, form, product};
+}
+
 template <class T>
 class OwnKernel : public Operands<T> {
  public:
-  /// A `share` of 0 is chosen from the problem's size.
   OwnKernel(Setup& setup, const Variant& variant, const Problem& problem, size_t share)
-      : Operands<T>(setup, problem), row_major_(this->product()) {
-    if (variant.kind == Kind::tensor) require_tensor_cores(setup);
-    GemmForm form{kSingle<T>, problem.trans_a, problem.trans_b};
-    if (problem.column_major) {  // the same memory holds the row-major Cᵀ = op(B)ᵀ · op(A)ᵀ
-      std::swap(row_major_.m, row_major_.n);
-      std::swap(row_major_.a, row_major_.b);
-      std::swap(form.trans_a, form.trans_b);
-    }
-    const auto& [m, n, k, alpha, a, b, beta, c] = row_major_;
-    // A kernel is not told what it has no use for, which saves builds.
-    if (!variant.is_lower_rung()) form.share = share != 0 ? share : share_of(setup.device(), m, n);
-    if (variant.kind != Kind::slow && variant.kind != Kind::for_cpus) {
-      form.aligned = (a.offset | a.ld | b.offset | b.ld | c.offset | c.ld) % kVectorWidth<T> == 0;
-      form.long_rows = std::max(a.ld, b.ld) > size_t{1} << 20U;
-    }
-    Fallbacks fallbacks(setup);
-    kernel_ = gemm_kernel(fallbacks, kSingle<T> ? variant.float_file : variant.file, form);
-  }
+      : Operands<T>(setup, problem),
+        launches_(plan_launches(setup, variant, problem, this->product(), share)) {}
 
-  void enqueue(Run& run) override { launch_gemm(run, kernel_, row_major_); }
+  void enqueue(Run& run) override { launches_.enqueue(run); }
 
  private:
-  Product<T> row_major_;
-  Kernel kernel_;
+  Launches<T> launches_;
 };
 
 template <class T>
@@ -219,6 +232,7 @@ const Family kFamilies([](Plan& plan) {
                {64, 4096, 4096},
                {256, 256, 16384}},
       .check = {{1}, {5, 3, 2}, {33, 1, 47}, {1, 70, 9}, {65, 67, 19}, {134, 138, 70}, {271, 141, 263}}};
+  if (plan.on_gpu()) lists.check.push_back({140, 134, 2050});  // deep enough to be cut along k
   add_family<double>(plan, lists);
 
   // Two sizes fewer keep the default suite short.

@@ -44,6 +44,8 @@ struct GemmForm {
   bool aligned = true;
   bool long_rows = false;
   size_t share = 0;
+  bool wide = false;
+  bool split = false;
 };
 
 constexpr size_t kSmallestShare = 1024;
@@ -53,14 +55,24 @@ constexpr size_t kVastShare = 524288;  ///< the one step beyond that, for a CPU'
 /// The elements of an m×n result for each compute unit, to the nearest power of two.
 size_t share_of(const clbench::Device& device, size_t m, size_t n);
 
+/// The -D options that say so.
+std::string defines_for(const GemmForm& form);
+
 clbench::Kernel gemm_kernel(Fallbacks& fallbacks, const std::string& file, const GemmForm& form);
+
+/// For a kernel with `more` parameters after the product's.
+template <class T, class... Args>
+clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const clbench::Grid& grid,
+                          const Product<T>& product, const Args&... more) {
+  const auto& [m, n, k, alpha, a, b, beta, c] = product;
+  return run.launch(kernel, grid, static_cast<cl_int>(m), static_cast<cl_int>(n), static_cast<cl_int>(k),
+                    alpha, a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, beta, c.buffer, c.offset, c.ld,
+                    more...);
+}
 
 template <class T>
 clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const Product<T>& product) {
-  const auto& [m, n, k, alpha, a, b, beta, c] = product;
-  return run.launch(kernel, kernel.cover(n, m), static_cast<cl_int>(m), static_cast<cl_int>(n),
-                    static_cast<cl_int>(k), alpha, a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, beta,
-                    c.buffer, c.offset, c.ld);
+  return launch_gemm(run, kernel, kernel.cover(product.n, product.m), product);
 }
 
 }  // namespace bench

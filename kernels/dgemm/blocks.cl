@@ -19,16 +19,19 @@ typedef double2 Vector;
 #error "BAND must be from 1 to 65536"
 #endif
 
-// The tile of C for this work-group, as (column, row). Groups that run at the same time fill a band of a few
-// rows of tiles column by column. That squarish patch needs less of A and B than one long row would.
+// Where a tile of C lies, as (column, row). Groups that run at the same time fill a band of a few rows of
+// tiles column by column. That squarish patch needs less of A and B than one long row would.
+INLINE int2 place_of_tile(int number, int across, int down) {
+  const int band = BAND < 32 ? BAND : min(BAND, down);  // band * across must fit an int
+  const int top = number / (band * across) * band;
+  const int height = min(band, down - top);
+  const int within = number - top * across;
+  return (int2)(within / height, top + within % height);
+}
+
 INLINE int2 tile_of_group(void) {
   const int across = get_num_groups(0);
-  const int group = get_group_id(1) * across + get_group_id(0);
-  const int band = BAND < 32 ? BAND : min(BAND, (int)get_num_groups(1));  // band * across must fit an int
-  const int top = group / (band * across) * band;
-  const int height = min(band, (int)get_num_groups(1) - top);
-  const int within = group - top * across;
-  return (int2)(within / height, top + within % height);
+  return place_of_tile(get_group_id(1) * across + get_group_id(0), across, get_num_groups(1));
 }
 
 // WIDTH neighbours in a row, of which the first `count` exist. The others read as 0 and are not written.

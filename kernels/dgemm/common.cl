@@ -8,6 +8,8 @@
 //   LONG_ROWS         1 where a leading dimension of A or B exceeds 2²⁰
 //   SHARE             about how many elements of C there are for each compute unit, up to 16384 (on a
 //                     CPU, 524288); a tile larger than that would leave some of the units idle
+//   WIDE              1 where a tile that is not square should lie on its long side
+//   SPLIT             1 where the last tiles are cut along k: see split.cl
 // A work-group computes TILE_Y rows by TILE_X columns of C.
 #include "common/choice.cl"
 #include "common/inline.cl"

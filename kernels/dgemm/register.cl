@@ -21,16 +21,17 @@
 #define LOOPS 1  // 2 puts the loop of inner_loop.cl ahead of the one below
 #endif
 #include "dgemm/inner_loop.cl"  // and with it slabs.cl
+#include "dgemm/split.cl"
 
 #if LOOPS != 1 && LOOPS != 2
 #error "LOOPS must be 1 or 2"
 #endif
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-kernel void GEMM(GEMM_PARAMETERS) {
+kernel void GEMM(GEMM_PARAMETERS SPLIT_PARAMETERS) {
   local Real a_slabs[2][DEPTH * PITCH(TILE_Y)] __attribute__((aligned(16)));
   local Real b_slabs[2][DEPTH * PITCH(TILE_X)] __attribute__((aligned(16)));
-  const int2 tile = tile_of_group();
+  TAKE_WORK(tile);
   const int top = tile.y * TILE_Y;
   const int left = tile.x * TILE_X;
   const int id = get_local_id(0);
@@ -84,5 +85,6 @@ kernel void GEMM(GEMM_PARAMETERS) {
 
   const int row = top + BLOCK_ROWS * y;
   const int column = left + WIDTH * x;
+  DIVERT_PART(top, left);
   write_block(sums, alpha, beta, &C(row, column), ldc, 1, WIDTH * ITEMS_X, m - row, n - column);
 }

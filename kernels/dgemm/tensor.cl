@@ -6,11 +6,13 @@
 // needs up to 128 KiB, the second 32 and the third 16.
 #define TILE_CHOICE FIRST_CHOICE
 #define AREA BY_CHOICE(SHARE, SHARE < 4096 ? SHARE : 4096, 1024)  // of a tile
+#define LONG_SIDE (AREA >= 8192 ? 128 : AREA >= 2048 ? 64 : 32)
+#define SHORT_SIDE (AREA >= 16384 ? 128 : AREA >= 4096 ? 64 : 32)
 #ifndef TILE_Y  // tunable: 32 64 128
-#define TILE_Y (AREA >= 8192 ? 128 : AREA >= 2048 ? 64 : 32)
+#define TILE_Y (WIDE ? SHORT_SIDE : LONG_SIDE)
 #endif
 #ifndef TILE_X  // tunable: 32 64 128
-#define TILE_X (AREA >= 16384 ? 128 : AREA >= 4096 ? 64 : 32)
+#define TILE_X (WIDE ? LONG_SIDE : SHORT_SIDE)
 #endif
 // One warp computes WARP_Y × WARP_X elements of the tile.
 #ifndef WARP_Y  // tunable: 16 32 64
@@ -32,6 +34,7 @@
 #define BLOCK_PAIRS (WARP_X / 8)
 #include "common/ptx.cl"
 #include "dgemm/blocks.cl"
+#include "dgemm/split.cl"
 
 #define ITEMS (32 * (TILE_Y / WARP_Y) * (TILE_X / WARP_X))
 #define STEPS (DEPTH / MMA_K)
@@ -121,12 +124,12 @@ INLINE void read_fragments(Fragments* into, local const double* a, uint a_first,
 }
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-kernel void dgemm(DGEMM_PARAMETERS) {
+kernel void dgemm(DGEMM_PARAMETERS SPLIT_PARAMETERS) {
   local double a_slabs[STAGES][A_ROWS * A_COLUMNS] __attribute__((aligned(128)));
   local double b_slabs[STAGES][B_ROWS * B_COLUMNS] __attribute__((aligned(128)));
   MMA_SCRATCH(ITEMS);
   COPIES_IN_FLIGHT(STAGES * DEPTH * (TILE_Y + TILE_X) / ITEMS);
-  const int2 tile = tile_of_group();
+  TAKE_WORK(tile);
   const int top = tile.y * TILE_Y;
   const int left = tile.x * TILE_X;
   const uint id = get_local_id(0);
@@ -194,5 +197,6 @@ kernel void dgemm(DGEMM_PARAMETERS) {
   }
   const int row = top + warp_top + g;
   const int column = left + warp_left + 2 * t;
+  DIVERT_PART(top, left);
   write_block(sums, alpha, beta, &C(row, column), ldc, 8, 8, m - row, n - column);
 }

@@ -1,0 +1,69 @@
+"""A GPU's tiles, and the cutting of its last wave of them along k. Oclgrind stands in for the GPU."""
+
+import pytest
+import support
+
+pytestmark = pytest.mark.system_packages
+
+EMULATE = "--build-options=-DEMULATE_PTX"
+THREE_PARTS = "--param=dgemm/split.cl:TILE_PARTS=3"
+
+
+def gpu(units, *flags):
+    sizes = ("--local-mem-size", "250000", "--global-mem-size", "4000000000")
+    return ("oclgrind", *sizes, "--compute-units", units, *flags)
+
+
+def labels(clbench, units, sizes, *flags, variant="Dgemm/tensor"):
+    listed = support.describe(clbench, variant, f"--size={sizes}", EMULATE, *flags, under=gpu(units))
+    assert not any("skip_message" in row for row in listed.rows)
+    return [row.get("label", "") for row in listed.rows]
+
+
+@pytest.mark.parametrize(
+    ("variant", "cases", "size", "units", "label"),
+    [
+        ("Dgemm/register", "row/NN.*beta:1.5|row/TT.*offset:3", "34x66x34", 4, "32x32, 2 of 6 in 3 parts"),
+        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "6x66x34", 2, "32x32, 1 of 3 in 3 parts"),
+        ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "32x32, 1 of 1 in 2 parts"),
+    ],
+)
+def test_whole_tiles_and_parts_make_up_the_product(clbench, tmp_path, variant, cases, size, units, label):
+    assert labels(clbench, units, size, THREE_PARTS, variant=variant) == [f"tiles of {label}"]
+    flags = (f"--size={size}", EMULATE, THREE_PARTS)
+    under = gpu(units, "--log", tmp_path / "log")
+    assert support.check(clbench, f"{variant}/({cases})", *flags, under=under).passed == 2
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_a_part_that_is_left_out_fails(clbench, tmp_path):
+    flag = support.mutate(tmp_path, "dgemm/split.cl", "part < count;", "part < count - 1;")
+    flags = ("--size=8x8x33", THREE_PARTS, flag)
+    assert (
+        support.check(clbench, "Dgemm/register/row/NN.*offset:2", *flags, under=gpu(2), status=1).failed == 1
+    )
+
+
+def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
+    assert labels(clbench, 132, "256,1024,2048,1536,128x128x65536") == [
+        "",
+        "",
+        "",
+        "tiles of 128x128, 12 of 144 in 11 parts",
+        "tiles of 128x64, 2 of 2 in 66 parts",
+    ]
+    assert labels(clbench, 144, "1536") == [""]
+
+
+def test_one_part_turns_the_cutting_off(clbench):
+    assert labels(clbench, 132, "1536", "--param=dgemm/split.cl:TILE_PARTS=1") == [""]
+
+
+def test_a_product_with_few_rows_gets_wide_tiles(clbench):
+    assert labels(clbench, 132, "64x16384x256,16384x64x256") == ["tiles of 64x128", ""]
+
+
+def test_a_wide_tile_gives_the_product(clbench):
+    assert labels(clbench, 1, "30x62x2") == ["tiles of 32x64"]
+    rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
+    assert support.check(clbench, rows, "--size=30x62x2", EMULATE, under=gpu(1)).passed == 2
