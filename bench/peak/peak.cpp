@@ -18,6 +18,18 @@ std::vector<size_t> working_sets(const Plan& plan) {
   return sizes;
 }
 
+void add_transfers(Plan& plan, size_t bytes, bool set_ceilings) {
+  for (const bool upload : {true, false}) {
+    for (const Route& route : kRoutes) {
+      Case& added = plan.add<Transfer>(upload ? "Peak/upload" : "Peak/download", upload, route, bytes);
+      added.axis("memory", route.name).axis("bytes", bytes).role = Case::Role::ceiling;
+      added.includes_host = route.mapped;
+      if (set_ceilings && upload && !route.mapped)
+        added.defines_ceiling = fmt::format("upload_{}", route.name);
+    }
+  }
+}
+
 const Family kFamily([](Plan& plan) {
   const bool checking = plan.request.check;
   // The sizes of the default float transposes. The largest sets the ceiling.
@@ -47,15 +59,9 @@ const Family kFamily([](Plan& plan) {
   launch.role = Case::Role::ceiling;
   launch.host_dependent = true;
 
-  const size_t bytes = checking ? 1004 : size_t{64} << 20U;
-  for (const bool upload : {true, false}) {
-    for (const Route& route : kRoutes) {
-      Case& added = plan.add<Transfer>(upload ? "Peak/upload" : "Peak/download", upload, route, bytes);
-      added.axis("memory", route.name).axis("bytes", bytes).role = Case::Role::ceiling;
-      added.includes_host = route.mapped;
-      if (upload && !route.mapped) added.defines_ceiling = fmt::format("upload_{}", route.name);
-    }
-  }
+  add_transfers(plan, checking ? 1004 : size_t{64} << 20U, true);
+  // The host's own copy may change its method, and so its rate, for an array far larger than its caches.
+  if (plan.request.full && !checking) add_transfers(plan, size_t{512} << 20U, false);
 });
 
 }  // namespace

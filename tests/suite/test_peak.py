@@ -86,3 +86,11 @@ def test_the_tensor_ceiling_counts_its_products(clbench):
         support.check(clbench, "Peak/fp64_tensor", "--build-options=-DEMULATE_PTX", under=["oclgrind"]).passed
         == 1
     )
+
+
+def test_full_adds_a_large_transfer_on_every_route(clbench):
+    usual, full = (
+        support.list_names(clbench, "--benchmark_filter=load/", *more) for more in ((), ("--full",))
+    )
+    assert len(usual) == 6
+    assert full == usual + [name.replace(str(64 << 20), str(512 << 20)) for name in usual]
