@@ -26,8 +26,8 @@ class Launches {
     if (waves_.cut == 0) return;
 
     form.split = true;
-    add_ = fallbacks.beside(multiply_, {file, "add_parts"}, defines_for(form));
-    multiply_ = fallbacks.beside(multiply_, {file, multiply_.name()}, defines_for(form));
+    add_ = fallbacks.beside({file, "add_parts"}, defines_for(form));
+    multiply_ = fallbacks.beside({file, multiply_.name()}, defines_for(form));
     parts_ = setup.output<T>("parts", waves_.cut * waves_.parts * tile_.rows * tile_.columns);
     fallbacks.name_path(
         fmt::format("{}, {} of {} in {} parts", tiles, waves_.cut, waves_.whole + waves_.cut, waves_.parts));

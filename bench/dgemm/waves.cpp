@@ -45,13 +45,14 @@ double hopeful_time(const Job& job, Tile tile) {
   return (kLaunch + (static_cast<double>(job.k) + kRamp) * step) * (1 - kLeastGain);
 }
 
-}  // namespace
-
+// The tile of a kernel that is built for this share, lying on its short side.
 Tile tile_for(size_t share) {
   Tile tile{32, 32};
   while (tile.rows * tile.columns < share) (tile.rows == tile.columns ? tile.rows : tile.columns) *= 2;
   return tile;
 }
+
+}  // namespace
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

@@ -27,9 +27,6 @@ struct Waves {
   size_t depth = 0;
 };
 
-/// The tile of a kernel that is built for this share, lying on its short side.
-Tile tile_for(size_t share);
-
 /// The tile of `usual_share`, unless another is clearly faster. `may_turn` allows tiles wider than they are
 /// tall.
 Tile choose_tile(const Job& job, size_t usual_share, bool may_turn);

@@ -33,14 +33,14 @@ std::vector<clbench::Kernel> Fallbacks::kernels(const std::vector<Entry>& entrie
     }
     if (const size_t taken = built.front().tile_or("TILE_CHOICE", 1); taken != 1)
       note(fmt::format("choice {} of {}", taken, entries.front().file));
+    first_choice_ = choice;
     return built;
   }
   std::rethrow_exception(first_refusal);
 }
 
-clbench::Kernel Fallbacks::beside(const clbench::Kernel& taken, const Entry& entry,
-                                  const std::string& defines) {
-  return setup_.kernel(entry.file, entry.name, from_choice(taken.tile_or("TILE_CHOICE", 1), defines));
+clbench::Kernel Fallbacks::beside(const Entry& entry, const std::string& defines) {
+  return setup_.kernel(entry.file, entry.name, from_choice(first_choice_, defines));
 }
 
 void Fallbacks::note(const std::string& text) {

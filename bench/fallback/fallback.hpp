@@ -24,8 +24,8 @@ class Fallbacks {
   clbench::Kernel kernel(const Entry& entry, const std::string& defines);
   /// The same for kernels that must all take one configuration.
   std::vector<clbench::Kernel> kernels(const std::vector<Entry>& entries, const std::string& defines);
-  /// A further kernel, in the configuration that `taken` has.
-  clbench::Kernel beside(const clbench::Kernel& taken, const Entry& entry, const std::string& defines = "");
+  /// A further kernel, in the configuration that the last call of those two took.
+  clbench::Kernel beside(const Entry& entry, const std::string& defines = "");
 
   /// Adds a fallback of the fixture's own to the label.
   void note(const std::string& text);
@@ -36,6 +36,7 @@ class Fallbacks {
   void write_label();
 
   clbench::Setup& setup_;
+  size_t first_choice_ = 1;
   std::string path_;
   std::set<std::string> notes_;
 };

@@ -43,13 +43,12 @@ Pivoting::Pivoting(Setup& setup, Fallbacks& fallbacks, Method& method, Matrix a,
     fallbacks.name_path("pivots by a team");
     fallbacks.note(fmt::format("a launch for each column in strips of over {} rows",
                                most_members_ * teams_.back().tile("TILE_ROWS")));
-    prepare_columns(fallbacks_.beside(solve_rows_, {kColumnsFile, "eliminate_column"}),
-                    fallbacks_.beside(solve_rows_, {kColumnsFile, "exchange_rows"}));
+    prepare_columns();
   } else if (setup.device().is_cpu()) {
     on_cpu_ = build("lu/pivot_cpu.cl", "factor_strip");
   } else {
-    const Kernel eliminate = build(kColumnsFile, "eliminate_column");
-    prepare_columns(eliminate, exchange_);
+    build(kColumnsFile, "eliminate_column");  // settles the configuration
+    prepare_columns();
     fallbacks.name_path("pivots by a launch for each column");
   }
 }
@@ -59,7 +58,7 @@ void Pivoting::form_teams(const Kernel& ordinary) {
   most_members_ = std::min(setup_.device().compute_units, ordinary.tile("TILE_ITEMS") / 2);
   try {
     if (team_for(n_) == nullptr)
-      teams_.push_back(fallbacks_.beside(solve_rows_, {kTeamFile, "factor_strip_together"}, "-DTALL=1"));
+      teams_.push_back(fallbacks_.beside({kTeamFile, "factor_strip_together"}, "-DTALL=1"));
   } catch (const Unsupported&) {
     // A member cannot hold that many rows here. The row's label names what the tall strips take instead.
   }
@@ -78,11 +77,12 @@ const Kernel* Pivoting::team_for(size_t rows) const {
   return found == teams_.end() ? nullptr : &*found;
 }
 
-void Pivoting::prepare_columns(Kernel eliminate, Kernel exchange) {
-  const size_t most_groups = eliminate.tile("TILE_GROUPS");
-  by_columns_ = {fallbacks_.beside(solve_rows_, {kColumnsFile, "open_strip"}), std::move(eliminate),
-                 std::move(exchange), setup_.output<cl_int>("places", n_),
-                 setup_.output<cl_ulong2>("bids", 2 * most_groups)};
+void Pivoting::prepare_columns() {
+  const auto kernel = [&](const char* name) { return fallbacks_.beside({kColumnsFile, name}); };
+  const Kernel eliminate = kernel("eliminate_column");
+  by_columns_ = {kernel("open_strip"), eliminate, kernel("exchange_rows"),
+                 setup_.output<cl_int>("places", n_),
+                 setup_.output<cl_ulong2>("bids", 2 * eliminate.tile("TILE_GROUPS"))};
 }
 
 void Pivoting::factor_strip(size_t first) {

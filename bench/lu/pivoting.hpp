@@ -33,7 +33,7 @@ class Pivoting {
 
   void form_teams(const clbench::Kernel& ordinary);
   [[nodiscard]] const clbench::Kernel* team_for(size_t rows) const;
-  void prepare_columns(clbench::Kernel eliminate, clbench::Kernel exchange);
+  void prepare_columns();
   void factor_by_columns(const ByColumns& kernels, size_t first);
   void exchange_rows(const clbench::Kernel& kernel, size_t first);
 

@@ -92,7 +92,7 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
   if (decision == ALONE) factor_alone(a, n, ld, first, pivots, sizes, rows);
   if (decision != TOGETHER) return;
 
-#pragma unroll 16
+#pragma unroll 16  // all of an ordinary member's loads; a tall one has too few registers for its 32
   for (int step = 0; step < TILE_ROWS * TILE_STRIP; step += ITEMS) {
     const int r = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
     block[r][c] = top + r < n && c < width ? a[(top + r) * ld + first + c] : 0;
