@@ -42,12 +42,16 @@ template <class T>
 constexpr bool kSingle = std::is_same_v<T, float>;
 template <class T>
 constexpr size_t kVectorWidth = 16 / sizeof(T);
+constexpr size_t kCacheLine = 128;
 
 // A `share` of 0 is chosen from the problem and the device.
 void choose_tiles(GemmForm& form, const Device& device, Kind kind, const Job& job, size_t share) {
-  form.share = share != 0 ? share : share_of(device, job.m, job.n);
-  if (share != 0 || device.is_cpu() || kind == Kind::for_cpus) return;
-  const Tile tile = choose_tile(job, form.share, kind == Kind::tensor);
+  if (share != 0 || device.is_cpu() || kind == Kind::for_cpus) {
+    // On a GPU the kernel for CPUs has one size of tile, and so needs one build.
+    form.share = share != 0 ? share : device.is_cpu() ? share_of(device, job.m, job.n) : kSmallestShare;
+    return;
+  }
+  const Tile tile = choose_tile(job);
   form.share = tile.rows * tile.columns;
   form.wide = tile.columns > tile.rows;
 }
@@ -63,14 +67,19 @@ Launches<T> plan_launches(Setup& setup, const Variant& variant, const Problem& p
     std::swap(form.trans_a, form.trans_b);
   }
   const auto& [m, n, k, alpha, a, b, beta, c] = product;
+  const bool on_lines = (a.offset | a.ld | b.offset | b.ld) * sizeof(T) % kCacheLine == 0;
+  const Traits& traits = variant.kind == Kind::tensor ? kTensorTraits : kSingle<T> ? kFloatTraits : kDoubleTraits;
+  const Job job{m, n, k, on_lines, setup.device().compute_units, traits};
   // A kernel is not told what it has no use for, which saves builds.
-  if (!variant.is_lower_rung())
-    choose_tiles(form, setup.device(), variant.kind, {m, n, k, setup.device().compute_units}, share);
+  if (!variant.is_lower_rung()) choose_tiles(form, setup.device(), variant.kind, job, share);
   if (variant.kind != Kind::slow && variant.kind != Kind::for_cpus) {
     form.aligned = (a.offset | a.ld | b.offset | b.ld | c.offset | c.ld) % kVectorWidth<T> == 0;
+    // `tensor` reads whole pairs, and here nothing is known of what follows a row.
+    if (variant.kind == Kind::tensor && ((form.trans_a ? m : k) | (form.trans_b ? k : n)) % 2 != 0)
+      form.aligned = false;
     form.long_rows = std::max(a.ld, b.ld) > size_t{1} << 20U;
   }
-  return {setup, kSingle<T> ? variant.float_file : variant.file, form, product};
+  return {setup, kSingle<T> ? variant.float_file : variant.file, form, product, job};
 }
 
 template <class T>

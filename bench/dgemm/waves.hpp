@@ -3,20 +3,35 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace bench::dgemm {
-
-/// A row-major product, and the compute units that share it.
-struct Job {
-  size_t m = 0;
-  size_t n = 0;
-  size_t k = 0;
-  size_t units = 0;
-};
 
 struct Tile {
   size_t rows = 0;
   size_t columns = 0;
+};
+
+/// What the estimate knows of a kernel.
+struct Traits {
+  double pace = 1;              ///< the time of its multiply-add, where the tensor cores' is 1
+  double step_loss = 0;  ///< the multiply-adds that a work-group loses in each step along k
+  size_t unit_area = 0;         ///< the elements of C that the work-groups on one compute unit hold together
+  std::span<const Tile> tiles;  ///< those that it has. Of two that look alike, the first is the faster
+};
+
+extern const Traits kTensorTraits;
+extern const Traits kDoubleTraits;  ///< of `register`
+extern const Traits kFloatTraits;
+
+/// A row-major product, and what will work on it.
+struct Job {
+  size_t m = 0;
+  size_t n = 0;
+  size_t k = 0;
+  bool on_lines = true;  ///< whether every row of A and B starts on a cache line
+  size_t units = 0;
+  Traits traits;
 };
 
 /// How the tiles are dealt out: `whole` of them as they are, and then `cut` in `parts` of `depth` along k.
@@ -27,9 +42,7 @@ struct Waves {
   size_t depth = 0;
 };
 
-/// The tile of `usual_share`, unless another is clearly faster. `may_turn` allows tiles wider than they are
-/// tall.
-Tile choose_tile(const Job& job, size_t usual_share, bool may_turn);
+Tile choose_tile(const Job& job);
 
 /// Cuts the last wave into the number of parts that is fastest, or not at all unless that is clearly faster.
 Waves choose_waves(const Job& job, Tile tile);

@@ -11,10 +11,13 @@ inline bool has_tensor_cores(const clbench::Device& device) {
 }
 
 /// With --build-options=-DEMULATE_PTX any device can check the kernels that use them.
+inline bool can_use_tensor_cores(const clbench::Setup& setup) {
+  return has_tensor_cores(setup.device()) || setup.build_options().find("-DEMULATE_PTX") != std::string::npos;
+}
+
 inline void require_tensor_cores(const clbench::Setup& setup) {
   setup.require_fp64();
-  if (has_tensor_cores(setup.device()) || setup.build_options().find("-DEMULATE_PTX") != std::string::npos)
-    return;
+  if (can_use_tensor_cores(setup)) return;
   throw clbench::Unsupported("needs fp64 tensor cores (NVIDIA A100, H100 or the like)");
 }
 

@@ -47,22 +47,34 @@ static inline void mma(double* d, const double* a, const double* b, local double
 #endif
 }
 
-// Starts to copy `count` doubles (at most 2) to local memory without passing through registers, and
-// zeroes the rest of the pair. Both addresses are aligned to 16 bytes.
-static inline void copy_pair_async(local double* to, global const double* from, int count) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-               :: "r"((uint)(size_t)to), "l"(from), "r"(8 * count));
+// Starts to copy two doubles to local memory without passing through registers. Both addresses are aligned to
+// 16 bytes. Unless `inside`, it reads nothing and writes zeros.
+static inline void copy_pair_async(local double* to, global const double* from, int inside) {
+  asm volatile("{ .reg .pred blank; setp.eq.s32 blank, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, blank; }"
+               :: "r"((uint)(size_t)to), "l"(from), "r"(inside));
 }
 
 // The same for one double, at any alignment.
-static inline void copy_one_async(local double* to, global const double* from, int count) {
-  asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;"
-               :: "r"((uint)(size_t)to), "l"(from), "r"(8 * count));
+static inline void copy_one_async(local double* to, global const double* from, int inside) {
+  asm volatile("{ .reg .pred blank; setp.eq.s32 blank, %2, 0; cp.async.ca.shared.global [%0], [%1], 8, blank; }"
+               :: "r"((uint)(size_t)to), "l"(from), "r"(inside));
 }
 
 // Starts to bring 128 bytes into the second-level cache.
 static inline void prefetch_line(global const double* at) {
   asm volatile("prefetch.global.L2 [%0];" :: "l"(at));
+}
+
+// Two work-groups of one launch can hand data on through a counter. One that observes a published value also
+// sees all that the publisher wrote before, and all that the publisher's group wrote before a barrier.
+static inline void publish(global int* counter, int value) {
+  asm volatile("st.release.gpu.global.s32 [%0], %1;" :: "l"(counter), "r"(value) : "memory");
+}
+
+static inline int observe(global int* counter) {
+  int value;
+  asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
+  return value;
 }
 
 // Closes a batch of this work-item's copies; waits until at most `pending` batches are unfinished.

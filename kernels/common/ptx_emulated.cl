@@ -64,10 +64,10 @@ void land_oldest(Copies* copies) {
   *copy.to = copy.value;
 }
 
-void start_copy(Copies* copies, local double* to, global const double* from, int count, int width) {
+void start_copy(Copies* copies, local double* to, global const double* from, bool inside, int width) {
   for (int i = 0; i < width; ++i) {
     if (copies->started - copies->landed == copies->capacity) land_oldest(copies);
-    const Copy copy = {to + i, i < count ? from[i] : 0, copies->batches};
+    const Copy copy = {to + i, inside ? from[i] : 0, copies->batches};
     copies->ring[copies->started++ % copies->capacity] = copy;
     to[i] = NAN;
   }
@@ -80,8 +80,10 @@ void await_copies(Copies* copies, int pending) {
   }
 }
 
-#define copy_one_async(to, from, count) start_copy(copies, to, from, count, 1)
-#define copy_pair_async(to, from, count) start_copy(copies, to, from, count, 2)
+#define copy_one_async(to, from, inside) start_copy(copies, to, from, inside, 1)
+#define copy_pair_async(to, from, inside) start_copy(copies, to, from, inside, 2)
 #define prefetch_line(at)
+#define publish(counter, value) atomic_xchg(counter, value)
+#define observe(counter) atomic_add(counter, 0)
 #define COMMIT_COPIES() ++copies->batches
 #define AWAIT_COPIES(pending) await_copies(copies, pending)

@@ -22,10 +22,10 @@ typedef WITH_WIDTH(double, WIDTH) Vector;
 #define store_vector WITH_WIDTH(vstore, WIDTH)
 
 #define TILE_CHOICE (FITS(1, 1, 524288) ? 1 : FITS(2, 1, 32768) ? 2 : 3)
-#define WIDE (TILE_CHOICE < 3 && DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384)
+#define ROOMY (TILE_CHOICE < 3 && DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384)
 // Larger tiles pack A and B less often. The widest slab of B takes half of a 1 MiB cache.
 #define VAST (DEVICE_CPU && SHARE > 16384)
-#define ROW_BYTES (!WIDE ? 128 : VAST && TILE_CHOICE == 1 && DEVICE_LOCAL_BYTES >= 1048576 ? 2048 : 1024)
+#define ROW_BYTES (!ROOMY ? 128 : VAST && TILE_CHOICE == 1 && DEVICE_LOCAL_BYTES >= 1048576 ? 2048 : 1024)
 #define USUAL_TILE_Y (!DEVICE_CPU ? 24 : VAST ? 516 : SHARE >= 16384 ? 264 : 48)
 #ifndef TILE_Y  // tunable: 48 96 192 264 516
 #define TILE_Y USUAL_TILE_Y

@@ -13,7 +13,7 @@ INLINE global const Real* first_source(global const Real* corner, long ld, int s
 INLINE global const Real* fetch_whole(Vector* held, global const Real* source, long ld, int side,
                                       bool k_along_rows) {
   const int rows_in_round = WIDTH * ITEMS / (k_along_rows ? DEPTH : side);
-  UNROLLED for (int i = 0; i < HELD(side); ++i) held[i] = load_vector(source + i * rows_in_round * ld, WIDTH);
+  FOR_EACH_HELD(i, side) held[i] = load_vector(source + i * rows_in_round * ld, WIDTH);
   return source + (k_along_rows ? DEPTH : DEPTH * ld);
 }
 

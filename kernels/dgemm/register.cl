@@ -2,11 +2,13 @@
 // present ones are multiplied. Registers have two as well, for the operands of the next step along k.
 
 #define TILE_CHOICE (FITS(1, 128, 32768) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
+#define LONG_SIDE BY_CHOICE(SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32, 64, 32)
+#define SHORT_SIDE (TILE_CHOICE == 1 && SHARE >= 4096 ? 64 : 32)
 #ifndef TILE_Y  // tunable: 16 32 64 128 256
-#define TILE_Y BY_CHOICE(SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32, 64, 32)
+#define TILE_Y (TILE_CHOICE == 1 && WIDE ? SHORT_SIDE : LONG_SIDE)
 #endif
 #ifndef TILE_X  // tunable: 32 64 128 256
-#define TILE_X (TILE_CHOICE == 1 && SHARE >= 4096 ? 64 : 32)
+#define TILE_X (TILE_CHOICE == 1 && WIDE ? LONG_SIDE : SHORT_SIDE)
 #endif
 #ifndef DEPTH  // tunable: 2 4 8 16 32
 #define DEPTH 8  // of a slab, along k

@@ -12,6 +12,9 @@
 // those writes in different banks.
 #define PITCH(side) ((side) + WIDTH)
 #define HELD(side) (DEPTH * (side) / WIDTH / ITEMS)  // the vectors that one work-item moves
+// The loop's own bound is a constant even before it is inlined, or NVIDIA's compiler may not unroll it.
+#define FOR_EACH_HELD(i, side) \
+  UNROLLED for (int i = 0; i < HELD(TILE_Y > TILE_X ? TILE_Y : TILE_X); ++i) if (i < HELD(side))
 
 // The work-items move a slab in rounds of a vector each. A round takes whole rows, and the slab whole rounds.
 #define WHOLE_ROUNDS(side, k_along_rows) \
@@ -51,12 +54,12 @@ INLINE int2 place_of(int i, int side, bool k_along_rows) {
 INLINE void fetch(Vector* held, global const Real* corner, long ld, int side, bool k_along_rows, int side_left,
                   int k_left) {
   if (side_left >= side && k_left >= DEPTH) {
-    UNROLLED for (int i = 0; i < HELD(side); ++i) {
+    FOR_EACH_HELD(i, side) {
       const int2 at = place_of(i, side, k_along_rows);
       held[i] = load_vector(corner + (k_along_rows ? at.x * ld + at.y : at.y * ld + at.x), WIDTH);
     }
   } else {
-    UNROLLED for (int i = 0; i < HELD(side); ++i) {
+    FOR_EACH_HELD(i, side) {
       const int2 at = place_of(i, side, k_along_rows);
       held[i] = k_along_rows ? load_vector(corner + at.x * ld + at.y, at.x < side_left ? k_left - at.y : 0)
                              : load_vector(corner + at.y * ld + at.x, at.y < k_left ? side_left - at.x : 0);
@@ -65,7 +68,7 @@ INLINE void fetch(Vector* held, global const Real* corner, long ld, int side, bo
 }
 
 INLINE void stash(const Vector* held, local Real* slab, int side, bool k_along_rows) {
-  UNROLLED for (int i = 0; i < HELD(side); ++i) {
+  FOR_EACH_HELD(i, side) {
     const int2 at = place_of(i, side, k_along_rows);
     local Real* to = slab + at.y * PITCH(side) + at.x;
     if (k_along_rows) {

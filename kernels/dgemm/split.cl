@@ -34,30 +34,43 @@
     k = min(depth, k - skipped);                                                              \
   }
 
-// Makes C(top, left) the corner of this work-group's tile in `parts`.
-#define DIVERT_PART(top, left)                                       \
-  if (PART_NUMBER >= 0) {                                            \
-    alpha = 1, beta = 0, c = parts, ldc = TILE_X;                    \
+// Makes C(top, left) the corner of this work-group's tile in `parts`, whose rows are written whole.
+#define DIVERT_PART(top, left)                                         \
+  if (PART_NUMBER >= 0) {                                              \
+    alpha = 1, beta = 0, c = parts, ldc = TILE_X, n = (left) + TILE_X; \
     c_offset = ((long)PART_NUMBER * TILE_Y - (top)) * TILE_X - (left); \
   }
 
-#define ADDERS 32  // small work-groups, so that a single tile reaches many compute units
-#define TILE_ADDED (ADDERS * WIDTH)
+#define TILE_ADDERS (DEVICE_MAX_GROUP >= 256 ? 256 : DEVICE_MAX_GROUP >= 32 ? 32 : 1)
 
-// Work-item (e, t) adds up vector e of cut tile t, over its `count` parts.
-__attribute__((reqd_work_group_size(ADDERS, 1, 1)))
+// Adds up the `count` parts of cut tile get_group_id(1). A vector has `hands` work-items, a power of two, which
+// take its parts in turn: one alone would wait for memory once for every few of them.
+__attribute__((reqd_work_group_size(TILE_ADDERS, 1, 1)))
 kernel void add_parts(int m, int n, Real alpha, Real beta, global Real* c, ulong c_offset, long ldc, int whole,
-                      int cut, int count, global const Real* restrict parts) {
-  const int element = get_global_id(0) * WIDTH;
+                      int cut, int count, int hands, global const Real* restrict parts) {
+  local Vector sums[TILE_ADDERS];
+  const int id = get_local_id(0);
+  const int vectors = TILE_ADDERS / hands;
+  const int hand = id / vectors;
+  const int element = (get_group_id(0) * vectors + id % vectors) * WIDTH;
   const int2 tile = PLACE_OF(whole + get_group_id(1));
   const int i = tile.y * TILE_Y + element / TILE_X;
   const int j = tile.x * TILE_X + element % TILE_X;
-  if (element >= TILE_Y * TILE_X || i >= m || j >= n) return;
+  const bool inside = element < TILE_Y * TILE_X && i < m && j < n;
 
   parts += get_group_id(1) * (TILE_Y * TILE_X) + element;
   Vector sum = 0;
-#pragma unroll 8
-  for (int part = 0; part < count; ++part) sum += load_vector(parts + (long)part * cut * (TILE_Y * TILE_X), n - j);
+  if (inside) {
+    // A whole vector is read even at the edge of C, so that the loads need no branch and can overlap.
+#pragma unroll 4
+    for (int part = hand; part < count; part += hands)
+      sum += *(global const Vector*)(parts + (long)part * cut * (TILE_Y * TILE_X));
+  }
+  sums[id] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (!inside || hand != 0) return;
+
+  for (int other = 1; other < hands; ++other) sum += sums[id + other * vectors];
   sum *= alpha;
   if (beta != 0) sum += beta * load_vector(&C(i, j), n - j);
   store_vector(sum, &C(i, j), n - j);
