@@ -31,6 +31,9 @@ void add_launch(Method& method, const clbench::Kernel& kernel, const clbench::Gr
 /// A launch for each column, on vectors of `width` doubles. `a.ld` is a multiple of `width`.
 Method eliminate(clbench::Setup& setup, const Matrix& a, size_t n, size_t width);
 
+/// Without pivoting, for tensor cores. Throws TooLarge where the device refuses its kernel. `a.ld` is even.
+Method flowing(clbench::Setup& setup, Fallbacks& fallbacks, const Matrix& a, size_t n);
+
 /// Strips, panels and matrix products. `a.ld` is even. `portable` leaves out the kernels for NVIDIA alone.
 Method blocked(clbench::Setup& setup, const Matrix& a, size_t n, bool pivoting, bool portable);
 

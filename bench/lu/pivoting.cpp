@@ -8,7 +8,8 @@ namespace {
 using namespace clbench;
 
 constexpr const char* kTeamFile = "lu/pivot_team.cl";
-constexpr const char* kColumnsFile = "lu/pivot.cl";
+constexpr const char* kShortFile = "lu/pivot_short.cl";
+constexpr const char* kBandsFile = "lu/pivot.cl";
 
 // -DTEAM_ANYWHERE lets Oclgrind check the team's kernel. PoCL 3.1 cannot run it.
 bool can_form_teams(const Setup& setup) {
@@ -34,23 +35,42 @@ Pivoting::Pivoting(Setup& setup, Fallbacks& fallbacks, Method& method, Matrix a,
   };
 
   if (!portable && can_form_teams(setup)) {
-    form_teams(build(kTeamFile, "factor_strip_together"));
+    const Kernel team = build(kTeamFile, "factor_strip_together");
+    prepare_short();
+    if (is_short(n)) {
+      fallbacks.name_path("pivots in registers");
+      return;
+    }
+    form_teams(team);
     if (team_for(n) != nullptr) {
       fallbacks.name_path(teams_.size() == 1 ? "pivots by a team"
                                              : "pivots by a team, with twice the rows in tall strips");
       return;
     }
     fallbacks.name_path("pivots by a team");
-    fallbacks.note(fmt::format("a launch for each column in strips of over {} rows",
+    fallbacks.note(fmt::format("one work-group in strips of over {} rows",
                                most_members_ * teams_.back().tile("TILE_ROWS")));
-    prepare_columns();
+    prepare_bands();
   } else if (setup.device().is_cpu()) {
     on_cpu_ = build("lu/pivot_cpu.cl", "factor_strip");
   } else {
-    build(kColumnsFile, "eliminate_column");  // settles the configuration
-    prepare_columns();
-    fallbacks.name_path("pivots by a launch for each column");
+    build(kBandsFile, "factor_band");  // settles the configuration
+    prepare_bands();
+    fallbacks.name_path("pivots by one work-group");
   }
+}
+
+void Pivoting::prepare_short() {
+  try {
+    in_registers_ = {fallbacks_.beside({kShortFile, "factor_short_strip"}),
+                     fallbacks_.beside({kShortFile, "exchange_rows"})};
+  } catch (const TooLarge&) {
+    fallbacks_.note("a team in short strips too");
+  }
+}
+
+bool Pivoting::is_short(size_t rows) const {
+  return in_registers_ && rows <= in_registers_->factor.tile("TILE_SHORT");
 }
 
 void Pivoting::form_teams(const Kernel& ordinary) {
@@ -77,41 +97,45 @@ const Kernel* Pivoting::team_for(size_t rows) const {
   return found == teams_.end() ? nullptr : &*found;
 }
 
-void Pivoting::prepare_columns() {
-  const auto kernel = [&](const char* name) { return fallbacks_.beside({kColumnsFile, name}); };
-  const Kernel eliminate = kernel("eliminate_column");
-  by_columns_ = {kernel("open_strip"), eliminate, kernel("exchange_rows"),
-                 setup_.output<cl_int>("places", n_),
-                 setup_.output<cl_ulong2>("bids", 2 * eliminate.tile("TILE_GROUPS"))};
+void Pivoting::prepare_bands() {
+  const Kernel factor = fallbacks_.beside({kBandsFile, "factor_band"});
+  by_bands_ = {factor, fallbacks_.beside({kBandsFile, "update_strip"}),
+               setup_.output<double>("band", elements(n_, factor.tile("TILE_BAND")))};
 }
 
 void Pivoting::factor_strip(size_t first) {
-  if (const Kernel* team = team_for(n_ - first)) {
+  Kernel exchange = exchange_;
+  if (in_registers_ && is_short(n_ - first)) {
+    add_launch(method_, in_registers_->factor, in_registers_->factor.groups(1), a_, n_, first, pivots_);
+    exchange = in_registers_->exchange;
+  } else if (const Kernel* team = team_for(n_ - first)) {
     const Grid members = team->groups(ceil_div(n_ - first, team->tile("TILE_ROWS")));
     add_launch(method_, *team, members, a_, n_, first, pivots_, rolls_, mail_);
-  } else if (by_columns_) {
-    return factor_by_columns(*by_columns_, first);
+  } else if (by_bands_) {
+    factor_by_bands(*by_bands_, first);
   } else {
     add_launch(method_, on_cpu_, on_cpu_.groups(1), a_, n_, first, pivots_);
   }
-  exchange_rows(exchange_, first);
-}
-
-void Pivoting::factor_by_columns(const ByColumns& kernels, size_t first) {
-  const auto& [open, eliminate, exchange, places, bids] = kernels;
-  const size_t groups =
-      std::min(ceil_div(n_ - first, eliminate.tile("TILE_ROWS")), eliminate.tile("TILE_GROUPS"));
-  add_launch(method_, open, open.groups(groups), a_, n_, first, places, bids);
-  for (size_t column = first; column < std::min(first + eliminate.tile("TILE_STRIP"), n_); ++column) {
-    add_launch(method_, eliminate, eliminate.groups(groups), a_, n_, first, places, bids, pivots_,
-               static_cast<cl_int>(column));
-  }
-  exchange_rows(exchange, first);
-}
-
-void Pivoting::exchange_rows(const Kernel& kernel, size_t first) {
-  add_launch(method_, kernel, kernel.groups(ceil_div(n_, kernel.tile("TILE_SWAP")), 1), a_, n_, first,
+  add_launch(method_, exchange, exchange.groups(ceil_div(n_, exchange.tile("TILE_SWAP")), 1), a_, n_, first,
              pivots_);
+}
+
+void Pivoting::factor_by_bands(const ByBands& kernels, size_t first) {
+  const Kernel& factor = kernels.factor;
+  const auto update = [&](size_t start, size_t width) {
+    if (const size_t groups = ceil_div(n_ - start - width, factor.tile("TILE_ROWS")); groups != 0) {
+      add_launch(method_, kernels.update, kernels.update.groups(groups), a_, n_, first, kernels.copy,
+                 static_cast<cl_int>(start), static_cast<cl_int>(width));
+    }
+  };
+  update(first, 0);
+  const size_t end = std::min(first + factor.tile("TILE_STRIP"), n_);
+  for (size_t start = first; start < end; start += factor.tile("TILE_BAND")) {
+    const size_t width = std::min(factor.tile("TILE_BAND"), end - start);
+    add_launch(method_, factor, factor.groups(1), a_, n_, first, kernels.copy, static_cast<cl_int>(start),
+               static_cast<cl_int>(width), pivots_);
+    update(start, width);
+  }
 }
 
 }  // namespace bench::lu

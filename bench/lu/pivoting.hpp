@@ -25,17 +25,22 @@ class Pivoting {
 
  private:
   /// The kernels of pivot.cl.
-  struct ByColumns {
-    clbench::Kernel open, eliminate, exchange;
-    clbench::Buffer<cl_int> places;
-    clbench::Buffer<cl_ulong2> bids;
+  struct ByBands {
+    clbench::Kernel factor, update;
+    clbench::Buffer<double> copy;
   };
 
+  /// Those of pivot_short.cl.
+  struct InRegisters {
+    clbench::Kernel factor, exchange;
+  };
+
+  void prepare_short();
+  [[nodiscard]] bool is_short(size_t rows) const;
   void form_teams(const clbench::Kernel& ordinary);
   [[nodiscard]] const clbench::Kernel* team_for(size_t rows) const;
-  void prepare_columns();
-  void factor_by_columns(const ByColumns& kernels, size_t first);
-  void exchange_rows(const clbench::Kernel& kernel, size_t first);
+  void prepare_bands();
+  void factor_by_bands(const ByBands& kernels, size_t first);
 
   clbench::Setup& setup_;
   Fallbacks& fallbacks_;
@@ -45,12 +50,13 @@ class Pivoting {
   clbench::Buffer<cl_int> pivots_;
   clbench::Kernel solve_rows_;
   clbench::Kernel on_cpu_;
-  clbench::Kernel exchange_;            ///< goes with `on_cpu_` or a team
+  clbench::Kernel exchange_;
   std::vector<clbench::Kernel> teams_;  ///< by the rows that a member holds
   size_t most_members_ = 0;
   clbench::Buffer<cl_int> rolls_;
   clbench::Buffer<cl_ulong> mail_;
-  std::optional<ByColumns> by_columns_;
+  std::optional<ByBands> by_bands_;
+  std::optional<InRegisters> in_registers_;
 };
 
 }  // namespace bench::lu

@@ -1,28 +1,6 @@
-// One work-group's search for a pivot, and with it the slow way to factor a strip: alone, in global memory.
-// A team (pivot_team.cl) takes that way only when its members do not all run at once.
-#include "lu/pivots.cl"
-
-// Of `count` candidates, the index of the largest; of equals, the one from the first row, as LAPACK has it.
-// Every work-item gets the answer.
-INLINE int largest(local const ulong* sizes, local const int* rows, int count) {
-  const int lanes = DEVICE_NVIDIA_SM >= 80 ? 32 : 1;
-  ulong size = 0;
-  int row = INT_MAX;
-  int index = 0;
-  for (int i = get_local_id(0) % lanes; i < count; i += lanes) {
-    if (sizes[i] > size || (sizes[i] == size && rows[i] < row)) size = sizes[i], row = rows[i], index = i;
-  }
-#if DEVICE_NVIDIA_SM >= 80
-  // Each lane of a warp has seen a part. They compare 32 bits at a time, and those that fall behind drop out.
-  bool leads = true;
-  const uint keys[4] = {size >> 32, size, INT_MAX - row, index};
-  UNROLLED for (int i = 0; i < 4; ++i) {
-    asm volatile("redux.sync.max.u32 %0, %1, 0xffffffff;" : "=r"(index) : "r"(leads ? keys[i] : 0));
-    leads = leads && keys[i] == (uint)index;
-  }
-#endif
-  return index;
-}
+// The slow way to factor a strip: one work-group alone, in global memory. A team (pivot_team.cl) takes it only
+// when its members do not all run at once.
+#include "lu/largest.cl"
 
 INLINE void factor_alone(global double* a, int n, long ld, int first, global int* pivots, local ulong* sizes,
                          local int* rows) {

@@ -1,4 +1,4 @@
-// A launch for every column (pivot.cl) costs more than the column's work. So a team of work-groups keeps the
+// One work-group (pivot.cl) is slow to read a tall strip. So here a team of work-groups keeps the
 // strip in local memory, TILE_TEAM rows each, and agrees on each pivot through messages in global memory.
 // Where that would take more members than there are compute units, the host defines TALL, which doubles the rows.
 //
@@ -20,15 +20,14 @@
 #else
 #define TILE_ROWS TILE_TEAM
 #endif
-#define STRIP_IN_ORDER 1
 #include "lu/pivot_alone.cl"
 
 #if ITEMS < 1 || ITEMS > 8192
 #error "ITEMS must be from 1 to 8192"
 #elif DEVICE_NVIDIA_SM >= 80 && ITEMS % 32 != 0
 #error "ITEMS must be a multiple of 32 on this device: whole warps search for the pivot"
-#elif TILE_TEAM < 1 || ITEMS % TILE_ROWS != 0
-#error "TILE_TEAM must divide ITEMS: every row has the same number of work-items"
+#elif TILE_TEAM < 1 || ITEMS % TILE_ROWS != 0 || ITEMS < 2 * TILE_ROWS
+#error "TILE_TEAM must divide ITEMS: every row has the same number of work-items, and at least two"
 #elif ITEMS < TILE_STRIP
 #error "ITEMS must be at least TILE_STRIP: a work-item sends each element of the pivot's row"
 #elif TILE_TEAM * TILE_STRIP % ITEMS != 0
@@ -97,11 +96,13 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
     const int r = (step + id) / TILE_STRIP, c = (step + id) % TILE_STRIP;
     block[r][c] = top + r < n && c < width ? a[(top + r) * ld + first + c] : 0;
   }
-  // Several work-items share a row, and take its columns in turn.
+  // Several work-items share a row. The first keeps the next pivot's column up to date, so that the bidding
+  // need not wait for the others, which take the remaining columns in turn.
   const int r = id % TILE_ROWS;
   const int turn = id / TILE_ROWS;
   int place = top + r;
   bool open = place < n;
+  double multiplier = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   for (int p = 0; p < width; ++p) {
@@ -109,18 +110,24 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
     const uint tag = first + p + 1;
     volatile global ulong2* bids = mail + p % 2 * team * (2 + TILE_STRIP);
     volatile global ulong2* offered_rows = bids + 2 * team;
+    const bool behind = open && p > 0;  // by the previous pivot
 
-    // Each member bids its largest element, and offers the row that it lies in.
     if (turn == 0) {
+      if (behind) block[r][p] -= multiplier * pivot_row[p];
       own_sizes[r] = open ? magnitude(block[r][p]) : 0;
       open_places[r] = open ? place : INT_MAX;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (id < max(TILE_STRIP, 32)) {
-      const int best = largest(own_sizes, open_places, TILE_ROWS);
-      if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : (ulong)open_places[best], tag);
-      if (id < TILE_STRIP) send(offered_rows + member * TILE_STRIP + id, as_ulong(block[best][id]), tag);
+
+    // Each member bids its largest element, and then offers the row that it lies in.
+    const int best = id < max(TILE_STRIP, 32) ? largest(own_sizes, open_places, TILE_ROWS) : 0;
+    if (id < 2) send(bids + 2 * member + id, id == 0 ? own_sizes[best] : (ulong)open_places[best], tag);
+    if (turn != 0 && behind) {
+#pragma unroll 4
+      for (int c = p + turn; c < width; c += ITEMS / TILE_ROWS - 1) block[r][c] -= multiplier * pivot_row[c];
     }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < TILE_STRIP) send(offered_rows + member * TILE_STRIP + id, as_ulong(block[best][id]), tag);
 #if DEVICE_NVIDIA_SM == 0
     barrier(CLK_GLOBAL_MEM_FENCE);  // a simulator runs work-items one by one: all must send before one waits
 #endif
@@ -147,10 +154,7 @@ kernel void factor_strip_together(global double* a, int n, long ld, int first, g
       open = false;
     } else if (open) {
       if (place == first + p) place = pivot_place;
-      // Column p keeps its value for now, since the work-items of this row all need it.
-      const double multiplier = block[r][p] * inverses[p];
-#pragma unroll 4
-      for (int c = p + 1 + turn; c < width; c += ITEMS / TILE_ROWS) block[r][c] -= multiplier * pivot_row[c];
+      multiplier = block[r][p] * inverses[p];  // column p is scaled only at the end, since they all read it
     }
   }
 

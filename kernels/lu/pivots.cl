@@ -1,8 +1,6 @@
-// What a GPU's two ways to pivot share. In partial pivoting each column's largest element becomes its pivot,
+// What a GPU's ways to pivot share. In partial pivoting each column's largest element becomes its pivot,
 // so every column needs a search over all the rows below before anything else can go on.
 // pivots[p] is the row that changed places with row p, as in LAPACK but counted from 0.
-//
-// The including file defines STRIP_IN_ORDER as 1 where it exchanges the rows within the strip itself.
 #include "lu/tiles.cl"
 
 // The size of a number as an integer, which orders the same way and leaves no doubt about NaN.
@@ -11,8 +9,9 @@ INLINE ulong magnitude(double value) { return as_ulong(value) & LONG_MAX; }
 #define TILE_SWAP 16
 #define SWAP_ROWS BY_CHOICE(16, 16, 2)
 
-// Makes the strip's row exchanges, in TILE_SWAP columns for each work-group. One exchange after another would
-// each wait for memory, so this works out where every row ends up and moves them all at once.
+// Makes the strip's row exchanges outside it, and with ROWS_STAY inside it too, in TILE_SWAP columns for each
+// work-group. One exchange after another would each wait for memory, so this works out where every row ends up
+// and moves them all at once.
 __attribute__((reqd_work_group_size(TILE_SWAP, SWAP_ROWS, 1)))
 kernel void exchange_rows(global double* a, int n, long ld, int first, global const int* pivots) {
   local int touched[2 * TILE_STRIP];  // the strip's own rows, then its pivots' rows
@@ -22,7 +21,11 @@ kernel void exchange_rows(global double* a, int n, long ld, int first, global co
   const int x = get_local_id(0);
   const int y = get_local_id(1);
   const int column = get_global_id(0);
-  const bool moves = column < n && (column < first || column >= first + (STRIP_IN_ORDER ? width : 0));
+#ifdef ROWS_STAY
+  const bool moves = column < n;
+#else
+  const bool moves = column < n && (column < first || column >= first + width);
+#endif
 
   for (int i = y * TILE_SWAP + x; i < width; i += TILE_SWAP * SWAP_ROWS) {
     touched[i] = first + i;

@@ -11,9 +11,13 @@
 #ifndef TILE_PANEL  // tunable: 64 128 256 512 1024
 #define TILE_PANEL (DEVICE_CPU ? 128 : 512)
 #endif
+// A deeper product is faster, and a large matrix can afford it: a panel is at least 1/TILE_PANELS of the rest.
+#ifndef TILE_PANELS  // tunable: 8 16 32 1024
+#define TILE_PANELS 16
+#endif
 
 #if TILE_STRIP < 2 || TILE_STRIP > 256 || TILE_STRIP % 2 != 0
 #error "TILE_STRIP must be even, from 2 to 256: its columns go in pairs, and its square stays in private memory"
-#elif TILE_PANEL < 1 || TILE_PANEL > 1048576
-#error "TILE_PANEL must be from 1 to 1048576"
+#elif TILE_PANEL < 1 || TILE_PANEL > 1048576 || TILE_PANELS < 1 || TILE_PANELS > 1048576
+#error "TILE_PANEL and TILE_PANELS must be from 1 to 1048576"
 #endif

@@ -1,0 +1,50 @@
+#include "lu/products.hpp"
+
+#include <algorithm>
+
+#include "gemm/tensor_cores.hpp"
+
+namespace bench::lu {
+namespace {
+
+const char* best_gemm_file(const clbench::Device& device, bool portable) {
+  if (!portable && has_tensor_cores(device)) return "dgemm/tensor.cl";
+  return device.is_cpu() ? "dgemm/cpu.cl" : "dgemm/register.cl";
+}
+
+}  // namespace
+
+Products::Products(const clbench::Device& device, Fallbacks& fallbacks, Method& method, Matrix a,
+                   bool portable)
+    : device_(device),
+      fallbacks_(fallbacks),
+      method_(method),
+      a_(std::move(a)),
+      file_(best_gemm_file(device, portable)) {}
+
+void Products::subtract(const char* name, Range rows, Range columns, Range through) {
+  if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
+  const size_t share = share_of(device_, rows.size(), columns.size());
+  if (!by_share_.contains(share)) by_share_[share] = gemm_kernel(fallbacks_, file_, {.share = share});
+  const Product<double> product{rows.size(),
+                                columns.size(),
+                                through.size(),
+                                -1,
+                                a_.from(rows.begin, through.begin),
+                                a_.from(through.begin, columns.begin),
+                                1,
+                                a_.from(rows.begin, columns.begin)};
+  method_.commands.emplace_back(
+      [=, kernel = by_share_[share]](clbench::Run& run) { launch_gemm(run.named(name), kernel, product); });
+}
+
+Range panel_from(size_t start, size_t n, const clbench::Kernel& kernel, size_t unit) {
+  const size_t left = n - start;
+  if (left <= kernel.tile_or("TILE_LAST", 0)) return {start, n};
+  // Whole multiples of the least width keep the products' tiles whole.
+  const size_t least = clbench::round_up(kernel.tile("TILE_PANEL"), unit);
+  const size_t width = least * std::max<size_t>(left / kernel.tile("TILE_PANELS") / least, 1);
+  return {start, std::min(start + width, n)};
+}
+
+}  // namespace bench::lu
