@@ -15,6 +15,9 @@
 #ifndef ITEMS  // tunable: 64 128 256 512 1024
 #define ITEMS BY_CHOICE(DEVICE_MAX_GROUP >= 512 && !DEVICE_CPU ? 512 : 256, 128, 32)
 #endif
+#ifndef BAND  // tunable: 16 64 256 1024
+#define BAND 256  // rows of tiles
+#endif
 #include "transpose/packs.cl"
 
 #if TILE_X < 1 || TILE_X > 4096 || TILE_X % WIDTH != 0
@@ -23,6 +26,8 @@
 #error "TILE_Y must be a whole number of 32-byte sectors (8 floats or 4 doubles), up to 4096 elements"
 #elif ITEMS < 1 || ITEMS > 8192
 #error "ITEMS must be from 1 to 8192"
+#elif BAND < 1 || BAND > 1048576
+#error "BAND must be from 1 to 1048576"
 #elif TILE_X * TILE_Y > 4096 * ITEMS
 #error "TILE_X * TILE_Y / ITEMS must be at most 4096: a work-item keeps that many elements in private memory"
 #endif
@@ -32,10 +37,16 @@ kernel void transpose(global const REAL* restrict in, global REAL* restrict out,
                       ulong in_offset, ulong out_offset) {
   local REAL tile[SECTOR + TILE_Y][TILE_X + 1];
 
-  // Work-groups that run together go down the input, so that their writes join up into long runs.
-  const uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
-  const uint down = get_num_groups(1);
-  const long first_row = (long)(group % down) * TILE_Y;
+  // Work-groups that run together go down the input, so that their writes join up into long runs. They turn to
+  // the next column after BAND tiles, while the lines that it shares with this one are still in the cache.
+  uint group = get_group_id(1) * get_num_groups(0) + get_group_id(0);
+  uint down = get_num_groups(1), above = 0;
+  if (down > BAND) {
+    above = get_group_id(1) / BAND * BAND;
+    group -= above * get_num_groups(0);
+    down = min(down - above, (uint)BAND);
+  }
+  const long first_row = (long)(above + group % down) * TILE_Y;
   const long first_col = (long)(group / down) * TILE_X;
   const int height = min((long)TILE_Y + 1, (long)rows - first_row);  // one more means that a tile follows
   const int width = min((long)TILE_X, (long)cols - first_col);
