@@ -1,4 +1,4 @@
-// Commands. Each gets an event, whether or not the application wants one.
+// Commands. Each that is timed gets an event, whether or not the application wants one.
 #include <algorithm>
 
 #include "profiler.hpp"
@@ -93,8 +93,17 @@ using namespace clbench::layer;
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global_size, const size_t* local_size,
                               WAITS) {
-  return enqueue({REQUEST}, launch(kernel, dimensions, global_size, local_size),
-                 driver().clEnqueueNDRangeKernel, kernel, dimensions, offset, global_size, local_size);
+  const auto describe = launch(kernel, dimensions, global_size, local_size);
+  const auto function = driver().clEnqueueNDRangeKernel;
+  // An event of the application's own costs as much whether or not we read it.
+  const bool optional = event == nullptr && kernel != nullptr && dimensions <= 3;
+  Tally::Row* untimed = optional ? Profiler::instance().may_pass_over(queue, describe()) : nullptr;
+  if (untimed == nullptr)
+    return enqueue({REQUEST}, describe, function, kernel, dimensions, offset, global_size, local_size);
+  const cl_int status =
+      function(queue, kernel, dimensions, offset, global_size, local_size, wait_count, waits, nullptr);
+  if (status == CL_SUCCESS) Profiler::instance().count_untimed(*untimed);
+  return status;
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAITS) {

@@ -16,7 +16,7 @@ namespace clbench::layer {
 /// The first record. Its text is the program's name.
 struct ProcessRecord {
   static constexpr uint32_t kKind = 1;
-  uint64_t version = 1;
+  uint64_t version = 2;
   uint64_t pid = 0;
   uint64_t commands = 0;
   uint64_t incomplete = 0;  ///< the file could not grow
@@ -33,9 +33,11 @@ struct RowRecord {
   std::array<uint64_t, 3> local_size{};
   uint64_t local_bytes = 0;
   uint64_t private_bytes = 0;
+  uint64_t passed_over = 0;  ///< launches that were not timed, to spare the application
+  uint64_t owed = 0;         ///< those since the last timed one, which no bin stands for yet
 };
 
-/// One bar of a row's histogram.
+/// One bar of a row's histogram. A timed launch also counts for those that were passed over before it.
 struct BinRecord {
   static constexpr uint32_t kKind = 3;
   uint64_t row = 0;  ///< rows are numbered in the file's order

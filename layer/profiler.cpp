@@ -22,6 +22,13 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
+Shape shape_of(const Command& command, const Program& program) {
+  Shape shape = command.shape;
+  shape.code = program.code;
+  shape.options = program.options_hash;
+  return shape;
+}
+
 }  // namespace
 
 Profiler& Profiler::instance() {
@@ -31,7 +38,8 @@ Profiler& Profiler::instance() {
 
 Profiler::Profiler()
     : folder_(variable("CLBENCH_PROFILE_FOLDER")),
-      trace_limit_(std::strtoull(variable("CLBENCH_PROFILE_TRACE").c_str(), nullptr, 10)) {
+      trace_limit_(std::strtoull(variable("CLBENCH_PROFILE_TRACE").c_str(), nullptr, 10)),
+      sampling_(variable("CLBENCH_PROFILE_SAMPLE")) {
   pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                  [] { instance().start_afresh(); });
   // The driver has started by now, so this runs before its own handlers.
@@ -63,6 +71,8 @@ void Profiler::add_queue(cl_command_queue handle, std::shared_ptr<const Disguise
   queue->device_text = describe_device(queue->device);
   const auto properties = info<cl_command_queue_properties>(query, handle, CL_QUEUE_PROPERTIES);
   queue->in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  const auto type = info<cl_device_type>(driver().clGetDeviceInfo, queue->device, CL_DEVICE_TYPE);
+  queue->samples = sampling_ == "always" || (sampling_ != "never" && (type & CL_DEVICE_TYPE_CPU) == 0);
   queue->disguise = std::move(disguise);
   const std::lock_guard lock(mutex_);
   queue->number = ++queue_count_;
@@ -87,8 +97,33 @@ void Profiler::set_program(cl_program handle, Program program) {
 
 Program Profiler::program(cl_program handle) {
   const std::lock_guard lock(mutex_);
+  return built(handle);
+}
+
+const Program& Profiler::built(cl_program handle) const {
+  static const auto* const unknown = new Program;
   const auto found = programs_.find(handle);
-  return found == programs_.end() ? Program() : found->second;
+  return found == programs_.end() ? *unknown : found->second;
+}
+
+Profiler::Named Profiler::name_of(const Command& command) {
+  if (command.kernel == nullptr) return {std::string(command.name)};
+  return {text_info(driver().clGetKernelInfo, command.kernel, CL_KERNEL_FUNCTION_NAME),
+          info<cl_program>(driver().clGetKernelInfo, command.kernel, CL_KERNEL_PROGRAM)};
+}
+
+Tally::Row* Profiler::may_pass_over(cl_command_queue handle, const Command& command) {
+  const auto own = queue(handle);
+  if (!own || !own->samples) return nullptr;
+  const auto [name, program] = name_of(command);
+  const std::lock_guard lock(mutex_);
+  if (tally_ == nullptr || commands_ < trace_limit_) return nullptr;
+  return tally_->may_pass_over(name, shape_of(command, built(program)), own->device_text);
+}
+
+void Profiler::count_untimed(Tally::Row& row) {
+  const std::lock_guard lock(mutex_);
+  tally_->pass_over(row);
 }
 
 void Profiler::add_command(cl_command_queue handle, const Command& command, std::span<const cl_event> waits,
@@ -98,24 +133,14 @@ void Profiler::add_command(cl_command_queue handle, const Command& command, std:
     add_queue(handle, nullptr);
     own = queue(handle);
   }
-  std::string name(command.name);
-  cl_program built = nullptr;
-  if (command.kernel != nullptr) {
-    name = text_info(driver().clGetKernelInfo, command.kernel, CL_KERNEL_FUNCTION_NAME);
-    built = info<cl_program>(driver().clGetKernelInfo, command.kernel, CL_KERNEL_PROGRAM);
-  }
+  const auto [name, handle_of_program] = name_of(command);
 
   std::unique_lock lock(mutex_);
   if (tally_ == nullptr) tally_ = new Tally(folder_);
-  Shape shape = command.shape;
-  std::string_view options;
-  if (const auto found = programs_.find(built); found != programs_.end()) {
-    shape.code = found->second.code;
-    shape.options = found->second.options_hash;
-    options = found->second.options;
-  }
-  Pending pending{event, &tally_->count(name, shape, options, own->device_text), commands_++, {}};
-  RowRecord* record = pending.row->record;
+  const Program& program = built(handle_of_program);
+  Tally::Row& row = tally_->count(name, shape_of(command, program), program.options, own->device_text);
+  RowRecord* record = row.record;
+  Pending pending{event, &row, commands_++, {}, 1 + (record == nullptr ? 0 : std::exchange(record->owed, 0))};
   const bool is_new_kernel = command.kernel != nullptr && record != nullptr && record->launches == 1;
   const bool poll = ++own->commands % kCommandsBetweenPolls == 0;
   lock.unlock();
@@ -197,7 +222,7 @@ void Profiler::write_down(const Queue& queue, const Pending& command) {
   if (start == 0 || end < start || command.row->record == nullptr) return;
 
   const std::lock_guard lock(mutex_);
-  tally_->add_time(*command.row, end - start);
+  tally_->add_time(*command.row, end - start, command.stands_for);
   if (!traced) return;
   const SpanRecord span{
       command.row->number, command.id, queue.number, queue.in_order, {queued, submitted, start, end}};

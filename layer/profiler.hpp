@@ -47,6 +47,10 @@ class Profiler {
   void add_command(cl_command_queue handle, const Command& command, std::span<const cl_event> waits,
                    cl_event event);
 
+  /// Where this launch need not be timed, its row, for `count_untimed` once the driver has accepted it.
+  Tally::Row* may_pass_over(cl_command_queue handle, const Command& command);
+  void count_untimed(Tally::Row& row);
+
   /// Writes down the commands that have finished, and lets go of their events.
   void collect();
 
@@ -58,11 +62,13 @@ class Profiler {
     Tally::Row* row = nullptr;
     uint64_t id = 0;
     std::vector<uint64_t> waits;
+    uint64_t stands_for = 1;  ///< launches, with those that were passed over before it
   };
   struct Queue {
     cl_device_id device = nullptr;
     std::string device_text;
     bool in_order = true;
+    bool samples = false;  ///< whether launches may be passed over
     std::shared_ptr<const Disguise> disguise;
     uint64_t number = 0;
     uint64_t commands = 0;
@@ -74,7 +80,14 @@ class Profiler {
     cl_command_type type;
   };
 
+  struct Named {
+    std::string name;
+    cl_program program = nullptr;
+  };
+
   Profiler();
+  static Named name_of(const Command& command);
+  const Program& built(cl_program handle) const;
   std::shared_ptr<Queue> queue(cl_command_queue handle);
   void trace(Pending& command, std::span<const cl_event> waits);
   void collect(const std::shared_ptr<Queue>& queue, int patience);
@@ -85,6 +98,7 @@ class Profiler {
   std::timed_mutex mutex_;
   std::string folder_;
   uint64_t trace_limit_ = 0;
+  std::string sampling_;
   Tally* tally_ = nullptr;  ///< made at the first command, and never freed: other threads may outlive exit()
   uint64_t commands_ = 0;
   uint64_t queue_count_ = 0;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <random>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -30,6 +31,8 @@ class Tally {
     uint64_t number = 0;
     RowRecord* record = nullptr;  ///< null where the journal had no room
     std::unordered_map<uint64_t, BinRecord*> bins;
+    uint64_t binned = 0;  ///< the launches in those, and their time
+    uint64_t binned_ns = 0;
   };
 
   explicit Tally(const std::string& folder) : journal_(folder) {}
@@ -37,7 +40,15 @@ class Tally {
   /// Counts one launch. The reference stays valid.
   Row& count(std::string_view name, const Shape& shape, std::string_view options, const std::string& device);
 
-  void add_time(Row& row, uint64_t nanoseconds);
+  /// The row of a launch that need not be timed, or null. Most of a short kernel's launches need not be, once
+  /// it has had many.
+  Row* may_pass_over(std::string_view name, const Shape& shape, const std::string& device);
+
+  /// Counts such a launch.
+  void pass_over(Row& row);
+
+  /// `launches` is how many this time stands for.
+  void add_time(Row& row, uint64_t nanoseconds, uint64_t launches);
 
   Journal& journal() { return journal_; }
 
@@ -48,6 +59,7 @@ class Tally {
   Journal journal_;
   std::map<std::string, Names> devices_;
   uint64_t rows_ = 0;
+  std::minstd_rand draws_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): two runs should choose alike
 };
 
 }  // namespace clbench::layer

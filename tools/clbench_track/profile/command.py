@@ -56,6 +56,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="get in by LD_PRELOAD, even where the system's loader has layers",
     )
+    add(
+        "--sample",
+        choices=("always", "never"),
+        help="time only some launches of a short kernel that has had many (default: except on a CPU)",
+    )
     add("--quiet", action="store_true", help="print no table on standard error")
     add("application", metavar="COMMAND", nargs=argparse.REMAINDER, help="the application and its arguments")
 
@@ -71,7 +76,10 @@ def run(args: argparse.Namespace) -> int:
     layer, commit = find_layer(), commit_of(Path.cwd()) or "unknown"
     with tempfile.TemporaryDirectory(prefix="clbench-track-", ignore_cleanup_errors=True) as folder:
         traced = args.trace_limit if args.trace else 0
-        status = _run_as_given(command, layer_environment(layer, Path(folder), args.preload, traced))
+        environment = layer_environment(layer, Path(folder), args.preload, traced)
+        if args.sample:
+            environment["CLBENCH_PROFILE_SAMPLE"] = args.sample
+        status = _run_as_given(command, environment)
         journals = read_journals(Path(folder))
 
     document = make_document(journals, Ending(status, "", ""), shlex.join(command))

@@ -1,5 +1,6 @@
 """Reads what the layer wrote for each process. layer/journal.hpp defines the records."""
 
+import statistics
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,10 +9,10 @@ from typing import NamedTuple
 
 from clbench_track.errors import TrackError
 
-_VERSION = 1
+_VERSION = 2
 _CHUNK_BYTES = 1 << 18
 _HEAD = struct.Struct("=II")
-_PROCESS, _ROW, _BIN, _SPAN = (struct.Struct(f"={words}Q") for words in (4, 12, 5, 8))
+_PROCESS, _ROW, _BIN, _SPAN = (struct.Struct(f"={words}Q") for words in (4, 14, 5, 8))
 
 
 class Device(NamedTuple):
@@ -46,6 +47,8 @@ class Tally:
     local_size: tuple[int, ...]
     local_bytes: int
     private_bytes: int
+    passed_over: int  # launches that were not timed. Each counts in the bin of the next that was
+    owed: int  # those of them that had no next
     bins: list[Bin] = field(default_factory=list)
 
 
@@ -113,11 +116,14 @@ def _parse(data: bytes) -> Journal:
             journal.spans.append(
                 Span(journal.tallies[row], number, queue, bool(in_order), tuple(stamps), waits)
             )
+    for tally in journal.tallies:
+        if tally.owed and tally.bins:
+            tally.bins.append(Bin(statistics.fmean(*zip(*tally.bins, strict=True)), tally.owed))
     return journal
 
 
 def _tally(body: bytes) -> Tally:
-    launches, mixed, code, size, *sizes, local_bytes, private_bytes = _ROW.unpack_from(body)
+    launches, mixed, code, size, *sizes, local_bytes, private_bytes, passed_over, owed = _ROW.unpack_from(body)
     name, options, *device = _texts(body[_ROW.size :])
     return Tally(
         name,
@@ -131,6 +137,8 @@ def _tally(body: bytes) -> Tally:
         tuple(filter(None, sizes[3:])),
         local_bytes,
         private_bytes,
+        passed_over,
+        owed,
     )
 
 

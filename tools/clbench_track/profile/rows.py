@@ -168,6 +168,8 @@ def _figures(tallies: Sequence[Tally], iterations: int, time_ns: float) -> Entry
         "total_ns": times.total_ns,
         "host_dependent": moving.total_ns > 0.01 * times.total_ns,
     }
+    if passed_over := sum(tally.passed_over for tally in tallies):
+        entry["launches_timed"] = times.launches - passed_over
     untimed = (
         f"{times.launches - times.timed} of {times.launches} launched did not finish, or got no timestamps"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from clbench_track.model import short_name
-from clbench_track.read.document import Document
+from clbench_track.read.document import Document, Entry
 from clbench_track.terminal import TableRow, Terminal
 from clbench_track.units import count, format_rate, format_time
 
@@ -26,7 +26,7 @@ def summary(document: Document) -> Iterator[str]:
                 f"{entry['total_ns'] / (whole['total_ns'] or 1):.1%}",
                 format_rate(entry["GB/s"], "GB/s") if "GB/s" in entry else "",
             ),
-            remarks=[entry[key] for key in ("warning", "skip_message") if key in entry],
+            remarks=list(_remarks(entry)),
         )
         for entry in shapes[:_MOST_LISTED]
     ]
@@ -36,3 +36,9 @@ def summary(document: Document) -> Iterator[str]:
         yield f"and {len(shapes) - _MOST_LISTED} more"
     commands, time = count(whole["launches"], "command"), format_time(whole["total_ns"])
     yield f"{commands} took {time} on {document.context['board']}."
+
+
+def _remarks(entry: Entry) -> Iterator[str]:
+    yield from (entry[key] for key in ("warning", "skip_message") if key in entry)
+    if "launches_timed" in entry:
+        yield f"estimated from {entry['launches_timed']:,} launches; --sample=never times them all"
