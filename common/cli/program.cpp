@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "clbench/files.hpp"
+#include "cli/build_ahead.hpp"
 #include "cli/modes.hpp"
 #include "device/devices.hpp"
 #include "measure/registry.hpp"
@@ -25,6 +26,7 @@ Context::Keys apply_extra_flags(const Options& options, const Device* device) {
 
 int run_mode(Rig* rig, const std::vector<Selected>& selected, Context context, const Options& options) {
   const Tuning tuning = rig == nullptr ? Tuning() : Tuning(options.params, rig->session);
+  if (rig != nullptr && build_ahead(*rig, selected, tuning, options)) return 0;
   tuning.note_if_idle(selected, options.request.check);
   if (options.request.check) return run_checks(*rig, selected, tuning);
   context.tuned = tuning.as_text();

@@ -41,6 +41,10 @@ std::string code_hash(const cl::Program& program, const Device& device, const st
   return hash_text(fmt::format("{}\n{}\n{}", device.driver, without_folders(options), code));
 }
 
+bool was_compiled(const cl::Program& program, const Device& device) {
+  return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle).find(" registers") != std::string::npos;
+}
+
 std::string usage_report(const cl::Program& program, const Device& device, const std::string& options) {
   if (usage_option(device).empty()) return "";
   std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle);
@@ -49,7 +53,7 @@ std::string usage_report(const cl::Program& program, const Device& device, const
   const fs::path kept = cache_folder() / "clbench" /
                         (hash_text(device.name + device.driver + flags + ptx_of(program)) + ".log");
   try {
-    if (log.find(" registers") == std::string::npos) return read_file(kept);
+    if (!was_compiled(program, device)) return read_file(kept);
     std::error_code read_only;
     fs::create_directories(kept.parent_path(), read_only);
     write_file(kept, log);

@@ -17,6 +17,9 @@ std::string usage_option(const Device& device);
 std::string code_hash(const cl::Program& program, const Device& device, const std::string& source, bool whole,
                       const std::string& options);
 
+/// Whether a driver with such an option really compiled this, and did not answer from its cache.
+bool was_compiled(const cl::Program& program, const Device& device);
+
 /// The part of the build log that tells of registers and spills. A driver that answers from its cache writes
 /// none, so it is kept in the user's cache folder.
 std::string usage_report(const cl::Program& program, const Device& device, const std::string& options);

@@ -121,6 +121,10 @@ Kernel Programs::internal(const std::string& file, const std::string& name) {
   return get(file, "", false).kernel(name, device_);
 }
 
+bool Programs::driver_cache_is_empty() {
+  return !usage_option(device_).empty() && was_compiled(get("harness/delay.cl", "", false).handle, device_);
+}
+
 Program Programs::build(const std::string& file, const std::string& options, const Params& params) {
   const host_code::DriverAtWork driver;
   const int64_t start = now_ns();

@@ -50,6 +50,9 @@ class Programs {
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
 
+  /// True where the driver is known to have just compiled a kernel that every run needs.
+  bool driver_cache_is_empty();
+
   /// The parameters that have reached no program.
   [[nodiscard]] const Params& unused_params() const { return unused_params_; }
 
