@@ -15,6 +15,7 @@ constexpr double kDefaultBudgetSeconds = 0.5;
 constexpr double kMostDefaultRuns = 200;
 constexpr double kFewestRuns = 5;
 constexpr size_t kWarmUpRuns = 3;
+constexpr int64_t kWarmUpShares = 4;  // of the budget, after one of which long runs have warmed up enough
 
 // Standard errors of the median, as shares of it. Past the first, more runs gain nothing, since processes
 // differ by more. Above the second, a row gets up to twice the runs that were planned.
@@ -72,7 +73,7 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   const int64_t start = now_ns();
   const auto wants_more = [&] {
     const int64_t spent = now_ns() - start;
-    return spent < to_ns(timing.warmup_seconds) || (wall.size() < kWarmUpRuns && spent < schedule.budget_ns);
+    return spent < to_ns(timing.warmup_seconds) || (wall.size() < kWarmUpRuns && spent < schedule.budget_ns / kWarmUpShares);
   };
   do {
     const int64_t before = now_ns();
