@@ -1,6 +1,7 @@
 """Pairs each library call with its seeded random input and the check of its output."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +12,7 @@ from clbench_vendor.checks import check_factors, check_low_rank_product, check_p
 from clbench_vendor.shapes import Gemm, Lu, Shape
 
 _RANK = 4
+_COLUMNS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,16 @@ class Case:
 
 
 def _random_matrix(rows: int, columns: int, seed: int) -> Matrix:
-    return np.random.default_rng(seed).uniform(-1.0, 1.0, (columns, rows)).T
+    """Column-major. Threads draw the columns, since the largest matrices take gigabytes."""
+    matrix = np.empty((columns, rows))
+
+    def draw(first: int) -> None:
+        part = matrix[first : first + _COLUMNS_AT_ONCE]
+        part[:] = np.random.default_rng((seed, first)).uniform(-1.0, 1.0, part.shape)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(draw, range(0, columns, _COLUMNS_AT_ONCE)))
+    return matrix.T
 
 
 def prepare_gemm(backend: Backend, shape: Gemm) -> Problem:
