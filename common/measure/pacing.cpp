@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "support/clock.hpp"
@@ -15,7 +16,9 @@ constexpr double kDefaultBudgetSeconds = 0.5;
 constexpr double kMostDefaultRuns = 200;
 constexpr double kFewestRuns = 5;
 constexpr size_t kWarmUpRuns = 3;
-constexpr int64_t kWarmUpShares = 4;  // of the budget, after one of which long runs have warmed up enough
+// Of the budget. Runs that keep the device busy for this long need no more, while a first run that is slow
+// because the driver compiles says nothing of the next.
+constexpr double kWarmUpShare = 0.25;
 
 // Standard errors of the median, as shares of it. Past the first, more runs gain nothing, since processes
 // differ by more. Above the second, a row gets up to twice the runs that were planned.
@@ -73,7 +76,10 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   const int64_t start = now_ns();
   const auto wants_more = [&] {
     const int64_t spent = now_ns() - start;
-    return spent < to_ns(timing.warmup_seconds) || (wall.size() < kWarmUpRuns && spent < schedule.budget_ns / kWarmUpShares);
+    const bool is_warm = std::reduce(device.begin(), device.end()) >
+                         kWarmUpShare * static_cast<double>(schedule.budget_ns);
+    return spent < to_ns(timing.warmup_seconds) ||
+           (wall.size() < kWarmUpRuns && spent < schedule.budget_ns && !is_warm);
   };
   do {
     const int64_t before = now_ns();
