@@ -68,7 +68,9 @@ Launches<T> plan_launches(Setup& setup, const Variant& variant, const Problem& p
   }
   const auto& [m, n, k, alpha, a, b, beta, c] = product;
   const bool on_lines = (a.offset | a.ld | b.offset | b.ld) * sizeof(T) % kCacheLine == 0;
-  const Traits& traits = variant.kind == Kind::tensor ? kTensorTraits : kSingle<T> ? kFloatTraits : kDoubleTraits;
+  const Traits& traits = variant.kind == Kind::tensor ? kTensorTraits
+                         : kSingle<T>                 ? kFloatTraits
+                                                      : kDoubleTraits;
   const Job job{m, n, k, on_lines, setup.device().compute_units, traits};
   // A kernel is not told what it has no use for, which saves builds.
   if (!variant.is_lower_rung()) choose_tiles(form, setup.device(), variant.kind, job, share);

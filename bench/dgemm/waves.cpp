@@ -17,12 +17,12 @@ constexpr double kLeastStep = 3450;  // and at least this, where the work-group 
 constexpr double kOffLine = 7.5;     // more for each element loaded, where rows straddle cache lines
 constexpr double kStart = 330'000;   // before a work-group's first product; those on one unit overlap in this
 constexpr double kWrite = 76;        // and in this, for each element that they write
-constexpr double kDispatch = 15'000;  // for each work-group, with no overlap
+constexpr double kDispatch = 15'000;     // for each work-group, with no overlap
 constexpr double kAddition = 1'200'000;  // the launch that adds the parts
 constexpr double kPartElement = 104;     // written and read again, at one unit's share of the bandwidth
 constexpr double kLeastGain = 0.01;      // for which a plan with that launch is taken
 
-constexpr size_t kMostTogether = 4;  // work-groups on one unit
+constexpr size_t kMostTogether = 4;      // work-groups on one unit
 constexpr size_t kDepthStep = 16;        // whole slabs, which also keeps every part aligned for vectors
 constexpr size_t kMostWavesOfParts = 4;  // so many fill the units well enough, and bound the memory for them
 
@@ -40,12 +40,13 @@ double time_of(const Job& job, Tile tile, size_t groups, size_t depth) {
   if (groups == 0) return 0;
   const auto area = static_cast<double>(tile.rows * tile.columns);
   const auto each = static_cast<double>(ceil_div(groups, job.units));
-  const auto together =
-      static_cast<double>(std::clamp<size_t>(job.traits.unit_area / (tile.rows * tile.columns), 1, kMostTogether));
+  const auto together = static_cast<double>(
+      std::clamp<size_t>(job.traits.unit_area / (tile.rows * tile.columns), 1, kMostTogether));
   const auto loaded = static_cast<double>(tile.rows + tile.columns);
   const double one = std::max((area + job.traits.step_loss) * job.traits.pace, kLoad * loaded) +
                      (job.on_lines ? 0 : kOffLine * loaded);
-  const double step = std::max(each * one, kLeastStep * job.traits.pace);
+  const double fewest = tile.rows * tile.columns < job.traits.full_area ? 2 : 1;
+  const double step = std::max(std::max(each, fewest) * one, kLeastStep * job.traits.pace);
   return static_cast<double>(clbench::round_up(depth, kDepthStep)) * step +
          std::max(each / together, 1.0) * (kStart + kWrite * area) + each * kDispatch;
 }
@@ -61,9 +62,9 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 400, 12288, kTensorTiles};
-const Traits kDoubleTraits{2.4, 950, 16384, std::span(kRegisterTiles).subspan(1)};
-const Traits kFloatTraits{1.25, 950, 32768, kRegisterTiles};
+const Traits kTensorTraits{1, 400, 12288, 0, kTensorTiles};
+const Traits kDoubleTraits{2.4, 950, 16384, 8192, std::span(kRegisterTiles).subspan(1)};
+const Traits kFloatTraits{1.25, 950, 32768, 0, kRegisterTiles};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

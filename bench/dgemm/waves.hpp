@@ -15,8 +15,9 @@ struct Tile {
 /// What the estimate knows of a kernel.
 struct Traits {
   double pace = 1;              ///< the time of its multiply-add, where the tensor cores' is 1
-  double step_loss = 0;  ///< the multiply-adds that a work-group loses in each step along k
+  double step_loss = 0;         ///< the multiply-adds that a work-group loses in each step along k
   size_t unit_area = 0;         ///< the elements of C that the work-groups on one compute unit hold together
+  size_t full_area = 0;         ///< a smaller tile has work-items for only half of a unit's arithmetic
   std::span<const Tile> tiles;  ///< those that it has. Of two that look alike, the first is the faster
 };
 

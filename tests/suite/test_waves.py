@@ -24,7 +24,7 @@ def labels(clbench, units, sizes, *flags, variant="Dgemm/tensor"):
     ("variant", "cases", "size", "units", "label"),
     [
         ("Dgemm/register", "row/NN.*beta:1.5|row/TT.*offset:3", "34x66x34", 4, "32x32, 2 of 6 in 3 parts"),
-        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "6x66x34", 2, "32x32, 1 of 3 in 3 parts"),
+        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "6x130x34", 2, "32x32, 1 of 5 in 3 parts"),
         ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "32x32, 1 of 1 in 2 parts"),
     ],
 )
@@ -49,8 +49,8 @@ def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
         "",
         "",
         "",
-        "tiles of 128x128, 12 of 144 in 11 parts",
-        "tiles of 128x64, 2 of 2 in 66 parts",
+        "tiles of 128x64, 24 of 288 in 5 parts",
+        "tiles of 64x64, 4 of 4 in 33 parts",
     ]
     assert labels(clbench, 144, "1536") == [""]
 
@@ -60,10 +60,10 @@ def test_one_part_turns_the_cutting_off(clbench):
 
 
 def test_a_product_with_few_rows_gets_wide_tiles(clbench):
-    assert labels(clbench, 132, "64x16384x256,16384x64x256") == ["tiles of 64x128", ""]
+    assert labels(clbench, 132, "64x33792x2048,33792x64x2048") == ["tiles of 64x128", ""]
 
 
 def test_a_wide_tile_gives_the_product(clbench):
-    assert labels(clbench, 1, "30x62x2") == ["tiles of 32x64"]
+    assert labels(clbench, 1, "30x62x66") == ["tiles of 32x64"]
     rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
-    assert support.check(clbench, rows, "--size=30x62x2", EMULATE, under=gpu(1)).passed == 2
+    assert support.check(clbench, rows, "--size=30x62x66", EMULATE, under=gpu(1)).passed == 2
