@@ -1,4 +1,5 @@
-// Without pivoting, on tensor cores: one launch for each panel (kernels/lu/flow.cl), and one product after it.
+// Without pivoting, on tensor cores: one launch for each panel (kernels/lu/flow.cl), and one product after
+// it.
 #include "lu/products.hpp"
 
 namespace bench::lu {

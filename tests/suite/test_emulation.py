@@ -3,7 +3,7 @@
 import pytest
 import support
 
-KERNEL = "dgemm/tensor.cl"
+KERNEL = "dgemm/ring.cl"
 ROW = ("Dgemm/tensor/row/NN.*offset:2", "--build-options=-DEMULATE_PTX")
 # One work-group of four warps. The kernel must pass with more slabs than its ring has buffers; a fault shows
 # within two slabs.

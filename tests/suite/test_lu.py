@@ -7,7 +7,10 @@ CPU = "--device=cpu"
 # Oclgrind calls itself a GPU, so it runs the kernels that PoCL does not.
 OCLGRIND = ("oclgrind", "--local-mem-size", "100000", "--compute-units", "4")
 SMALL_BLOCKS = "-DTILE_STRIP=16 -DTILE_PANEL=32"
-TEAM = f"--build-options={SMALL_BLOCKS} -DTEAM_ANYWHERE -DITEMS=64 -DTILE_TEAM=32"
+TEAM = f"--build-options={SMALL_BLOCKS} -DTEAM_ANYWHERE -DITEMS=64 -DTILE_TEAM=32 -DTILE_SHORT=1"
+BANDS = f"--build-options={SMALL_BLOCKS} -DITEMS=6 -DTILE_BAND=5"
+REGISTERS = TEAM.replace("SHORT=1", "SHORT=48")
+FLOW = "--build-options=-DEMULATE_PTX -DTILE_PANEL=64 -DTILE_LAST=1"
 
 
 @pytest.fixture
@@ -60,11 +63,12 @@ def test_without_pivoting_the_factors_are_lapacks_where_it_does_not_pivot(factor
 @pytest.mark.parametrize(
     ("threads", "options"),
     [
-        ("1", f"--build-options={SMALL_BLOCKS} -DITEMS=16 -DTILE_GROUPS=3"),
+        ("1", BANDS),
+        ("1", REGISTERS),
         ("2", f"{TEAM} -DPATIENCE=2000000000"),
         ("1", f"{TEAM} -DPATIENCE=5"),
     ],
-    ids=["a launch for each column", "a team", "a team whose members run one after another"],
+    ids=["bands", "registers", "a team", "a team whose members run one after another"],
 )
 def test_the_gpu_kernels_give_lapacks_factors_and_pivots(factor, threads, options):
     under = (*OCLGRIND, "--num-threads", threads)
@@ -72,33 +76,55 @@ def test_the_gpu_kernels_give_lapacks_factors_and_pivots(factor, threads, option
 
 
 @pytest.mark.system_packages
-def test_strips_too_tall_for_a_team_take_a_taller_one_and_then_a_launch_for_each_column(factor):
-    """With one compute unit, a team holds 16 rows and a tall one 32. The strips have 41, 25 and 9."""
+def test_each_strip_takes_the_fastest_way_that_holds_its_rows(factor):
+    """With one compute unit, a team holds 16 rows and a tall one 32. The strips have 49, 33, 17 and 1."""
     under = ("oclgrind", "--local-mem-size", "100000", "--compute-units", "1")
-    factors, pivots, row = factor("pivoted", general(41), TEAM.replace("TEAM=32", "TEAM=16"), under=under)
-    assert_like_lapack(general(41), factors, pivots)
-    assert row["label"] == "pivots by a team; fallback: a launch for each column in strips of over 32 rows"
+    options = TEAM.replace("TEAM=32", "TEAM=16")
+    factors, pivots, row = factor("pivoted", general(49), options, under=under)
+    assert_like_lapack(general(49), factors, pivots)
+    assert row["label"] == "pivots by a team; fallback: one work-group in strips of over 32 rows"
     launches = [(c["name"], c["count"], "-DTALL" in c.get("options", "")) for c in row["commands"]]
-    assert ("eliminate_column", 16, False) in launches
+    assert ("factor_band", 4, False) in launches
     assert ("factor_strip_together", 1, True) in launches
-    assert ("factor_strip_together", 1, False) in launches
+    assert ("factor_short_strip", 1, False) in launches
 
 
 @pytest.mark.system_packages
-def test_a_launch_for_each_column_takes_the_first_of_equal_pivots_and_has_no_race(factor, tmp_path):
+@pytest.mark.parametrize("options", [BANDS, REGISTERS], ids=["bands", "registers"])
+def test_one_work_group_takes_the_first_of_equal_pivots_and_has_no_race(factor, tmp_path, options):
     """The rows are shuffled, so that the first place is often not the first row in memory."""
     matrix = np.random.default_rng(1).permutation(scipy.linalg.hadamard(32, dtype=float))
     under = (*OCLGRIND, "--data-races", "--log", tmp_path / "log")
-    options = f"--build-options={SMALL_BLOCKS} -DITEMS=24 -DTILE_GROUPS=4"
     assert_like_lapack(matrix, *factor("pivoted", matrix, options, under=under)[:2])
     assert (tmp_path / "log").read_text() == ""
 
 
 @pytest.mark.system_packages
-def test_portable_forms_no_team_where_pivoted_does(clbench):
-    listed = support.describe(clbench, "LU/(pivoted|portable)/", "--size=9", TEAM, under=OCLGRIND)
-    assert listed.row("pivoted")["label"] == "pivots by a team"
-    assert listed.row("portable")["label"] == "pivots by a launch for each column"
+def test_a_row_names_its_way_to_pivot(clbench):
+    listed = support.describe(clbench, "LU/(pivoted|portable)/", "--size=48,49", REGISTERS, under=OCLGRIND)
+    assert listed.row("pivoted/n:48")["label"] == "pivots in registers"
+    assert listed.row("pivoted/n:49")["label"] == "pivots by a team"
+    assert listed.row("portable/n:48")["label"] == "pivots by one work-group"
+
+
+@pytest.mark.system_packages
+def test_tiles_flow_through_a_panel(clbench):
+    """Three tiles a side, of which the last is ragged, so that one waits for products of two others."""
+    case = ("LU/blocked/", "--size=131", "--build-options=-DEMULATE_PTX")
+    assert support.describe(clbench, *case, under=OCLGRIND).row()["label"] == "a launch for each panel"
+    assert support.check(clbench, *case, under=OCLGRIND).passed == 1
+
+
+@pytest.mark.system_packages
+def test_tickets_go_on_from_one_panel_to_the_next(clbench):
+    assert support.check(clbench, "LU/blocked/", "--size=67", FLOW, under=OCLGRIND).passed == 1
+
+
+@pytest.mark.system_packages
+def test_a_device_too_small_for_tiles_takes_a_launch_for_each_strip(clbench):
+    under = ("oclgrind", "--local-mem-size", "49152")
+    row = support.describe(clbench, "LU/blocked/", "--size=67", FLOW, under=under).row()
+    assert row["label"] == "fallback: a launch for each strip"
 
 
 @pytest.mark.system_packages

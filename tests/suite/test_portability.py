@@ -43,7 +43,7 @@ def test_the_fast_variants_fall_back_on_a_small_device_and_say_so(clbench):
     assert len(rows) == 5
     for row in rows:
         assert "skip_message" not in row
-        path = "pivots by a launch for each column; " if "pivoted" in row["name"] else ""
+        path = "pivots by one work-group; " if "pivoted" in row["name"] else ""
         assert row["label"].startswith(f"{path}fallback: choice 3 of ")
 
 

@@ -18,10 +18,10 @@ def test_every_variant_on_awkward_shapes_and_offsets(clbench):
     assert support.check(clbench, "Transpose", CPU).passed == len(names)
 
 
-def test_the_vector_kernel_as_a_gpu_shapes_it(clbench):
-    """With 512 work-items, and heights that end inside, at and just past the part that slides."""
+def test_the_vector_kernel_across_its_tiles(clbench):
+    """Heights that end inside, at and just past the part that slides."""
     sizes = "--size=57x64,63x128,64x65,65x64,127x70,128x128,129x3"
-    assert support.check(clbench, "Transpose/vector", CPU, sizes, "--build-options=-DITEMS=512").passed == 42
+    assert support.check(clbench, "Transpose/vector", CPU, sizes).passed == 42
 
 
 def test_the_cpu_kernel_across_its_tiles(clbench):
