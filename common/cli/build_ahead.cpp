@@ -75,13 +75,15 @@ void allow_helpers(char** argv) {
   alarm(kLongestSeconds);
 }
 
-bool build_ahead(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning, const Options& options) {
+bool build_ahead(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning,
+                 const Options& options) {
   if (command == nullptr) return false;
   if (const char* share = std::getenv(kShareVariable)) {
     build_share(rig, selected, tuning, share);
     return true;
   }
-  if (options.serve || !options.build.dump_binaries.empty() || !options.build.load_binaries.empty()) return false;
+  if (options.serve || !options.build.dump_binaries.empty() || !options.build.load_binaries.empty())
+    return false;
   const size_t count = count_helpers(rig, selected.size());
   if (count == 0) return false;
   Progress progress(count);

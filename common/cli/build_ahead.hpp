@@ -1,5 +1,5 @@
-// NVIDIA's driver compiles one program at a time in a process, and keeps the results on disk. Where that cache
-// is empty, as in a fresh container, helper processes fill it side by side before anything is timed.
+// NVIDIA's driver compiles one program at a time in a process, and keeps the results on disk. Where that
+// cache is empty, as in a fresh container, helper processes fill it side by side before anything is timed.
 #pragma once
 
 #include <vector>
@@ -11,11 +11,13 @@ struct Rig;
 struct Selected;
 class Tuning;
 
-/// A helper is this program again. Only the harness's own main says so, since another may do more than call it.
+/// A helper is this program again. Only the harness's own main says so, since another may do more than call
+/// it.
 void allow_helpers(char** argv);
 
 /// Starts helpers where they would save time, and waits for them. Whatever they fail to build is built later.
 /// Returns true where this process is itself a helper, and has done its part.
-bool build_ahead(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning, const Options& options);
+bool build_ahead(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning,
+                 const Options& options);
 
 }  // namespace clbench

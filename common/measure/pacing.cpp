@@ -76,8 +76,8 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
   const int64_t start = now_ns();
   const auto wants_more = [&] {
     const int64_t spent = now_ns() - start;
-    const bool is_warm = std::reduce(device.begin(), device.end()) >
-                         kWarmUpShare * static_cast<double>(schedule.budget_ns);
+    const bool is_warm =
+        std::reduce(device.begin(), device.end()) > kWarmUpShare * static_cast<double>(schedule.budget_ns);
     return spent < to_ns(timing.warmup_seconds) ||
            (wall.size() < kWarmUpRuns && spent < schedule.budget_ns && !is_warm);
   };
