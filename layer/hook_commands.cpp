@@ -96,7 +96,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   const auto describe = launch(kernel, dimensions, global_size, local_size);
   const auto function = driver().clEnqueueNDRangeKernel;
   // An event of the application's own costs as much whether or not we read it.
-  const bool optional = event == nullptr && kernel != nullptr && dimensions <= 3;
+  const bool optional = event == nullptr&& kernel != nullptr && dimensions <= 3;
   Tally::Row* untimed = optional ? Profiler::instance().may_pass_over(queue, describe()) : nullptr;
   if (untimed == nullptr)
     return enqueue({REQUEST}, describe, function, kernel, dimensions, offset, global_size, local_size);

@@ -21,7 +21,7 @@ COPY = ("copy", 64, 10, 500)
 
 def tally(name, group, launches, microseconds, device=GPU, code="c0de"):
     bins = [Bin(1000 * microseconds, launches)]
-    return Tally(name, device, launches, False, code, "", 0, (4096,), (group,), 0, 0, bins)
+    return Tally(name, device, launches, False, code, "", 0, (4096,), (group,), 0, 0, 0, 0, bins)
 
 
 def document(*tallies, status=0):

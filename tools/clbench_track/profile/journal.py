@@ -123,7 +123,9 @@ def _parse(data: bytes) -> Journal:
 
 
 def _tally(body: bytes) -> Tally:
-    launches, mixed, code, size, *sizes, local_bytes, private_bytes, passed_over, owed = _ROW.unpack_from(body)
+    launches, mixed, code, size, *sizes, local_bytes, private_bytes, passed_over, owed = _ROW.unpack_from(
+        body
+    )
     name, options, *device = _texts(body[_ROW.size :])
     return Tally(
         name,
