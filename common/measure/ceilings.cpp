@@ -25,7 +25,7 @@ Ceiling measure_ceiling(Rig& rig, const Case& item) {
   for (const std::string& warning : row.warnings) {
     note(fmt::format("the {} ceiling is doubtful: {}", item.defines_ceiling, warning));
   }
-  return {row.figures.at(rates.front().key), rates.front()};
+  return {row.figures.at(rates.front().key), rates.front(), instance.workload().item_name};
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ namespace clbench {
 struct Ceiling {
   double value;
   Rate rate;
+  std::string item_name = {};
 
   /// The time that this ceiling allows for the part of `work` that it limits.
   [[nodiscard]] double least_ns(const Work& work) const {

@@ -124,7 +124,7 @@ std::string Table::header(const Context& context) const {
     const Device& device = rig->session.device;
     std::vector<std::string> ceilings;
     for (const auto& [name, ceiling] : context.ceilings) {
-      ceilings.push_back(name + " " + trim(rate_text(ceiling.rate.key, ceiling.value)));
+      ceilings.push_back(name + " " + trim(rate_text(ceiling.rate.key, ceiling.value, ceiling.item_name)));
     }
     text = line("Device", fmt::format("{} ({}, driver {})", device.board, device.platform, device.driver)) +
            line("Ceilings", fmt::to_string(fmt::join(ceilings, ", "))) +

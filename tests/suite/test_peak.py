@@ -34,6 +34,11 @@ def test_work_that_was_not_done_fails_the_ceiling(clbench, tmp_path, rows, count
     assert support.check(clbench, f"Peak/({rows})/", CPU, flag, status=1).failed == count
 
 
+def test_the_header_gives_a_ceiling_in_the_unit_of_its_row(clbench):
+    lines = support.run(clbench, "--benchmark_filter=Peak/int32", CPU, *support.QUICK).stdout.splitlines()
+    assert [line.split()[0] for line in lines if "ops/s" in line] == ["Ceilings", "Peak/int32"]
+
+
 def test_a_working_set_is_read_warm_and_many_times_over(clbench):
     row = support.measure(clbench, "Peak/read/bytes:65536/", CPU, "--cache=cold").row()
     assert (row["cache"], row["verified"], row["role"]) == ("warm", True, "ceiling")
