@@ -255,14 +255,16 @@ void chain() {
 }
 
 // Prints the nanoseconds for each launch of an empty kernel, and the most memory that it held, in KiB.
-void speed(long launches, long between_waits) {
+void speed(long launches, long between_waits, bool with_events) {
   cl_command_queue queue = new_queue();
   cl_kernel idle = new_kernel("idle");
   launch(queue, idle, 1);
   check(clFinish(queue));
   const auto begin = std::chrono::steady_clock::now();
   for (long i = 1; i <= launches; ++i) {
-    launch(queue, idle, 1);
+    cl_event event = nullptr;
+    launch(queue, idle, 1, with_events ? &event : nullptr);
+    if (with_events) check(clReleaseEvent(event));
     if (i % between_waits == 0 || i == launches) check(clFinish(queue));
   }
   const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - begin;
@@ -288,5 +290,6 @@ int main(int argc, char** argv) {
   if (scenario == "shapes") shapes(number);
   if (scenario == "programs") programs();
   if (scenario == "chain") chain();
-  if (scenario == "speed") speed(number, argc > 3 ? std::atol(argv[3]) : 100);
+  if (scenario == "speed" || scenario == "events")
+    speed(number, argc > 3 ? std::atol(argv[3]) : 100, scenario == "events");
 }
