@@ -29,6 +29,16 @@ def test_the_cpu_kernel_across_its_tiles(clbench):
     assert support.check(clbench, "Transpose/cpu", CPU, "--size=256x1030,257x40,512x33,531x1024").passed == 24
 
 
+@pytest.mark.system_packages
+@pytest.mark.parametrize(("narrow", "lines"), [(0, 1), (1, 2), (1, 4)])
+def test_the_cpu_kernel_for_registers_of_either_width(clbench, tmp_path, narrow, lines):
+    oclgrind = ("oclgrind", "--log", tmp_path / "log")
+    flag = support.mutate(tmp_path, "transpose/cpu.cl", "DEVICE_CPU && DEVICE_VECTOR_BYTES < 64", str(narrow))
+    tiles = (f"--param=transpose/cpu.cl:{setting}" for setting in ("TILE_X=32", "TILE_Y=64", f"LINES={lines}"))
+    done = support.check(clbench, "Transpose/cpu/float", "--size=128x16,149x35", flag, *tiles, under=oclgrind)
+    assert (done.passed, (tmp_path / "log").read_text()) == (6, "")
+
+
 def test_only_a_long_and_thin_matrix_takes_the_thin_path(clbench):
     sizes = "--size=2x1024,5000x40,2x1023,64x5000"
     cases = support.measure(clbench, "Transpose/vector/float", CPU, sizes).rows

@@ -93,6 +93,7 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
         ("transpose/vector.cl", "TILE_X=34", "16-byte vectors"),
         ("transpose/vector.cl", "TILE_Y=36", "32-byte sectors"),
         ("transpose/cpu.cl", "TILE_Y=24", "64-byte lines"),
+        ("transpose/cpu.cl", "TILE_Y=48 LINES=2", "that many lines"),
         ("dgemm/cpu.cl", "TILE_X=24 DEVICE_VECTOR_BYTES=64", "two vectors"),
         ("dgemm/register.cl", "DEPTH=12", "whole rows"),
         ("dgemm/register.cl", "DEPTH=2", "evenly"),
