@@ -8,7 +8,9 @@ namespace clbench {
 namespace {
 
 constexpr double kPastCeiling = 1.005;
-constexpr double kFarPastCeiling = 1.5;
+// Reading alone can outrun a copy, but only a change of clock can outrun the arithmetic units.
+constexpr double kFarPastBandwidth = 1.5;
+constexpr double kFarPastArithmetic = 1.1;
 // Ceilings are timed first, when the device's clocks may still be low.
 constexpr double kLeastWarmUpSeconds = 0.05;
 
@@ -78,13 +80,13 @@ void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes
   const bool binds =
       rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > static_cast<double>(cache_bytes);
   if (row.workload->cold && rate.kind == Work::Rate::bytes && share > kPastCeiling &&
-      share <= kFarPastCeiling && !row.workload->host_dependent &&
+      share <= kFarPastBandwidth && !row.workload->host_dependent &&
       work.bytes < static_cast<double>(cache_bytes)) {
     row.remark = "over the ceiling, since a run this small ends with its last writes still in the cache";
   }
-  if (binds && share > kFarPastCeiling) {
-    row.warnings.push_back(
-        fmt::format("{:.1f} times the measured ceiling: doubt the timing or the count of work", share));
+  if (binds && share > (rate.kind == Work::Rate::flops ? kFarPastArithmetic : kFarPastBandwidth)) {
+    row.warnings.push_back(fmt::format(
+        "{:.1f} times the measured ceiling: doubt the ceiling, the timing or the count of work", share));
   }
 }
 

@@ -133,6 +133,20 @@ TEST(Ceiling, AppliesToItsShareOfTheWork) {
   EXPECT_DOUBLE_EQ(row.figures["peak_percent"], 75);
 }
 
+TEST(Ceiling, BindsArithmeticMoreTightlyThanBandwidth) {
+  const auto warns = [](const Rate& rate, double amount) {
+    Row row{.run_name = "", .real_ns = 1};
+    row.identity.emplace().ceiling = "roof";
+    row.workload.emplace().work = {.bytes = amount, .flops = amount};
+    compare_with_ceiling(row, {{{"roof", {100, rate}}}}, 0);
+    return !row.warnings.empty();
+  };
+  EXPECT_FALSE(warns(kRates[0], 105));
+  EXPECT_TRUE(warns(kRates[0], 128));
+  EXPECT_FALSE(warns(kRates[1], 128));
+  EXPECT_TRUE(warns(kRates[1], 160));
+}
+
 TEST(Flush, DistrustsTheReportedCache) {
   Device gpu;
   gpu.type = "gpu";
