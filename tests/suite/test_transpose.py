@@ -34,7 +34,7 @@ def test_the_cpu_kernel_across_its_tiles(clbench):
 def test_the_cpu_kernel_for_registers_of_either_width(clbench, tmp_path, narrow, lines):
     oclgrind = ("oclgrind", "--log", tmp_path / "log")
     flag = support.mutate(tmp_path, "transpose/cpu.cl", "DEVICE_CPU && DEVICE_VECTOR_BYTES < 64", str(narrow))
-    tiles = (f"--param=transpose/cpu.cl:{setting}" for setting in ("TILE_X=32", "TILE_Y=64", f"LINES={lines}"))
+    tiles = (f"--param=transpose/cpu.cl:{value}" for value in ("TILE_X=32", "TILE_Y=64", f"LINES={lines}"))
     done = support.check(clbench, "Transpose/cpu/float", "--size=128x16,149x35", flag, *tiles, under=oclgrind)
     assert (done.passed, (tmp_path / "log").read_text()) == (6, "")
 
