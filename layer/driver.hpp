@@ -10,7 +10,7 @@
 #define CLBENCH_HOOKS(X) \
   X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clGetCommandQueueInfo) \
   X(clReleaseCommandQueue) X(clReleaseContext) X(clFinish) X(clWaitForEvents) X(clGetEventInfo) \
-  X(clGetEventProfilingInfo) \
+  X(clGetEventProfilingInfo) X(clSetCommandQueueProperty) \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
   X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
   X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \

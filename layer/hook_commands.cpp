@@ -27,7 +27,10 @@ cl_int observe(const Request& request, Describe describe, Call call) {
     saved.assign(waits.begin(), waits.end());
     waits = saved;
   }
-  const cl_int status = call(event);
+  const cl_int status = [&] {
+    const Stamping::Needed stamps(Profiler::instance().stamping_of(request.queue));
+    return call(event);
+  }();
   if (status != CL_SUCCESS || *event == nullptr) return status;
   if (event != &own) driver().clRetainEvent(*event);
   Profiler::instance().add_command(request.queue, describe(), waits, *event);
@@ -95,13 +98,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               WAITS) {
   const auto describe = launch(kernel, dimensions, global_size, local_size);
   const auto function = driver().clEnqueueNDRangeKernel;
-  // An event of the application's own costs as much whether or not we read it.
-  const bool optional = event == nullptr&& kernel != nullptr && dimensions <= 3;
-  Tally::Row* untimed = optional ? Profiler::instance().may_pass_over(queue, describe()) : nullptr;
+  const bool valid = kernel != nullptr && dimensions <= 3;
+  Tally::Row* untimed =
+      valid ? Profiler::instance().may_pass_over(queue, describe(), event != nullptr) : nullptr;
   if (untimed == nullptr)
     return enqueue({REQUEST}, describe, function, kernel, dimensions, offset, global_size, local_size);
   const cl_int status =
-      function(queue, kernel, dimensions, offset, global_size, local_size, wait_count, waits, nullptr);
+      function(queue, kernel, dimensions, offset, global_size, local_size, wait_count, waits, event);
   if (status == CL_SUCCESS) Profiler::instance().count_untimed(*untimed);
   return status;
 }

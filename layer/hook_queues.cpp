@@ -8,11 +8,11 @@ namespace {
 
 // A driver that refuses profiling gets the application's own request.
 template <class Create>
-cl_command_queue create_queue(bool add_profiling, Disguise disguise, Create create) {
+cl_command_queue create_queue(bool add_profiling, Stamping::List asked, Create create) {
   cl_command_queue queue = add_profiling ? create(true) : nullptr;
-  auto worn = queue == nullptr ? nullptr : std::make_shared<const Disguise>(std::move(disguise));
+  auto changed = queue == nullptr ? std::nullopt : std::optional(std::move(asked));
   if (queue == nullptr) queue = create(false);
-  if (queue != nullptr) Profiler::instance().add_queue(queue, std::move(worn));
+  if (queue != nullptr) Profiler::instance().add_queue(queue, std::move(changed));
   return queue;
 }
 
@@ -37,14 +37,13 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties* properties,
                                                     cl_int* errcode_ret) {
-  Disguise disguise;
+  Stamping::List given;
   size_t flags = 0;  // where the value of CL_QUEUE_PROPERTIES is
-  std::vector<cl_queue_properties>& given = disguise.properties;
   for (const cl_queue_properties* pair = properties; pair != nullptr && pair[0] != 0; pair += 2) {
     if (pair[0] == CL_QUEUE_PROPERTIES) flags = given.size() + 1;
     given.insert(given.end(), pair, pair + 2);
   }
-  std::vector<cl_queue_properties> ours = given;
+  Stamping::List ours = given;
   if (properties != nullptr) given.push_back(0);
   if (flags == 0) {
     flags = ours.size() + 1;
@@ -54,7 +53,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
   const bool add_profiling = (ours[flags] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)) == 0;
   ours[flags] |= CL_QUEUE_PROFILING_ENABLE;
   ours.push_back(0);
-  return create_queue(add_profiling, std::move(disguise), [&](bool profiling) {
+  return create_queue(add_profiling, std::move(given), [&](bool profiling) {
     return driver().clCreateCommandQueueWithProperties(context, device, profiling ? ours.data() : properties,
                                                        errcode_ret);
   });
@@ -64,26 +63,36 @@ cl_int clGetCommandQueueInfo(cl_command_queue command_queue, cl_command_queue_in
                              size_t param_value_size, void* param_value, size_t* param_value_size_ret) {
   const auto query = driver().clGetCommandQueueInfo;
   if (param_name == CL_QUEUE_REFERENCE_COUNT) Profiler::instance().collect();  // our events hold the queue
-  const auto disguise = Profiler::instance().disguise_of(command_queue);
+  const auto stamping = Profiler::instance().stamping_of(command_queue);
+  const Stamping::List* asked = stamping ? stamping->asked() : nullptr;
   size_t size = 0;
-  if (disguise && param_name == CL_QUEUE_PROPERTIES_ARRAY &&
+  if (asked != nullptr && param_name == CL_QUEUE_PROPERTIES_ARRAY &&
       query(command_queue, param_name, 0, nullptr, &size) == CL_SUCCESS) {
-    size = disguise->properties.size() * sizeof(cl_queue_properties);
+    size = asked->size() * sizeof(cl_queue_properties);
     if (param_value != nullptr && param_value_size < size) return CL_INVALID_VALUE;
-    if (param_value != nullptr && size != 0) std::memcpy(param_value, disguise->properties.data(), size);
+    if (param_value != nullptr && size != 0) std::memcpy(param_value, asked->data(), size);
     if (param_value_size_ret != nullptr) *param_value_size_ret = size;
     return CL_SUCCESS;
   }
   const cl_int status = query(command_queue, param_name, param_value_size, param_value, param_value_size_ret);
-  if (disguise && param_name == CL_QUEUE_PROPERTIES && status == CL_SUCCESS && param_value != nullptr)
+  if (param_name == CL_QUEUE_PROPERTIES && stamping && stamping->hidden() && status == CL_SUCCESS &&
+      param_value != nullptr)
     *static_cast<cl_command_queue_properties*>(param_value) &= ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE};
   return status;
+}
+
+cl_int clSetCommandQueueProperty(cl_command_queue command_queue, cl_command_queue_properties properties,
+                                 cl_bool enable, cl_command_queue_properties* old_properties) {
+  const auto stamping = Profiler::instance().stamping_of(command_queue);
+  return stamping ? stamping->set_property(properties, enable, old_properties)
+                  : driver().clSetCommandQueueProperty(command_queue, properties, enable, old_properties);
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, size_t param_value_size,
                                void* param_value, size_t* param_value_size_ret) {
   auto* const queue = info<cl_command_queue>(driver().clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
-  if (Profiler::instance().disguise_of(queue)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  const auto stamping = Profiler::instance().stamping_of(queue);
+  if (stamping && stamping->hidden()) return CL_PROFILING_INFO_NOT_AVAILABLE;
   return driver().clGetEventProfilingInfo(event, param_name, param_value_size, param_value,
                                           param_value_size_ret);
 }

@@ -64,7 +64,7 @@ void Profiler::start_afresh() {
   mutex_.unlock();
 }
 
-void Profiler::add_queue(cl_command_queue handle, std::shared_ptr<const Disguise> disguise) {
+void Profiler::add_queue(cl_command_queue handle, std::optional<Stamping::List> asked) {
   const auto query = driver().clGetCommandQueueInfo;
   auto queue = std::make_shared<Queue>();
   queue->device = info<cl_device_id>(query, handle, CL_QUEUE_DEVICE);
@@ -73,7 +73,7 @@ void Profiler::add_queue(cl_command_queue handle, std::shared_ptr<const Disguise
   queue->in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   const auto type = info<cl_device_type>(driver().clGetDeviceInfo, queue->device, CL_DEVICE_TYPE);
   queue->samples = sampling_ == "always" || (sampling_ != "never" && (type & CL_DEVICE_TYPE_CPU) == 0);
-  queue->disguise = std::move(disguise);
+  queue->stamping = std::make_shared<Stamping>(handle, std::move(asked));
   const std::lock_guard lock(mutex_);
   queue->number = ++queue_count_;
   queues_[handle] = std::move(queue);
@@ -85,9 +85,9 @@ std::shared_ptr<Profiler::Queue> Profiler::queue(cl_command_queue handle) {
   return found == queues_.end() ? nullptr : found->second;
 }
 
-std::shared_ptr<const Disguise> Profiler::disguise_of(cl_command_queue handle) {
+std::shared_ptr<Stamping> Profiler::stamping_of(cl_command_queue handle) {
   const auto found = queue(handle);
-  return found ? found->disguise : nullptr;
+  return found ? found->stamping : nullptr;
 }
 
 void Profiler::set_program(cl_program handle, Program program) {
@@ -112,13 +112,17 @@ Profiler::Named Profiler::name_of(const Command& command) {
           info<cl_program>(driver().clGetKernelInfo, command.kernel, CL_KERNEL_PROGRAM)};
 }
 
-Tally::Row* Profiler::may_pass_over(cl_command_queue handle, const Command& command) {
+Tally::Row* Profiler::may_pass_over(cl_command_queue handle, const Command& command, bool with_event) {
   const auto own = queue(handle);
-  if (!own || !own->samples) return nullptr;
+  // An event that is stamped anyway costs as much whether or not we read it.
+  if (!own || !own->samples || (with_event && !own->stamping->can_pause())) return nullptr;
   const auto [name, program] = name_of(command);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (tally_ == nullptr || commands_ < trace_limit_) return nullptr;
-  return tally_->may_pass_over(name, shape_of(command, built(program)), own->device_text);
+  Tally::Row* row = tally_->may_pass_over(name, shape_of(command, built(program)), own->device_text);
+  lock.unlock();
+  if (row != nullptr && with_event) own->stamping->pause();
+  return row;
 }
 
 void Profiler::count_untimed(Tally::Row& row) {
@@ -130,7 +134,7 @@ void Profiler::add_command(cl_command_queue handle, const Command& command, std:
                            cl_event event) {
   auto own = queue(handle);
   if (!own) {  // an extension's function made it
-    add_queue(handle, nullptr);
+    add_queue(handle, std::nullopt);
     own = queue(handle);
   }
   const auto [name, handle_of_program] = name_of(command);

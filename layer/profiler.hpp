@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "driver.hpp"
+#include "stamping.hpp"
 #include "tally.hpp"
 
 namespace clbench::layer {
@@ -26,19 +27,15 @@ struct Command {
   cl_kernel kernel = nullptr;
 };
 
-/// How the application asked for a queue that we gave profiling without being asked.
-struct Disguise {
-  std::vector<cl_queue_properties> properties;  ///< its own list, with the zero that ends it
-};
-
 /// It uses no thread and no callback: times are collected whenever the application has waited, and now and
 /// then as it enqueues. The lock is never held during a call to the driver, whose callbacks may call us.
 class Profiler {
  public:
   static Profiler& instance();
 
-  void add_queue(cl_command_queue handle, std::shared_ptr<const Disguise> disguise);
-  std::shared_ptr<const Disguise> disguise_of(cl_command_queue handle);
+  void add_queue(cl_command_queue handle, std::optional<Stamping::List> asked);
+  /// Null for a queue that we have not met.
+  std::shared_ptr<Stamping> stamping_of(cl_command_queue handle);
 
   void set_program(cl_program handle, Program program);
   Program program(cl_program handle);
@@ -48,7 +45,8 @@ class Profiler {
                    cl_event event);
 
   /// Where this launch need not be timed, its row, for `count_untimed` once the driver has accepted it.
-  Tally::Row* may_pass_over(cl_command_queue handle, const Command& command);
+  /// `with_event` is whether the application asks for one, which is then spared its stamps.
+  Tally::Row* may_pass_over(cl_command_queue handle, const Command& command, bool with_event);
   void count_untimed(Tally::Row& row);
 
   /// Writes down the commands that have finished, and lets go of their events.
@@ -69,7 +67,7 @@ class Profiler {
     std::string device_text;
     bool in_order = true;
     bool samples = false;  ///< whether launches may be passed over
-    std::shared_ptr<const Disguise> disguise;
+    std::shared_ptr<Stamping> stamping;
     uint64_t number = 0;
     uint64_t commands = 0;
     bool busy = false;  ///< whether busy_ lists it

@@ -1,5 +1,6 @@
 // An application that knows nothing of clbench. Usage: application SCENARIO [NUMBER]
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <sys/resource.h>
@@ -176,6 +177,53 @@ void threads(long launches) {
   print_counter(shared);
 }
 
+// Three threads share a queue. Each launch has an event that the next waits for, and a few have a download
+// after them. None of a thread's first 500 can start before all of those are enqueued.
+void relay(long launches) {
+  cl_command_queue queue = new_queue();
+  std::vector<std::thread> team;
+  for (cl_kernel bump : {new_kernel(), new_kernel(), new_kernel()}) {
+    team.emplace_back([=] {
+      cl_event gate = clCreateUserEvent(context, nullptr);
+      cl_event last = gate;
+      for (long i = 1; i <= launches; ++i) {
+        cl_event before = last;
+        launch(queue, bump, 8, &last, &before);
+        if (before != gate) check(clReleaseEvent(before));
+        if (i == 500) check(clSetUserEventStatus(gate, CL_COMPLETE));
+        int value = 0;
+        if (i % 1000 == 0)
+          check(clEnqueueReadBuffer(queue, counter, CL_TRUE, 0, 4, &value, 0, nullptr, nullptr));
+      }
+      check(clWaitForEvents(1, &last));
+    });
+  }
+  for (std::thread& member : team) member.join();
+  print_counter(queue);
+}
+
+// Turns profiling on and off as OpenCL 1.0 did, and prints what it sees after many launches each way.
+void turn(long launches) {
+  cl_command_queue queue = new_queue();
+  cl_kernel bump = new_kernel();
+  for (const cl_bool enable : {CL_FALSE, CL_TRUE, CL_FALSE}) {
+    cl_command_queue_properties before = 0;
+    check(clSetCommandQueueProperty(queue, CL_QUEUE_PROFILING_ENABLE, enable, &before));
+    long stamped = 0;
+    for (long i = 0; i < launches; ++i) {
+      cl_event event = nullptr;
+      launch(queue, bump, 8, &event);
+      check(clWaitForEvents(1, &event));
+      cl_ulong end = 0;
+      stamped += clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr) == 0;
+      check(clReleaseEvent(event));
+    }
+    cl_command_queue_properties after = 0;
+    check(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof after, &after, nullptr));
+    std::printf("flags %d to %d, %ld stamped\n", static_cast<int>(before), static_cast<int>(after), stamped);
+  }
+}
+
 // Forks while a command is under way. One child exits, and the other becomes a new application.
 void children(char* self) {
   count(3);
@@ -284,6 +332,8 @@ int main(int argc, char** argv) {
   if (scenario == "inspect") inspect();
   if (scenario == "transfers") transfers();
   if (scenario == "threads") threads(number);
+  if (scenario == "relay") relay(number);
+  if (scenario == "turn") turn(number);
   if (scenario == "children") children(argv[0]);
   if (scenario == "die") die(static_cast<int>(number));
   if (scenario == "callback") callback();
