@@ -183,7 +183,9 @@ void add_checks(Plan& plan, const Variant& variant, const Shape& shape) {
   std::vector<size_t> shares = {0};
   if (!variant.is_library() && !variant.is_lower_rung() && plan.request.sizes.empty()) {
     shares = {kLargestShare};
-    for (size_t share = kSmallestShare; plan.request.full && share < kLargestShare; share *= 2)
+    const bool has_tiny_tile = variant.kind == Kind::portable && !kSingle<T>;
+    const size_t least = has_tiny_tile ? kSmallestShare / 2 : kSmallestShare;
+    for (size_t share = least; plan.request.full && share < kLargestShare; share *= 2)
       shares.push_back(share);
   }
   for (const size_t share : shares) {

@@ -23,7 +23,7 @@ class Launches {
     if (parts > 1) waves_ = waves_with(job, tile_, parts);
     if (parts == 0 && !setup.device().is_cpu()) waves_ = choose_waves(job, tile_);
     const std::string tiles = fmt::format("tiles of {}x{}", tile_.rows, tile_.columns);
-    if (form.wide) fallbacks.name_path(tiles);
+    if (form.wide && tile_.columns > tile_.rows) fallbacks.name_path(tiles);
     if (waves_.cut == 0) return;
 
     form.split = true;

@@ -12,11 +12,10 @@ using clbench::ceil_div;
 
 // Times are counted in the multiply-adds that one compute unit's tensor cores could do meanwhile: on an H100,
 // 250,000 in a microsecond. These and the traits are fitted to that card's times for about 50 shapes.
-constexpr double kLoad = 32;         // a step along k takes at least this for each element that it loads
-constexpr double kLeastStep = 3450;  // and at least this, where the work-group has a unit to itself
-constexpr double kOffLine = 7.5;     // more for each element loaded, where rows straddle cache lines
-constexpr double kStart = 330'000;   // before a work-group's first product; those on one unit overlap in this
-constexpr double kWrite = 76;        // and in this, for each element that they write
+constexpr double kLoad = 32;        // a step along k takes at least this for each element that it loads
+constexpr double kOffLine = 7.5;    // more for each element loaded, where rows straddle cache lines
+constexpr double kStart = 330'000;  // before a work-group's first product; those on one unit overlap in this
+constexpr double kWrite = 76;       // and in this, for each element that they write
 constexpr double kDispatch = 15'000;     // for each work-group, with no overlap
 constexpr double kAddition = 1'200'000;  // the launch that adds the parts
 constexpr double kPartElement = 104;     // written and read again, at one unit's share of the bandwidth
@@ -28,8 +27,10 @@ constexpr size_t kMostWavesOfParts = 4;  // so many fill the units well enough, 
 
 constexpr auto kTensorTiles =
     std::to_array<Tile>({{128, 128}, {128, 64}, {64, 128}, {64, 64}, {32, 64}, {64, 32}, {32, 32}});
-constexpr auto kRegisterTiles =
+constexpr auto kFloatTiles =
     std::to_array<Tile>({{128, 128}, {64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}});
+constexpr auto kDoubleTiles =
+    std::to_array<Tile>({{64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {16, 32}});
 
 size_t count_tiles(const Job& job, Tile tile) {
   return ceil_div(job.m, tile.rows) * ceil_div(job.n, tile.columns);
@@ -45,8 +46,8 @@ double time_of(const Job& job, Tile tile, size_t groups, size_t depth) {
   const auto loaded = static_cast<double>(tile.rows + tile.columns);
   const double one = std::max((area + job.traits.step_loss) * job.traits.pace, kLoad * loaded) +
                      (job.on_lines ? 0 : kOffLine * loaded);
-  const double fewest = tile.rows * tile.columns < job.traits.full_area ? 2 : 1;
-  const double step = std::max(std::max(each, fewest) * one, kLeastStep * job.traits.pace);
+  const double fewest = std::ranges::count(job.traits.half, tile) != 0 ? 2 : 1;
+  const double step = std::max(std::max(each, fewest) * one, job.traits.least_step);
   return static_cast<double>(clbench::round_up(depth, kDepthStep)) * step +
          std::max(each / together, 1.0) * (kStart + kWrite * area) + each * kDispatch;
 }
@@ -62,9 +63,9 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 400, 12288, 0, kTensorTiles};
-const Traits kDoubleTraits{2.4, 950, 16384, 8192, std::span(kRegisterTiles).subspan(1)};
-const Traits kFloatTraits{1.25, 950, 32768, 0, kRegisterTiles};
+const Traits kTensorTraits{1, 400, 3450, 12288, {}, kTensorTiles};
+const Traits kDoubleTraits{2.4, 950, 4450, 16384, std::span(kDoubleTiles).subspan(2, 4), kDoubleTiles};
+const Traits kFloatTraits{1.25, 950, 4312, 32768, {}, kFloatTiles};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

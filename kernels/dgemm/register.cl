@@ -4,20 +4,25 @@
 #define TILE_CHOICE (FITS(1, 128, 32768) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #define LONG_SIDE BY_CHOICE(SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32, 64, 32)
 #define SHORT_SIDE (TILE_CHOICE == 1 && SHARE >= 4096 ? 64 : 32)
+// With so little to do, a unit is waiting rather than working. Blocks of 2×2 spread it over more work-items.
+#define TINY (TILE_CHOICE == 1 && SHARE < 1024)
+// Deep slabs halve the barriers. The largest tile's then take 49 KB, which Hopper allows though it states 48.
+// Turning a deep slab round meets bank conflicts, and with two to turn they cost more than is saved.
+#define DEEP (TILE_CHOICE == 1 && SHARE >= 8192 && DEVICE_NVIDIA_SM == 90 && ALIGNED && (TRANS_A || !TRANS_B))
 #ifndef TILE_Y  // tunable: 16 32 64 128 256
-#define TILE_Y (TILE_CHOICE == 1 && WIDE ? SHORT_SIDE : LONG_SIDE)
+#define TILE_Y (TINY ? 16 : TILE_CHOICE == 1 && WIDE ? SHORT_SIDE : LONG_SIDE)
 #endif
 #ifndef TILE_X  // tunable: 32 64 128 256
 #define TILE_X (TILE_CHOICE == 1 && WIDE ? LONG_SIDE : SHORT_SIDE)
 #endif
 #ifndef DEPTH  // tunable: 2 4 8 16 32
-#define DEPTH 8  // of a slab, along k
+#define DEPTH (DEEP || TINY ? 16 : 8)  // of a slab, along k
 #endif
 #ifndef BLOCK_ROWS  // tunable: 2 4 8 16
-#define BLOCK_ROWS (TILE_Y >= 64 || TILE_CHOICE == 3 ? 8 : 4)
+#define BLOCK_ROWS (TILE_Y >= 64 || TILE_CHOICE == 3 ? 8 : TINY ? 2 : 4)
 #endif
 #ifndef BLOCK_PAIRS  // tunable: 1 2 4 8
-#define BLOCK_PAIRS (TILE_X >= 64 ? 4 : 2)
+#define BLOCK_PAIRS (TILE_X >= 64 ? 4 : TINY ? 1 : 2)
 #endif
 #ifndef LOOPS  // tunable: 1 2
 #define LOOPS 1  // 2 puts the loop of inner_loop.cl ahead of the one below

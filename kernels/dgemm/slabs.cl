@@ -88,7 +88,11 @@ INLINE void read_vectors(Vector* vectors, int count, local const Real* from, int
   UNROLLED for (int i = 0; i < count; ++i) vectors[i] = *(local const Vector*)(from + i * step);
 }
 
-// The second row goes backwards, so that every multiply-add shares an operand with the one before it.
+// `multiply` is one step along k: it adds the product of a column of A and a row of B to the block. Every other
+// row or column goes backwards, so that each multiply-add shares an operand with the one before it. Doubles on an
+// H100 are 1% faster by columns; a CPU needs the rows, for their vectors.
+#if SINGLE || DEVICE_CPU
+
 INLINE void multiply_two_rows(Vector* upper, Vector* lower, Real upper_a, Real lower_a, const Vector* b) {
   UNROLLED for (int j = 0; j < BLOCK_VECTORS; ++j) upper[j] += upper_a * b[j];
   UNROLLED for (int j = BLOCK_VECTORS - 1; j >= 0; --j) {
@@ -101,7 +105,6 @@ INLINE void multiply_two_rows(Vector* upper, Vector* lower, Real upper_a, Real l
   }
 }
 
-// One step along k: adds the product of a column of A and a row of B to the block.
 INLINE void multiply(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], const Vector* a, const Vector* b) {
   UNROLLED for (int i = 0; i < BLOCK_ROWS / WIDTH; ++i) {
     multiply_two_rows(sums[WIDTH * i], sums[WIDTH * i + 1], a[i].x, a[i].y, b);
@@ -110,3 +113,20 @@ INLINE void multiply(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], const Vector* a, co
 #endif
   }
 }
+
+#else
+
+INLINE void multiply(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], const Vector* a, const Vector* b) {
+  UNROLLED for (int j = 0; j < BLOCK_VECTORS; ++j) {
+    UNROLLED for (int i = 0; i < BLOCK_ROWS / 2; ++i) {
+      sums[2 * i][j].x += a[i].x * b[j].x;
+      sums[2 * i + 1][j].x += a[i].y * b[j].x;
+    }
+    UNROLLED for (int i = BLOCK_ROWS / 2 - 1; i >= 0; --i) {
+      sums[2 * i + 1][j].y += a[i].y * b[j].y;
+      sums[2 * i][j].y += a[i].x * b[j].y;
+    }
+  }
+}
+
+#endif

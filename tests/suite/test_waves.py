@@ -63,6 +63,20 @@ def test_a_product_with_few_rows_gets_wide_tiles(clbench):
     assert labels(clbench, 132, "64x33792x2048,33792x64x2048") == ["tiles of 64x128", ""]
 
 
+def test_a_small_product_is_spread_over_the_units_and_not_cut(clbench):
+    sizes = "256,512,128x128x1024"
+    expected = ["tiles of 16x32", "", "tiles of 32x32, 16 of 16 in 16 parts"]
+    assert labels(clbench, 132, sizes, variant="Dgemm/register") == expected
+
+
+def test_the_smallest_tile_gives_the_product(clbench, tmp_path):
+    assert labels(clbench, 8, "18x34x19", variant="Dgemm/register") == ["tiles of 16x32"]
+    rows = "Dgemm/register/row/(NN.*beta:1.5|TT.*offset:3)"
+    under = gpu(8, "--data-races", "--log", tmp_path / "log")
+    assert support.check(clbench, rows, "--size=18x34x19", under=under).passed == 2
+    assert (tmp_path / "log").read_text() == ""
+
+
 def test_a_wide_tile_gives_the_product(clbench):
     assert labels(clbench, 1, "30x62x66") == ["tiles of 32x64"]
     rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
