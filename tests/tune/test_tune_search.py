@@ -35,6 +35,18 @@ def test_another_shapes_results_lead_it_there_at_once():
     assert max(each.gain or -9 for each in search(SPACE, 4, gain, 1, known) if each.gain != 0) >= -0.25
 
 
+def test_a_gain_one_step_from_the_default_is_found_though_that_value_is_bad_elsewhere():
+    space = Space(tuple(Tunable("k.cl", name, POWERS, 4) for name in "ABCDEF"))
+    lone = (4, 4, 8, 4, 4, 4)
+
+    def judge(candidate):
+        distance = math.dist(map(math.log2, candidate), map(math.log2, space.default))
+        return 0.02 if candidate == lone else -distance / 50 - (candidate[2] > 4)
+
+    for seed in range(3):
+        assert lone in [each.candidate for each in search(space, 40, judge, seed)]
+
+
 def test_a_small_space_is_tried_whole_with_its_undeclared_and_varying_defaults():
     space = Space((Tunable("k.cl", "A", (2, 4), 3), Tunable("k.cl", "B", (0,), None)))
     tried = [each.candidate for each in search(space, 99, lambda _: 0.0, 0)]

@@ -21,7 +21,7 @@ from clbench_track.tune.subject import Subject
 _USUAL_ROUNDS = 5
 _MOST_ROUNDS = 20
 _SECONDS_TO_START = 1.0  # of a process
-_RUNS_IN_A_ROUND = 6  # at least, beyond those of a timing in the search
+_RUNS_IN_A_ROUND = 2  # beyond those of a timing in the search
 _SECONDS_IN_A_ROUND = 0.2  # the same for short runs
 
 

@@ -73,7 +73,7 @@ class Explorer:
             return _Task(subject, leader, checks=True)
 
         taken = subject.tried() | set(busy)
-        for hint in (self._earlier.get(subject), *(row.leader() for row in subject.kin)):
+        for hint in (self._earlier.get(subject), *subject.hints()):
             if hint and hint not in taken:
                 return _Task(subject, hint)
         candidate = propose(subject.space, list(subject.results()), busy, self._generator)

@@ -50,7 +50,10 @@ class Finals:
 
     def _heat(self, worker: Worker, subject: Subject, size: int) -> None:
         default = subject.space.default
-        if not (field := [candidate for candidate in self._ranking(subject) if candidate != default][:size]):
+        # A large shape has few turns in the search, and may have had none since another shape's last gain.
+        entrants = dict.fromkeys((*subject.hints()[:1], *self._ranking(subject)))
+        field = [candidate for candidate in entrants if candidate != default][:size]
+        if not field or default not in subject.times():
             return
         times = {}
         for candidate in random.sample([default, *field], len(field) + 1):

@@ -3,6 +3,9 @@
 Candidates with similar values take similar times, and tend to be refused together. A Gaussian process turns
 that into a forecast, with its uncertainty, for each candidate that has not been tried. The next one is that
 from which most gain is expected, allowing for the chance that it does not run at all.
+
+Tunables interact, and a value that failed in bad company may be the best in good. The forecast cannot know
+that. So when it stops finding gains, every other candidate is one step from the best, while any is untried.
 """
 
 import random
@@ -23,6 +26,8 @@ _KINSHIP = 0.7  # how alike one candidate's results are on two shapes
 _NOISE = 0.05  # the share of the results' variance that is put down to chance
 _SAMPLED = 400  # candidates weighed at each step, besides the neighbours of the best
 _LEADERS = 5
+_PATIENCE = 8  # timings without a new best, after which the steps begin
+_STEP_EVERY = 2
 _REMEMBERED = 300  # results in a forecast, whose cost grows with their cube
 _LEAST_CHANCE = 0.02
 
@@ -40,7 +45,10 @@ def propose(
     timed = sorted((each for each in results if each.gain is not None), key=lambda each: -(each.gain or 0))
     nearby = [near for each in timed[:_LEADERS] for near in space.neighbours(each.candidate)]
     taken = {each.candidate for each in results if each.own} | set(busy)
-    pool = nearby + space.sample(_SAMPLED + len(taken), generator)
+    steps = [near for near in space.steps(timed[0].candidate) if near not in taken]
+    since_best = sum(each.own and each.gain is not None for each in results[results.index(timed[0]) + 1 :])
+    stepping = steps and since_best >= _PATIENCE and len(taken) % _STEP_EVERY == 0
+    pool = steps if stepping else nearby + space.sample(_SAMPLED + len(taken), generator)
     if not (untried := [candidate for candidate in dict.fromkeys(pool) if candidate not in taken]):
         return None
     generator.shuffle(untried)  # for ties

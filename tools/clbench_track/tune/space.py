@@ -57,6 +57,15 @@ class Space:
                 if value != candidate[place]:
                     yield (*candidate[:place], value, *candidate[place + 1 :])
 
+    def steps(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Those neighbours whose changed value is the next declared one, up or down."""
+        for place, tunable in enumerate(self.tunables):
+            if (own := candidate[place]) is not None:
+                below = [value for value in tunable.declared if value < own][-1:]
+                above = [value for value in tunable.declared if value > own][:1]
+                for value in below + above:
+                    yield (*candidate[:place], value, *candidate[place + 1 :])
+
     def values(self, candidate: Candidate) -> Values:
         values: Values = {}
         for tunable, value in zip(self.tunables, candidate, strict=True):

@@ -77,10 +77,18 @@ class Subject:
     def tried(self) -> set[Candidate]:
         return {attempt.candidate for attempt in self.attempts} | self.faulty()
 
+    def hints(self) -> list[Candidate]:
+        """The leaders on other shapes that this row has yet to try."""
+        leaders = dict.fromkeys(filter(None, (row.leader() for row in self.kin)))
+        tried = self.tried()
+        return [leader for leader in leaders if leader not in tried]
+
     def lacks_time(self) -> bool:
-        """Whether no rival of the default has been tried, or the best has not been checked."""
+        """Whether the default has met no rival or not all of the hints, or the best has not been checked."""
         leader = self.leader()
-        return len(self.tried()) < 2 or bool(leader and not self.is_checked(leader))
+        own = {attempt.candidate for attempt in self.attempts}
+        unrivalled = len(own) < 2 and len(self.tried()) < self.space.size
+        return unrivalled or bool(self.hints()) or bool(leader and not self.is_checked(leader))
 
     def results(self) -> Iterator[Result]:
         """For the search, with its own last."""
