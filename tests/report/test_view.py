@@ -103,5 +103,16 @@ def test_sensors_commands_and_cache_curves(page, tmp_path):
     assert "† throttled: power" in page.find(section("Blur")).text
     assert page.texts(".commands li") == ["blur 2 × 500 ns; 64×8 in groups of 8×8, 40 registers"]
     assert "1,740 MHz" in page.texts(f"{section('All rows')} td")
+    assert "vs plain" in page.texts(f"{section('Blur')} thead th")
     page.press("Per watt")
+    assert "vs plain" not in page.texts(f"{section('Blur')} thead th")
     assert page.texts("#best .standing > :first-child, .winner .figure") == ["1.60 GFLOPS/W", "1.60†"]
+
+
+def test_devices_that_ran_one_shape_each_get_one_ladder_each(page, tmp_path):
+    for device, side in ("Large", 64), ("Small", 8):
+        rows = [stated_row("Blur", "plain", {"side": side}, 800, flops=8e5)]
+        write(tmp_path / f"runs/{device}.json", rows, clbench_format="1", device=device)
+    page.open(build(tmp_path, tmp_path / "runs"))
+    assert len(page.texts(f"{section('Blur')} .ladder")) == 2
+    assert "Not run" not in page.find(section("Blur")).text

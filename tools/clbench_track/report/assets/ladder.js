@@ -14,7 +14,7 @@ function ladderSection(family, rows) {
   const at = (own, wanted) => own.filter((row) => row.of.shape === wanted);
   const laddersOf = (own) =>
     showAll
-      ? shapes.map((each) => at(own, each))
+      ? shapes.map((each) => at(own, each)).filter((some) => some.length)
       : [picker.index ? at(own, shapes[picker.index - 1]) : largestLadder(own)];
   const shown = () => [...byDevice.values()].flatMap(laddersOf).flat();
 
@@ -91,10 +91,13 @@ function ladderPanel(family, device, unordered, { metric, longest, columns }) {
 function ladderColumns(family) {
   const over = (title, value, cell = formatRatio) => ({ value, title, heading: `vs ${title}`, kind: "number", cell });
   const cell = (percent) => bar(percent / 100, formatPercent(percent));
-  return [
+  const speedups = [
     over(family.first, (row) => row.overFirst),
     over(family.library, (row) => row.overLibrary),
     over("vendor", (row) => row.overVendor),
+  ];
+  return [
+    ...(settings.measure === "perWatt" ? [] : speedups), // beside those figures they would read as savings
     { ...over("baseline", againstBaseline, speedMark), kind: "number.versus" },
     ...family.counters.map(([key, title]) => ({ value: (row) => row[key], title, heading: title, kind: "counter", cell })),
   ].filter(({ title }) => title);
