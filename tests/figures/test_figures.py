@@ -49,7 +49,6 @@ def test_check_fails_until_the_page_is_rewritten_and_again_after_an_edit(root, c
     ("table", "line"),
     [
         ("headline alpha cpu", "| DGEMM, GFLOPS | 48,000 (tensor, 8192³) | 48.0 (register, 1024³) |"),
-        ("headline alpha cpu", "| … vendor's getrf | 7,500 (cuSOLVER) | 30.0 (LAPACK) |"),
         ("sources", "| Beta GPU | Made-up OpenCL, 1.2.3 | abc1234 | – | 1 |"),
         ("peak", "| copy 256 MiB | 3,000 GB/s | 4,500 GB/s | – |"),
         (
@@ -67,6 +66,16 @@ def test_check_fails_until_the_page_is_rewritten_and_again_after_an_edit(root, c
 def test_tables(root, capsys, table, line):
     assert main([f"--root={root}", f"--print={table}"]) == 0
     assert line in capsys.readouterr().out.splitlines()
+
+
+def test_the_vendor_is_met_in_the_sustained_results_by_the_same_algorithm(root, capsys):
+    (root / "results").rename(root / "docs/sustained")
+    assert main([f"--root={root}", "--print=sustained alpha cpu"]) == 0
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "| DGEMM | 0.800× cuBLAS (48,000 / 60,000) | 0.889× OpenBLAS (48.0 / 54.0) |",
+        "| LU without pivoting | 0.600× cuSOLVER (18,000 / 30,000) | – |",
+        "| LU with pivoting | 0.800× cuSOLVER (6,000 / 7,500) | 0.400× LAPACK (12.0 / 30.0) |",
+    ]
 
 
 def test_a_marker_in_a_code_block_is_left_alone(root):

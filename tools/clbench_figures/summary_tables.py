@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from clbench_figures.cells import ABSENT, any_of, by_case, is_hand_written, rate, table
+from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, rate, table
 from clbench_track.model import short_commit
 from clbench_track.report.best import fastest
 from clbench_track.report.devices import Device
@@ -16,7 +16,16 @@ _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version
 
 def headline(devices: Sequence[Device]) -> str:
     """The libraries are shown at the shape of the hand-written figure above them."""
-    lines = zip(*map(_headline_column, devices), strict=True)
+    return _by_device(devices, _headline_column)
+
+
+def sustained(devices: Sequence[Device]) -> str:
+    """The best kernel beside the vendor's, at the largest size that both ran."""
+    return _by_device(devices, _sustained_column)
+
+
+def _by_device(devices: Sequence[Device], column: Callable[[Device], list[tuple[str, str]]]) -> str:
+    lines = zip(*map(column, devices), strict=True)
     rows = [[line[0][0], *(cell for _, cell in line)] for line in lines]
     return table([["", *(device.title for device in devices)], *rows])
 
@@ -30,10 +39,6 @@ def _headline_column(device: Device) -> list[tuple[str, str]]:
     def library(row: Measurement | None, variant: str) -> str:
         return rate(row and sibling(device, row, variant))
 
-    def vendor(row: Measurement | None) -> str:
-        rival = row and vendor_rival(device, row)
-        return rate(rival, title_of(rival.variant)) if rival else ABSENT
-
     def best(row: Measurement | None) -> str:
         return rate(row, row.variant, str(row.shape).removeprefix("row NN ")) if row else ABSENT
 
@@ -44,7 +49,6 @@ def _headline_column(device: Device) -> list[tuple[str, str]]:
             (f"{family.upper()}, GFLOPS", best(row)),
             ("… CLBlast as shipped", library(row, "clblast")),
             ("… CLBlast tuned", library(row, "clblast_tuned")),
-            ("… vendor's BLAS", vendor(row)),
         ]
 
     transpose = _showpiece(device.family("Transpose"), is_hand_written)
@@ -60,9 +64,24 @@ def _headline_column(device: Device) -> list[tuple[str, str]]:
         ("fp32 FMA ceiling, GFLOPS", ceiling("fp32") if device.family("Sgemm") else ABSENT),
         *gemm("Sgemm"),
         ("LU without pivoting, GFLOPS", best(blocked)),
-        ("… vendor's, also without", vendor(blocked)),
         ("LU with pivoting, GFLOPS", best(pivoted)),
-        ("… vendor's getrf", vendor(pivoted)),
+    ]
+
+
+def _sustained_column(device: Device) -> list[tuple[str, str]]:
+    def cell(family: str, wanted: Callable[[Measurement], bool]) -> str:
+        rows = (row for row in device.family(family) if row.rate and wanted(row) and row.shape.side)
+        cases = by_case(row for row in rows if vendor_rival(device, row))
+        row = fastest(cases[-1].values()) if cases else None
+        if row is None or (rival := vendor_rival(device, row)) is None:
+            return ABSENT
+        return f"{gain(row, rival)} {title_of(rival.variant)} ({rate(row)} / {rate(rival)})"
+
+    return [
+        ("DGEMM", cell("Dgemm", is_hand_written)),
+        ("SGEMM", cell("Sgemm", is_hand_written)),
+        ("LU without pivoting", cell("LU", lambda row: row.variant == "blocked")),
+        ("LU with pivoting", cell("LU", lambda row: row.variant == "pivoted")),
     ]
 
 

@@ -10,6 +10,7 @@ from clbench_track.report.devices import Device
 
 TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
     "headline": summary_tables.headline,
+    "sustained": summary_tables.sustained,
     "sources": summary_tables.sources,
     "peak": summary_tables.peak,
     "transpose": partial(each_device, draw=family_tables.transpose),
