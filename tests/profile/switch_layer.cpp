@@ -1,5 +1,8 @@
 // A layer that makes any driver act as NVIDIA's does: clSetCommandQueueProperty turns a queue's profiling on
 // and off, for the commands that are enqueued from then on. At exit it prints how many launches were stamped.
+//
+// It has a clock of its own, since what is sampled depends on the times, and a busy machine's are anything:
+// the stamped commands last the nanoseconds in COMMAND_NS, which are parted by spaces, in turn.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 
@@ -7,9 +10,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iterator>
 #include <map>
 #include <mutex>
+#include <sstream>
 #include <thread>
+#include <vector>
 
 namespace {
 
@@ -17,17 +23,28 @@ constexpr cl_bitfield kProfiling = CL_QUEUE_PROFILING_ENABLE;
 
 const cl_icd_dispatch* below;
 std::mutex mutex;
-std::map<const void*, bool> profiled;  // queues and events
+std::map<cl_command_queue, bool> profiled;
+std::map<cl_event, cl_ulong> durations;  // of those that are stamped
 long stamped_launches = 0;
 
-bool is_profiled(const void* object) {
+bool is_profiled(cl_command_queue queue) {
   const std::lock_guard lock(mutex);
-  return profiled[object];
+  return profiled[queue];
 }
 
-void set_profiled(const void* object, bool on) {
+void set_profiled(cl_command_queue queue, bool on) {
   const std::lock_guard lock(mutex);
-  profiled[object] = on;
+  profiled[queue] = on;
+}
+
+cl_ulong next_duration() {
+  static const auto list = [] {
+    const char* given = std::getenv("COMMAND_NS");
+    std::istringstream text(given == nullptr ? "5000" : given);
+    return std::vector<cl_ulong>(std::istream_iterator<cl_ulong>(text), {});
+  }();
+  static size_t commands = 0;
+  return list[commands++ % list.size()];
 }
 
 cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t size, void* value,
@@ -61,9 +78,11 @@ cl_int set_property(cl_command_queue queue, cl_bitfield /*flags*/, cl_bool enabl
 // Whether the command is stamped. The yield gives another thread a chance to turn the switch first.
 bool note(cl_command_queue queue, const cl_event* event) {
   std::this_thread::yield();
-  const bool stamped = event != nullptr && is_profiled(queue);
-  if (event != nullptr) set_profiled(*event, stamped);
-  return stamped;
+  if (event == nullptr) return false;
+  const std::lock_guard lock(mutex);
+  durations.erase(*event);  // drivers reuse addresses
+  if (profiled[queue]) durations[*event] = next_duration();
+  return profiled[queue];
 }
 
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
@@ -87,8 +106,13 @@ cl_int download(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t 
 }
 
 cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size, void* value, size_t* needed) {
-  return is_profiled(event) ? below->clGetEventProfilingInfo(event, name, size, value, needed)
-                            : CL_PROFILING_INFO_NOT_AVAILABLE;
+  const bool is_end = name == CL_PROFILING_COMMAND_END;
+  const cl_int status =
+      below->clGetEventProfilingInfo(event, is_end ? CL_PROFILING_COMMAND_START : name, size, value, needed);
+  const std::lock_guard lock(mutex);
+  if (!durations.contains(event)) return CL_PROFILING_INFO_NOT_AVAILABLE;
+  if (status == CL_SUCCESS && is_end) *static_cast<cl_ulong*>(value) += durations[event];
+  return status;
 }
 
 }  // namespace

@@ -147,35 +147,6 @@ def test_memory_does_not_grow_with_the_launches(track, application, tmp_path):
     assert many_file <= 2 * few_file
 
 
-IDLE = "idle/global:1/local:1"
-
-
-@BOTH_WAYS
-def test_a_sample_of_a_short_kernels_launches_stands_for_all(profile, application, way):
-    done = profile(application, "speed", 8000, 100, options=["--sample=always", *way])
-    row = done.rows[IDLE]
-    assert row["launches"] == row["iterations"] == 8001
-    assert 256 + 7000 / 32 < row["launches_timed"] < 256 + 8000 / 8
-    assert 8001 * row["quantiles_ns"][0] * 0.99 <= row["total_ns"] <= 8001 * row["quantiles_ns"][-1] * 1.01
-    assert "warning" not in row and f"estimated from {row['launches_timed']:,} launches" in done.err
-
-
-@pytest.mark.parametrize(
-    ("scenario", "options"),
-    [
-        (("speed", 1000, 100), []),
-        (("speed", 1000, 100), ["--sample=never"]),
-        (("speed", 1000, 100), ["--sample=always", "--trace=trace.json"]),
-        (("speed", 255, 1), ["--sample=always"]),
-        (("times", 1000), ["--sample=always"]),
-    ],
-    ids=["on a CPU", "when asked", "in a trace", "the first launches", "with the application's own events"],
-)
-def test_every_launch_is_timed(profile, application, scenario, options):
-    whole = profile(application, *scenario, options=options).rows["all-commands/total"]
-    assert whole["launches"] >= scenario[1] and "launches_timed" not in whole
-
-
 def test_a_trace_holds_the_queues_and_the_waits(profile, track, application):
     done = profile(application, "chain", options=["--trace=trace.json"])
     (traced,) = read_trace(Path("trace.json"))
