@@ -34,6 +34,12 @@ def application(clbench):
     return clbench.parent / "tests/profile/application"
 
 
+@pytest.fixture(params=[(), ("--preload",)], ids=["layer", "preload"])
+def way(request):
+    """The options for each way in which the layer gets into an application."""
+    return request.param
+
+
 @pytest.fixture
 def track(clbench, capfd, tmp_path, tmp_path_factory, monkeypatch):
     """Runs a command in an empty folder: in this process or, with `apart`, in one of its own."""

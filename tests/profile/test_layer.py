@@ -15,7 +15,6 @@ from clbench_track.profile.layer import find_layer, layer_environment
 from clbench_track.timeline.trace import read_trace
 
 BUMP = "bump/global:8/local:1"
-BOTH_WAYS = pytest.mark.parametrize("way", [(), ("--preload",)], ids=["layer", "preload"])
 
 # Opens the loader at run time, by the name that it is given, and fills a buffer three times.
 AT_RUN_TIME = """
@@ -69,7 +68,6 @@ def test_a_row_says_what_it_is(profile, application):
     assert str(application.parent) not in Path("run.json").read_text()
 
 
-@BOTH_WAYS
 def test_the_application_cannot_tell(profile, application, way):
     done = profile(application, "inspect", options=way)
     assert done.out == subprocess.run([application, "inspect"], capture_output=True, text=True).stdout
@@ -90,14 +88,12 @@ def test_each_kind_of_transfer_has_its_row(profile, application):
     assert "GB/s" not in done.rows["map-buffer/bytes:64"]
 
 
-@BOTH_WAYS
 def test_threads_and_queues_lose_nothing(profile, application, way):
     done = profile(application, "threads", 2000, options=way)
     assert done.out == "counted 64000\n"
     assert done.rows[BUMP]["launches"] == done.rows[BUMP]["iterations"] == 8000
 
 
-@BOTH_WAYS
 def test_children_are_counted_once(profile, application, way):
     done = profile("sh", "-c", '"$0" children && "$0" count 2', application, options=way)
     assert done.out.split()[1::2] == ["24", "40", "32", "16"]
@@ -161,7 +157,6 @@ def test_a_trace_holds_the_queues_and_the_waits(profile, track, application):
     assert "the first 4 of 10 commands" in done.err and done.rows[BUMP]["launches"] == 9
 
 
-@BOTH_WAYS
 @pytest.mark.parametrize("by_path", [False, True])
 def test_a_loader_that_is_opened_at_run_time(profile, way, by_path):
     done = profile(

@@ -53,7 +53,6 @@ def test_bad_usage_is_refused_before_the_application_runs(track, arguments, mess
     assert not Path("ran").exists() and not Path("profile.json").exists()
 
 
-@pytest.mark.parametrize("way", [(), ("--preload",)])
 def test_the_layer_may_lie_in_any_folder(profile, application, monkeypatch, way):
     Path("odd: place").mkdir()
     monkeypatch.setenv("CLBENCH_LAYER", shutil.copy(os.environ["CLBENCH_LAYER"], "odd: place"))

@@ -8,7 +8,6 @@ import pytest
 BUMP = "bump/global:8/local:1"
 IDLE = "idle/global:1/local:1"
 ALWAYS = "--sample=always"
-BOTH_WAYS = pytest.mark.parametrize("way", [(), ("--preload",)], ids=["layer", "preload"])
 
 
 @pytest.fixture
@@ -27,7 +26,6 @@ def stamped(done):
     return int(re.search(r"the driver stamped (\d+) launches", done.err)[1])
 
 
-@BOTH_WAYS
 @pytest.mark.parametrize("scenario", ["speed", "events"])
 def test_only_a_sample_is_stamped_and_it_stands_for_all(on_stand_in, scenario, way):
     done = on_stand_in(scenario, 8000, 100, options=[ALWAYS, *way])
@@ -35,6 +33,7 @@ def test_only_a_sample_is_stamped_and_it_stands_for_all(on_stand_in, scenario, w
     assert row["launches"] == row["iterations"] == 8001
     assert 256 + 7000 / 32 < row["launches_timed"] == stamped(done) < 256 + 8000 / 8
     assert row["total_ns"] == 8001 * 5000
+    assert 8001 * row["quantiles_ns"][0] * 0.99 <= row["total_ns"] <= 8001 * row["quantiles_ns"][-1] * 1.01
     assert "warning" not in row and f"estimated from {row['launches_timed']:,} launches" in done.err
 
 
