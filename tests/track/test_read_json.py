@@ -11,7 +11,7 @@ from track_samples import as_text, entry, failed, skipped, write
 from clbench_track.errors import TrackError
 from clbench_track.model import Status
 from clbench_track.read import decode, read_file, read_runs
-from clbench_track.read.json_format import MAX_DEPTH
+from clbench_track.read.decode import MAX_DEPTH
 
 TEXT = as_text([entry("café", 12.5, ratio=7)], device="GPU")
 

@@ -9,9 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
+from clbench_track.read.decode import MAX_DEPTH, TOO_DEEP, is_too_deep, read_bytes, to_text
+from clbench_track.read.document import FormatError
 from clbench_track.renames import Renames
 
 FILE_NAME = "clbench-track.toml"
+_MOST_BYTES = 1 << 20
+# The parser's time grows with the square of a dotted key's length.
+_DEEP_KEY = re.compile(rf"""(?:\.\s*+(?:[\w-]++|"(?:[^"\\]|\\.)*"|'[^']*+')\s*+){{{MAX_DEPTH}}}""")
 _KEYS = (
     "build",
     "executable",
@@ -70,10 +75,15 @@ def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     try:
-        return _interpret(path, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        text = to_text(read_bytes(path, _MOST_BYTES))
+        if _DEEP_KEY.search(text) or is_too_deep(table := tomllib.loads(text)):
+            raise RecursionError
+        return _interpret(path, table)
     except OSError as error:
         raise TrackError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise TrackError(f"{path}: {TOO_DEEP}") from None
+    except (ValueError, FormatError) as error:
         raise TrackError(f"{path}: {error}") from None
 
 

@@ -13,12 +13,15 @@ from sys import intern
 from typing import Any, cast
 
 from clbench_track.model import Role, Row, Run, Status
-from clbench_track.read.decode import from_xz
+from clbench_track.read.decode import from_xz, load_json
 from clbench_track.read.document import Document, FormatError
 
 SUFFIX = ".jsonl.xz"
 
 _FORMAT = 1
+# What the processes share is copied for each, so a small bundle could fill the memory.
+_MOST_PROCESSES = 10_000
+_MOST_VALUES = 20_000_000
 # {"each": [...]} stands where the processes differ, with the value of each. Beside other keys of an object,
 # it holds the keys that only some processes have.
 _EACH = "each"
@@ -72,9 +75,7 @@ def pack(documents: Sequence[Document], runs: Sequence[Run]) -> bytes:
 def unpack(data: bytes) -> list[Document]:
     with _checked():
         index, rest = _open(data)
-        contexts, entries = (
-            _split(part, index["processes"]) for part in (index["context"], json.loads(rest)["benchmarks"])
-        )
+        contexts, entries = _expand([index["context"], load_json(rest)["benchmarks"]], index["processes"])
         return [
             Document(dict(context), list(map(dict, own)), lambda _: 2)
             for context, own in zip(contexts, entries, strict=True)
@@ -97,14 +98,14 @@ def read_index(data: bytes, rows_of: Callable[[int], Rows]) -> list[tuple[dict[s
 
     with _checked():
         index, _ = _open(data)
-        contexts = _split(index["context"], index["processes"])
-        columns = [_split(index["rows"][column], index["processes"]) for column in _COLUMNS]
+        parts = [index["context"], *(index["rows"][column] for column in _COLUMNS)]
+        contexts, *columns = _expand(parts, index["processes"])
         return [process(number) for number in range(index["processes"])]
 
 
 def _open(data: bytes) -> tuple[dict[str, Any], bytes]:
     first, _, rest = from_xz(data).partition(b"\n")
-    index = json.loads(first)
+    index = load_json(first)
     if (version := index["bundle_format"]) != _FORMAT:
         raise FormatError(
             f"bundle_format is {version!r:.40}, and this clbench-track reads {_FORMAT}; install a newer one"
@@ -117,7 +118,7 @@ def _checked() -> Iterator[None]:
     """xz's checksum finds damage, so a fault in the content means that something else wrote it."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except (ValueError, LookupError, TypeError):
         raise FormatError("not a bundle of results, as `record --store` writes them") from None
 
 
@@ -142,6 +143,21 @@ def _short(value: Any, exact: bool, name: str) -> Any:
     if not exact and (digits or not value.is_integer()):
         value = float(f"{value:.{digits or _OTHER_DIGITS}g}")
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def _expand(parts: list[Any], processes: int) -> list[list[Any]]:
+    """Each part, as each process has it."""
+    if processes > _MOST_PROCESSES:
+        raise FormatError(f"damaged: it claims more than the limit of {_MOST_PROCESSES:,} processes")
+    if processes * _shared_values(parts) > _MOST_VALUES:
+        raise FormatError(f"damaged: it unpacks to more than the limit of {_MOST_VALUES:,} values")
+    return [_split(part, processes) for part in parts]
+
+
+def _shared_values(merged: Any) -> int:
+    if type(merged) is dict:
+        merged = [value for key, value in merged.items() if key != _EACH]
+    return 1 + sum(map(_shared_values, merged)) if type(merged) is list else 1
 
 
 def _split(merged: Any, count: int) -> list[Any]:

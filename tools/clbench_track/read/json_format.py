@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
+from clbench_track.read.decode import MAX_DEPTH, TOO_DEEP, is_too_deep
 from clbench_track.read.document import Document, FormatError, NotResultsError, line_at
 
-MAX_DEPTH = 64
-
-_CONTAINERS = frozenset((dict, list))
 _RESULTS_START = re.compile(r'\{\s*+"(?:context|benchmarks)"\s*+:')
 _ANY_START = re.compile(r'\A\s*+(?=\{|\[\s*+[\[\]{"])')
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"?'
@@ -74,11 +72,7 @@ def _decode(text: str) -> Any:
     root, end = json.JSONDecoder(strict=False).raw_decode(text, len(text) - len(text.lstrip()))
     if second := _RESULTS_START.search(text, end):
         raise FormatError("a second run starts here; keep one run a file", line_at(text, second.start()))
-    level = [root]
-    for _ in range(MAX_DEPTH):
-        members = (parent.values() if isinstance(parent, dict) else parent for parent in level)
-        level = [child for child in chain.from_iterable(members) if type(child) in _CONTAINERS]
-    if level:
+    if is_too_deep(root):
         raise _too_deep(text)
     return root
 
@@ -120,7 +114,7 @@ def _tokens(text: str) -> Iterator[tuple[int, re.Match[str]]]:
 
 def _too_deep(text: str) -> FormatError:
     offset = next((token.start() for depth, token in _tokens(text) if depth >= MAX_DEPTH), 0)
-    return FormatError(f"nested deeper than the limit of {MAX_DEPTH} levels", line_at(text, offset))
+    return FormatError(TOO_DEEP, line_at(text, offset))
 
 
 def _line_of_key(text: str, key: str) -> int:

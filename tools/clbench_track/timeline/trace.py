@@ -1,13 +1,12 @@
 """Reads the Chrome trace JSON that `clbench --trace` writes."""
 
-import json
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from clbench_track.errors import TrackError
-from clbench_track.read.decode import read_text
+from clbench_track.read.decode import load_json, read_text
 from clbench_track.read.document import FormatError
 from clbench_track.timeline.model import Command, TracedRun
 
@@ -18,10 +17,8 @@ _STAMPS = ("queued_ns", "submitted_ns", "start_ns", "end_ns")
 def read_trace(path: Path) -> list[TracedRun]:
     """Every benchmark in the file that has a command, in the file's order."""
     try:
-        return _runs(json.loads(read_text(path)))
-    except json.JSONDecodeError as error:
-        raise TrackError(f"{path}: line {error.lineno}: not valid JSON: {error.msg}") from None
-    except (FormatError, ValueError, RecursionError) as error:
+        return _runs(load_json(read_text(path)))
+    except FormatError as error:
         raise TrackError(f"{path}: {error}") from None
 
 

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from clbench_track.errors import TrackError
 from clbench_track.model import short_name
+from clbench_track.read.decode import load_json, read_bytes
+from clbench_track.read.document import FormatError
 from clbench_track.tune.subject import Attempt, Fate, Subject
 
 
@@ -20,9 +23,9 @@ class Journal:
     def recall(self, subjects: Sequence[Subject]) -> int:
         """Gives the subjects their earlier attempts, and returns how many those are."""
         by_fingerprint = {subject.fingerprint: subject for subject in subjects}
-        for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
-            with suppress(ValueError, LookupError, TypeError, AttributeError):  # a line that was cut short
-                entry = json.loads(line)
+        for line in self._lines():
+            with suppress(FormatError, ValueError, LookupError, TypeError, AttributeError):  # cut short
+                entry = load_json(line)
                 subject = by_fingerprint[entry["fingerprint"]]
                 if entry["fate"] == "forgotten":
                     subject.attempts.clear()
@@ -44,6 +47,12 @@ class Journal:
 
     def forget(self, subject: Subject) -> None:
         self._write(subject, {"fate": "forgotten"})
+
+    def _lines(self) -> list[bytes]:
+        try:
+            return read_bytes(self.path).splitlines() if self.path.exists() else []
+        except FormatError as error:
+            raise TrackError(f"{self.path}: {error}; delete it to start afresh") from None
 
     def _write(self, subject: Subject, entry: dict[str, object]) -> None:
         line = json.dumps({"row": short_name(subject.name), **entry, "fingerprint": subject.fingerprint})

@@ -7,7 +7,7 @@ from typing import Any
 
 from clbench_track.errors import TrackError
 from clbench_track.output import write_atomically
-from clbench_track.read.decode import read_text
+from clbench_track.read.decode import load_json, read_text
 from clbench_track.read.document import FormatError
 
 Entry = dict[str, Any]
@@ -20,9 +20,9 @@ def read_models(path: Path) -> dict[str, dict[str, Entry]]:
     try:
         if not path.exists() or not (text := read_text(path)).strip():
             return {}
-        document = json.loads(text)
-    except (ValueError, RecursionError, FormatError) as error:
-        raise TrackError(f"{path} is not JSON ({error}); mend it, or give -o another name") from None
+        document = load_json(text)
+    except FormatError as error:
+        raise TrackError(f"{path} cannot be read ({error}); mend it, or give -o another name") from None
     if not isinstance(document, dict) or "clbench_params" not in document:
         raise TrackError(f"{path} is not a file of tuned values; give -o another name")
     if document["clbench_params"] != _FORMAT:
