@@ -47,17 +47,28 @@ static inline void mma(double* d, const double* a, const double* b, local double
 #endif
 }
 
+// A copy that may be told to write zeros. The form with a predicate needs PTX 7.5, which every driver for Hopper
+// has and an A100's may lack. The older form takes the number of bytes to read.
+#if DEVICE_NVIDIA_SM >= 90
+#define COPY_ASYNC(cache, bytes, to, from, inside)                                          \
+  asm volatile("{ .reg .pred blank; setp.eq.s32 blank, %2, 0; "                             \
+               "cp.async." #cache ".shared.global [%0], [%1], " #bytes ", blank; }"         \
+               :: "r"((uint)(size_t)(to)), "l"(from), "r"(inside))
+#else
+#define COPY_ASYNC(cache, bytes, to, from, inside)                              \
+  asm volatile("cp.async." #cache ".shared.global [%0], [%1], " #bytes ", %2;"  \
+               :: "r"((uint)(size_t)(to)), "l"(from), "r"((inside) ? bytes : 0))
+#endif
+
 // Starts to copy two doubles to local memory without passing through registers. Both addresses are aligned to
 // 16 bytes. Unless `inside`, it reads nothing and writes zeros.
 static inline void copy_pair_async(local double* to, global const double* from, int inside) {
-  asm volatile("{ .reg .pred blank; setp.eq.s32 blank, %2, 0; cp.async.cg.shared.global [%0], [%1], 16, blank; }"
-               :: "r"((uint)(size_t)to), "l"(from), "r"(inside));
+  COPY_ASYNC(cg, 16, to, from, inside);
 }
 
 // The same for one double, at any alignment.
 static inline void copy_one_async(local double* to, global const double* from, int inside) {
-  asm volatile("{ .reg .pred blank; setp.eq.s32 blank, %2, 0; cp.async.ca.shared.global [%0], [%1], 8, blank; }"
-               :: "r"((uint)(size_t)to), "l"(from), "r"(inside));
+  COPY_ASYNC(ca, 8, to, from, inside);
 }
 
 // Starts to bring 128 bytes into the second-level cache.
