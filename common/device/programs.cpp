@@ -6,6 +6,7 @@
 
 #include "device/compiled.hpp"
 #include "device/declarations.hpp"
+#include "device/ptx_patch.hpp"
 #include "device/tunables.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -74,7 +75,7 @@ std::string build_log(const cl::Program& program, const Device& device) {
 Kernel Program::kernel(const std::string& name, const Device& device) const {
   Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(params))};
   read_usage(usage, name, code);
-  return {cl::Kernel(handle, name.c_str()), device, tiles, code, declarations};
+  return {cl::Kernel(launched, name.c_str()), device, tiles, code, declarations};
 }
 
 Programs::Programs(const Device& device, const Queue& queue, const Sources& sources,
@@ -149,12 +150,13 @@ Program Programs::build(const std::string& file, const std::string& options, con
     std::ignore = build(file, options, {});
     throw Unsupported(fmt::format("cannot run with {}: {}", to_string(unit.params), reason_in(error.what())));
   }
-  program.tiles = read_tiles(program.handle, names);
+  program.launched = runnable(program.handle, device_, all_options + usage_option(device_));
+  program.tiles = read_tiles(program.launched, names);
   program.files = unit.files;
   program.params = unit.params;
   program.options = options;
-  program.hash = code_hash(program.handle, device_, text, !unit.has_macro_include, all_options);
-  program.usage = usage_report(program.handle, device_, all_options);
+  program.hash = code_hash(program.launched, device_, text, !unit.has_macro_include, all_options);
+  program.usage = usage_report(program.launched, device_, all_options);
   program.build_ns = now_ns() - start;
   return program;
 }

@@ -22,6 +22,7 @@ struct CompileError : std::runtime_error {
 
 struct Program {
   cl::Program handle;
+  cl::Program launched;  ///< the same, unless its PTX was patched
   Kernel::Tiles tiles;
   std::set<std::string> files;
   Params params;

@@ -188,6 +188,11 @@ Fixture::Counters Instance::counters(const Timeline& timeline) const {
   return all;
 }
 
+std::string Instance::label() const {
+  const std::string found = has_run_ ? fixture_->label_after_run() : "";
+  return found.empty() ? label_ : found;
+}
+
 void Instance::run_first() {
   try {
     run_and_judge();

@@ -49,7 +49,7 @@ class Instance final : public Setup {
   [[nodiscard]] const Case& item() const { return item_; }
   [[nodiscard]] const std::set<const Program*>& programs() const { return programs_; }
   [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
-  [[nodiscard]] const std::string& label() const { return label_; }
+  [[nodiscard]] std::string label() const;
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.
   [[nodiscard]] int64_t setup_ns() const { return setup_ns_; }
 

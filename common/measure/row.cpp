@@ -24,7 +24,7 @@ bool is_flushed(const Work& work) {
 
 Identity Identity::of(const Case& item) {
   const Case::Role role = item.defines_ceiling.empty() ? item.role : Case::Role::ceiling;
-  return {item.family, item.variant, item.axes, role, item.ceiling, item.defines_ceiling};
+  return {item.family, item.variant, item.axes, role, item.ceiling, item.defines_ceiling, item.emulated};
 }
 
 Row Row::of(const Case& item, Outcome outcome) {

@@ -53,6 +53,7 @@ struct Identity {
   Case::Role role = Case::Role::kernel;
   std::string ceiling;
   std::string defines_ceiling;
+  bool emulated = false;
 
   static Identity of(const Case& item);
 };

@@ -51,6 +51,7 @@ void add_identity(Json& json, const Identity& identity) {
   json["role"] = kRoles.at(static_cast<size_t>(identity.role));
   add_if_any(json, "ceiling", identity.ceiling);
   add_if_any(json, "defines_ceiling", identity.defines_ceiling);
+  if (identity.emulated) json["emulated"] = true;
 }
 
 void add_workload(Json& json, const Workload& load) {

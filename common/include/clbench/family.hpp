@@ -62,6 +62,7 @@ struct Case {
   std::string family = {};
   std::string variant = {};
   std::vector<Axis> axes = {};
+  bool emulated = false;  ///< it reaches its result by other arithmetic than its work counts
 };
 
 /// The dimensions of a problem. A single number stands for a square or a cube.

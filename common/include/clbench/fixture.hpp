@@ -54,6 +54,8 @@ class Fixture {
   [[nodiscard]] virtual Counters own_counters(std::span<const Run::Interval> /*commands*/) const {
     return {};
   }
+  /// The row's label, where that depends on what the device chose in the last run. Otherwise it is empty.
+  [[nodiscard]] virtual std::string label_after_run() const { return {}; }
 };
 
 /// The OpenCL C name of float or double.
