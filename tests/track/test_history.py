@@ -141,6 +141,8 @@ def test_without_commits_dates_give_the_order_and_then_names(track, dated):
         write(f"r/run{13 - day if dated else day}.json", [entry("a", 50 if day > 8 else 100)], **context)
     (step,) = steps(track("history", "r", "--format=json"))
     assert (step["file"], step["commit"], step["change"]) == (f"r/run{4 if dated else 9}.json", None, -0.5)
+    said = " ".join(track("history", "r").out.split())
+    assert "No commit was found in these files, so dates set their order" in said and "commit_key" in said
 
 
 @pytest.mark.parametrize(

@@ -128,6 +128,14 @@ def test_a_fatal_benchmark_fails_alone_and_is_not_retried(track, fault, message,
     assert families == sorted(set(families))
 
 
+def test_a_row_that_the_configuration_ignores_is_kept_and_does_not_fail(track):
+    Path("clbench-track.toml").write_text('ignore = ["^flaky"]')
+    outcome = record(track, {"flaky": "wrong", "b": 1})
+    assert outcome.status == 0 and "flaky failed, which the configuration ignores" in outcome.err
+    assert statuses(*read_runs(Path("results"))) == {"flaky": "failed", "b": "ok"}
+    assert record(track, {"flaky": "wrong", "b": "wrong"}).status == 1
+
+
 def test_a_crash_after_a_wrong_result_blames_the_right_benchmark(track):
     record(track, {"a": "wrong", "b": "crash", "c": 1})
     (run,) = read_runs(Path("results"))

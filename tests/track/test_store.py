@@ -2,16 +2,18 @@
 
 import json
 import os
+import resource
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from track_projects import Project, calls, fake, git
+from track_projects import TRACK, Project, calls, fake, git, wait_until
 from track_samples import entry, write
 
 from clbench_track.read import read_runs
 from clbench_track.record.destination import Destination
-from clbench_track.store import branch
+from clbench_track.store import branch, commits, outbox
 
 STORE = "--store=bench"
 
@@ -95,7 +97,7 @@ def test_runners_that_push_at_once_lose_nothing(server, one_clone):
     def record(number):
         store = branch.open_store("bench", None, clones[number])
         store.check()
-        store.hold({f"gpu/{number}.jsonl.xz": b"%d" % number})
+        store.outbox.hold({f"gpu/{number}.jsonl.xz": b"%d" % number})
         store.push()
 
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(5) as pool:
@@ -108,15 +110,15 @@ def test_lost_races_do_not_use_up_the_tries(track, server, monkeypatch):
     rival = branch.open_store("bench", None, clone(server, "rival"))
     rival.check()
     monkeypatch.chdir(clone(server, "work"))
-    numbers, commit = list(range(6)), branch.Store._commit
+    numbers, commit = list(range(6)), branch.commit_files
 
-    def overtaken(store, *arguments):
-        if store is not rival and numbers:
-            rival.hold({f"{numbers.pop()}.jsonl.xz": b""})
+    def overtaken(folder, *arguments):
+        if folder != rival.folder and numbers:
+            rival.outbox.hold({f"{numbers.pop()}.jsonl.xz": b""})
             rival.push()
-        return commit(store, *arguments)
+        return commit(folder, *arguments)
 
-    monkeypatch.setattr(branch.Store, "_commit", overtaken)
+    monkeypatch.setattr(branch, "commit_files", overtaken)
     assert (track("record", STORE, "--runs=1").status, len(stored(server))) == (0, 7)
 
 
@@ -149,6 +151,106 @@ def test_an_interrupted_recording_goes_with_the_next(track, server, monkeypatch)
         patch.setattr(Destination, "save", save_and_stop)
         assert track("record", STORE).status == 130
     assert (track("record", STORE, "--runs=1").status, len(stored(server))) == (0, 2)
+
+
+def test_a_killed_recording_keeps_its_finished_processes_and_a_live_one_is_left_alone(
+    track, server, monkeypatch
+):
+    executable = fake("bench", {"a": [1, 2, "hang"]})
+    monkeypatch.chdir(clone(server, "work"))
+    with subprocess.Popen([*TRACK, "record", STORE, f"--executable={executable}"]) as process:
+        try:
+            wait_until(lambda: len(calls(server.parent)) == 3)
+            assert "No results are waiting" in track("store", "bench").err
+        finally:
+            process.kill()
+    (journal,) = Path(".git/clbench-outbox/bench").iterdir()
+    journal.write_text(journal.read_text() + '[{"cut sh')
+    assert track("store", "bench").status == 0 and not journal.exists()
+    assert "Wrote 2 files" in track("store", "bench", "--export=../exported").err
+
+
+def test_a_disk_with_no_room_is_refused_before_anything_runs(server):
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    done = subprocess.run([*TRACK, "record", STORE], cwd="project", preexec_fn=no_room, capture_output=True)
+    assert (done.returncode, calls()) == (2, []) and b"clbench-outbox/bench: File too large" in done.stderr
+
+
+def test_a_purge_lasts(track, server, monkeypatch):
+    monkeypatch.chdir(clone(server, "work"))
+    for _ in range(2):
+        track("record", STORE, "--runs=1")
+    git(server, "update-ref", "refs/heads/bench", git(server, "commit-tree", "-m", "squash", "bench^{tree}"))
+    assert "Warning" not in track("record", STORE, "--runs=1").err
+    assert git(".", "rev-list", "--count", "bench") == git(server, "rev-list", "--count", "bench") == "2"
+
+    git(server, "update-ref", "-d", "refs/heads/bench")
+    assert "there is no branch bench in origin" in track("history", STORE).err
+    assert "has 3 files that origin lacks" in track("record", STORE, "--runs=1").err
+    assert (len(stored(server)), len(stored("."))) == (1, 3)
+
+    commit = branch.commit_files
+
+    def purged_meanwhile(*arguments):
+        git(server, "update-ref", "-d", "refs/heads/bench")
+        return commit(*arguments)
+
+    monkeypatch.setattr(branch, "commit_files", purged_meanwhile)
+    assert (track("record", STORE, "--runs=1").status, len(stored(server))) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ([], 2),
+        (["README.md", "package.json"], 2),
+        (["main.c", "gpu/2025-01/a.jsonl.xz"], 2),
+        (["by-hand/result.json"], 0),
+        (["README.md", ".gitattributes", "gpu/2025-01/a.jsonl.xz"], 0),
+    ],
+)
+def test_a_store_is_known_by_what_it_holds(track, server, monkeypatch, files, status):
+    write("result.json", [entry("a")])
+    result = Path("result.json").read_bytes()
+    tip = commits.commit_files(server, None, {name: result if "result" in name else b"{}" for name in files})
+    git(server, "branch", "bench", tip)
+    monkeypatch.chdir(clone(server, "work"))
+    assert track("store", "bench", "--add=../result.json").status == status
+    assert (git(server, "rev-parse", "bench") == tip) == bool(status)
+
+
+def test_commits_follow_the_users_settings(track, server, monkeypatch):
+    signer = "cat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; echo a-signature"
+    settings = {
+        "commit.gpgSign": "yes",
+        "gpg.program": hook(server, "signer", signer),
+        "user.name": "Someone",
+    }
+    monkeypatch.chdir(clone(server, "work", *(f"--config={key}={value}" for key, value in settings.items())))
+    monkeypatch.setenv("EMAIL", "someone@example.invalid")
+    assert track("record", STORE, "--runs=1").status == 0
+    commit = git(server, "cat-file", "commit", "bench")
+    assert "gpgsig a-signature" in commit and "author Someone <someone@example.invalid>" in commit
+    git(".", "config", "gpg.program", "false")
+    outcome = track("record", STORE, "--runs=1")
+    assert (outcome.status, len(stored(server))) == (2, 1) and "They wait in" in outcome.err
+
+
+def test_a_stored_or_waiting_file_past_a_limit_is_named(track, server, monkeypatch):
+    monkeypatch.chdir("project")
+    track("record", STORE, "--runs=1")
+    large = {"gpu/large.jsonl.xz": bytes((1 << 20) + 1)}
+    git(".", "branch", "--force", "bench", commits.commit_files(Path(), "bench", large))
+    for module in (commits, outbox):
+        monkeypatch.setattr(module, "MOST_BYTES", 1 << 20)
+    assert "bench:gpu/large.jsonl.xz: larger than the limit of 1 MiB" in track("history", STORE).err
+    assert track("history", STORE, "--skip-damaged").status == 0
+    for name, data in (("a.jsonl.xz", *large.values()), ("a.recording", b"[" * 9999 + b"\n")):
+        Path(".git/clbench-outbox/bench", name).write_bytes(data)
+        outcome = track("store", "bench")
+        assert outcome.status == 2 and name in outcome.err and "than the limit of" in outcome.err
 
 
 @pytest.mark.parametrize(

@@ -52,9 +52,9 @@ def write_output(text: str, path: Path | None = None) -> None:
             raise TrackError(f"cannot write to standard output: {error.strerror}") from error
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Replaces `path` with `text`, or leaves it as it was."""
-    data = text.encode("utf-8", errors="replace")
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replaces `path` with `content`, or leaves it as it was."""
+    data = content.encode("utf-8", errors="replace") if isinstance(content, str) else content
     try:
         # Behind /dev/stderr or /dev/fd/3 lies a log that others write to as well, before us and after.
         for descriptor in (int(entry.name) for entry in Path("/dev/fd").glob("*")):
@@ -69,7 +69,10 @@ def write_atomically(path: Path, text: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{secrets.token_hex(8)}.part")
         try:
-            draft.write_bytes(data)
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

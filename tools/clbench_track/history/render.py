@@ -69,9 +69,10 @@ def as_json(findings: Mapping[Series, Findings]) -> str:
         for series, found in findings.items()
         for turnover in found.turnovers
     ]
+    unplaced = [title_of(series) for series in findings if series.points and not series.is_placed]
     aside = list(dict.fromkeys(point.commit for series in findings for point in series.aside))
     document = {"steps": entries, "failures": failures, "turnovers": turnovers, "commits_left_out": aside}
-    return json.dumps(document, indent=2) + "\n"
+    return json.dumps(document | {"ordered_by_date": unplaced}, indent=2) + "\n"
 
 
 def _commit(point: Point | None) -> str | None:
@@ -84,9 +85,16 @@ def as_text(findings: Mapping[Series, Findings], terminal: Terminal) -> str:
     )
 
 
+def title_of(series: Series) -> str:
+    return ", ".join(filter(None, (series.device or "Unnamed device", series.variant)))
+
+
+def step_table(steps: Iterable[Step], terminal: Terminal) -> Iterator[str]:
+    return terminal.table(_HEADER, [_row(step) for step in steps], left=(0, 4, 5))
+
+
 def _series(series: Series, found: Findings, terminal: Terminal) -> Iterator[str]:
-    steps = found.steps
-    title = ", ".join(filter(None, (series.device or "Unnamed device", series.variant)))
+    steps, title = found.steps, title_of(series)
     if len(series.points) < 2 * LASTING:
         finding = f"too few to judge; a step needs {LASTING} on each side"
     else:
@@ -96,7 +104,7 @@ def _series(series: Series, found: Findings, terminal: Terminal) -> Iterator[str
     yield from terminal.paragraph(f"{title}: {count(len(series.points), 'result')}, {finding}", "bold")
     if steps:
         yield ""
-        yield from terminal.table(_HEADER, [_row(step) for step in steps], left=(0, 4, 5))
+        yield from step_table(steps, terminal)
     if found.outages:
         yield ""
         yield from terminal.table(_FAILURE_HEADER, list(map(_failure_row, found.outages)), left=(0, 2, 3, 4))
@@ -106,6 +114,13 @@ def _series(series: Series, found: Findings, terminal: Terminal) -> Iterator[str
 
 
 def _notes(series: Series, turnovers: list[Turnover]) -> Iterator[str]:
+    if series.points and not series.is_placed:
+        yield (
+            "No commit of these results is in this repository (--repo), so dates set their order."
+            if any(point.commit for point in series.points)
+            else "No commit was found in these files, so dates set their order, and each file is one result."
+            " If a key of their context holds the commit, name it as commit_key in the configuration."
+        )
     if series.aside:
         yield (
             f"Left out: {count(len(series.aside), 'result')} not on the first-parent line of {series.branch}"

@@ -47,6 +47,7 @@ class Series:
     points: tuple[Point, ...]  # oldest first
     aside: tuple[Point, ...]  # those of commits that are not on the branch's first-parent line
     branch: str
+    is_placed: bool  # whether git knows any of its commits
 
     @property
     def names(self) -> list[str]:
@@ -87,7 +88,7 @@ def build_series(
         lanes = [lane for members in experiments for lane in _lanes(*_in_order(_points(members), lineage))]
         newest = [(line or aside)[-1].runs[-1] for line, aside in lanes]
         every += [
-            Series(run.device, variant, tuple(line), tuple(aside), lineage.branch)
+            Series(run.device, variant, tuple(line), tuple(aside), lineage.branch, _is_placed(line, lineage))
             for (line, aside), run, variant in zip(lanes, newest, what_tells_apart(newest), strict=True)
         ]
     return [_renamed(series, renames) for series in every]
@@ -107,6 +108,10 @@ def _age(run: Run) -> tuple[datetime, list[str]]:
 
 def _hash(commit: str) -> str:
     return commit.removesuffix("-dirty")
+
+
+def _is_placed(points: list[Point], lineage: Lineage) -> bool:
+    return any(_hash(point.commit) in lineage.ranks for point in points)
 
 
 def _points(runs: list[Run]) -> list[Point]:

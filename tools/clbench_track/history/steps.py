@@ -30,12 +30,13 @@ class Step:
 def find_steps(series: Series, threshold: float = 0.05, names: list[str] | None = None) -> list[Step]:
     """Steps of more than `threshold`, a fraction, in the order of the series."""
     names = series.names if names is None else names
-    steps = [step for name in names for step in _steps_of(name, series, threshold, len(names))]
+    steps = [step for name in names for step in steps_of(name, series, threshold, len(names))]
     place = {point: index for index, point in enumerate(series.points)}
     return sorted(steps, key=lambda step: (place[step.after], -step.change))
 
 
-def _steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
+def steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
+    """Those of one benchmark, among `name_count` that share the risk of a false step."""
     measured, work = series.times_ns(name), series.work(name)
     points, times = list(measured), list(measured.values())
     logs, least_step = [math.log(time) for time in times], math.log1p(threshold)

@@ -22,7 +22,6 @@ from clbench_track.runner.state import exclusive_machine
 def record_application(config: Config, args: argparse.Namespace, destination: Destination) -> Exit:
     """A failure ends the recording, and its run is kept."""
     application = make_application(config, args)
-    destination.check()
     with exclusive_machine(), tempfile.TemporaryDirectory(prefix="clbench-track-") as cache:
         build(config, config.folder, "the project")
         commit = commit_of(config.folder) or "unknown"

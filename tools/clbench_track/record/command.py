@@ -8,9 +8,11 @@ from typing import Any
 
 from clbench_track import options
 from clbench_track.compare.intervals import USUAL_RUNS
+from clbench_track.compare.policy import Policy
 from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
-from clbench_track.output import tell
+from clbench_track.output import tell, write_output
+from clbench_track.record.announce import announce_steps
 from clbench_track.record.applications import record_application
 from clbench_track.record.destination import Destination
 from clbench_track.runner.arguments import add_run_arguments, make_suite
@@ -28,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--executable", metavar="FILE", help="run this instead of building the project")
     add_recording_arguments(parser)
+    parser.add_argument(
+        "--threshold",
+        metavar="PERCENT",
+        type=options.percent,
+        help="with --store, the smallest lasting step to report (5)",
+    )
     add_run_arguments(parser, device_help="as for clbench, or `all` for every device")
 
 
@@ -44,29 +52,34 @@ def add_recording_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    branch = store_of(args)
-    with Destination(args.output or (None if branch else Path("results")), branch) as destination:
-        if not args.executable and (config := find_config(args.config)).command:
-            return record_application(config, args, destination)
-        return _record_suite(args, destination)
+    store, config = store_of(args), find_config(args.config)
+    policy = Policy(config, args.threshold)
+    with Destination(args.output or (None if store else Path("results")), store) as destination:
+        if config.command and not args.executable:
+            status = record_application(config, args, destination)
+        else:
+            status = _record_suite(args, destination, policy)
+    if store and (delivery := store.push()):
+        write_output("".join(f"{store.branch}:{path}\n" for path in delivery.paths))
+        status = max(status, announce_steps(store, delivery, policy))
+    return status
 
 
-def _record_suite(args: argparse.Namespace, destination: Destination) -> Exit:
+def _record_suite(args: argparse.Namespace, destination: Destination, policy: Policy) -> Exit:
     if args.label is not None:
         args.flags.append(f"--label={args.label}")
     suite = make_suite(Path(), args)
-    destination.check()
     with exclusive_machine():
         executable, commit = prepare(args)
         suite = replace(suite, executable=executable)
         if suite.device != "all":
-            return _record(suite, commit, args.runs, destination)
+            return _record(suite, commit, args.runs, destination, policy)
         statuses = []
         for device in suite.list_devices():
             tell(f"Device {device['index']}: {device.get('name')}")
             try:
                 statuses.append(
-                    _record(replace(suite, device=device["index"]), commit, args.runs, destination)
+                    _record(replace(suite, device=device["index"]), commit, args.runs, destination, policy)
                 )
             except TrackError as error:  # one broken driver must not cost the other devices their results
                 tell(f"Device {device['index']} was not recorded: {error}")
@@ -74,7 +87,7 @@ def _record_suite(args: argparse.Namespace, destination: Destination) -> Exit:
         return max(statuses)
 
 
-def _record(suite: Suite, commit: str, runs: int, destination: Destination) -> Exit:
+def _record(suite: Suite, commit: str, runs: int, destination: Destination, policy: Policy) -> Exit:
     measurer = Measurer(suite)
     failures: dict[str, str] = {}
     for number in range(1, runs + 1):
@@ -85,8 +98,9 @@ def _record(suite: Suite, commit: str, runs: int, destination: Destination) -> E
         for entry in document.entries:
             if entry.get("error_occurred") and (name := entry.get("name", "")) not in failures:
                 failures[name] = entry.get("error_message", "")
-                tell(f"  {name} failed: {failures[name]}")
-    return Exit.REGRESSION if failures else Exit.OK
+                ignored = ", which the configuration ignores" if policy.ignores(name) else ""
+                tell(f"  {name} failed{ignored}: {failures[name]}")
+    return Exit.OK if all(map(policy.ignores, failures)) else Exit.REGRESSION
 
 
 def _with_origin(context: dict[str, Any], commit: str, executable: Path) -> dict[str, Any]:

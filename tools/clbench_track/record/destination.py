@@ -1,6 +1,6 @@
-"""Where a recording goes: a folder, a store, or both."""
+"""Where a recording goes: a folder, a store's outbox, or both."""
 
-from dataclasses import dataclass, field
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
@@ -8,38 +8,35 @@ from clbench_track.output import tell, write_output
 from clbench_track.read.document import Document
 from clbench_track.record.store import folder_for, require_writable, save
 from clbench_track.store.branch import Store
-from clbench_track.store.layout import bundles_of
 
 
-@dataclass
 class Destination:
-    """A folder gets each process as it ends. A store gets them together, on leaving the `with` block."""
+    """It is checked on entering the `with` block, and has each process on disk once `save` returns."""
 
-    root: Path | None
-    store: Store | None
-    documents: list[Document] = field(default_factory=list)
-    folders: dict[Path, None] = field(default_factory=dict)
-
-    def check(self) -> None:
-        if self.store:
-            self.store.check()
-        if self.root:
-            require_writable(self.root)
-
-    def save(self, document: Document) -> None:
-        self.documents.append(document)
-        if self.root:
-            self.folders[save(document, folder_for(self.root, document.context)).parent] = None
+    def __init__(self, root: Path | None, store: Store | None) -> None:
+        self._root, self._store = root, store
+        self._folders: dict[Path, None] = {}
+        self._journal = ExitStack()
+        self._is_waiting = False
 
     def __enter__(self) -> Self:
+        if self._root:
+            require_writable(self._root)
+        if self._store:
+            self._store.check()
+            self._append = self._journal.enter_context(self._store.outbox.journal())
         return self
 
+    def save(self, document: Document) -> None:
+        if self._store:
+            self._append(document)
+            self._is_waiting = True
+        if self._root:
+            self._folders[save(document, folder_for(self._root, document.context)).parent] = None
+
     def __exit__(self, fault: type[BaseException] | None, *_: object) -> None:
-        if self.store and self.documents:
-            self.store.hold(bundles_of((Path("the result"), document) for document in self.documents))
-            if fault:
-                tell(f"The finished processes wait to be pushed by the command `store {self.store.branch}`.")
-        if self.folders:
-            write_output("".join(f"{folder}\n" for folder in self.folders))
-        if self.store and not fault:
-            write_output("".join(f"{self.store.branch}:{name}\n" for name in self.store.push()))
+        self._journal.close()
+        if fault and self._store and self._is_waiting:
+            tell(f"The finished processes wait to be pushed by the command `store {self._store.branch}`.")
+        if self._folders:
+            write_output("".join(f"{folder}\n" for folder in self._folders))

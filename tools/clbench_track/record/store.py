@@ -19,13 +19,15 @@ from clbench_track.read import read_document, to_run
 from clbench_track.read.document import Document
 
 _LONGEST_SLUG = 64
+_LEAST_ROOM = 256 << 10  # bytes. A full disk still takes an empty file
 
 
 def require_writable(folder: Path) -> None:
     """Fails before the benchmarks run instead of after."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(bytes(_LEAST_ROOM))
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise TrackError(f"cannot write to {folder}: {cause}") from None

@@ -17,7 +17,7 @@ from clbench_track.units import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "With neither --add nor --export, it pushes the results that a failed push left waiting."
+    parser.epilog = "With neither --add nor --export, it pushes the results that wait in this clone."
     parser.add_argument("store", metavar="BRANCH", help="the git branch that holds the results")
     job = parser.add_mutually_exclusive_group()
     job.add_argument(
@@ -42,10 +42,11 @@ def run(args: argparse.Namespace) -> int:
         return Exit.OK
     store.check()
     if args.add:
-        store.hold(bundles_of(Reader(skip_damaged=args.skip_damaged).gather(args.add, _checked_documents)))
-    pushed = store.push()
-    write_output("".join(f"{store.branch}:{name}\n" for name in pushed))
-    if not pushed:
+        documents = Reader(skip_damaged=args.skip_damaged).gather(args.add, _checked_documents)
+        store.outbox.hold(bundles_of(documents))
+    if delivery := store.push():
+        write_output("".join(f"{store.branch}:{path}\n" for path in delivery.paths))
+    else:
         tell("No results are waiting to be pushed.")
     return Exit.OK
 

@@ -11,6 +11,8 @@ from clbench_track.read import bundle, to_run
 from clbench_track.read.document import Document
 from clbench_track.record.store import names_for, slug
 
+MOST_BYTES = 64 << 20  # of one file. The default suite takes under a thousandth of that
+
 
 def bundles_of(results: Iterable[tuple[Path, Document]]) -> dict[str, bytes]:
     """A bundle for each folder that `record` would fill. The same results always give the same files."""
