@@ -58,6 +58,33 @@ def test_ab_fails_on_a_side_that_fails(track, example):
     assert done.status == 2 and "the working tree gives nothing to compare with" in done.err
 
 
+def test_the_device_is_checked_against_the_one_that_the_application_chose(track, application):
+    configure(command=f"{application} count 3")
+    assert track("record", "--runs=1").status == 0
+    (run,) = read_runs(Path("results"))
+    for device in (run.context["device_type"], run.device[:5].upper()):
+        assert track("record", "--runs=1", f"--device={device}").status == 0
+    done = track("record", "--runs=1", "--device=gpu" if "cpu" in run.context.values() else "--device=cpu")
+    assert done.status == 2 and f"the application ran on {run.device}" in done.err
+    assert len(read_runs(Path("results"))) == 3
+
+
+def test_a_first_application_has_no_baseline_and_its_output_stays_in_the_log(track, application):
+    git(".", "init", "--quiet")
+    git(".", "commit", "--quiet", "--allow-empty", "--message=first")
+    configure(command="sh run.sh")
+    for script, status in ((f"{application} count 3", 0), ("echo hunter2 >&2; exit 3", 2)):
+        Path("run.sh").write_text(script)
+        done = track("ab", "HEAD", "--format=markdown")
+        assert done.status == status and ("no baseline: BASE does not run" in done.out) == (status == 0)
+    Path("run.sh").write_text(f"{application} count 3")
+    git(".", "add", "run.sh")
+    git(".", "commit", "--quiet", "--message=second")
+    Path("run.sh").write_text("echo hunter2 >&2; exit 3")
+    done = track("ab", "HEAD", "--format=markdown")
+    assert done.status == 1 and "hunter2" in done.err and "hunter2" not in done.out
+
+
 def test_record_keeps_commits_edits_and_arguments_apart(track, example):
     def record(*more):
         done = track("record", "--runs=1", *more)
@@ -82,7 +109,8 @@ def test_record_keeps_commits_edits_and_arguments_apart(track, example):
         ({"command": "true"}, ["record"], "no OpenCL command was seen"),
         ({"command": "echo no licence; exit 3"}, ["record"], "status 3\nno licence"),
         ({"command": "sleep 600"}, ["record", "--stall-limit=0.1"], "within --stall-limit, and was killed"),
-        ({"command": "true"}, ["record", "--device=cpu"], "go after --"),
+        ({"command": "true"}, ["record", "--timeout=5"], "go after --"),
+        ({"command": "true"}, ["record", "--device=0:0"], "chooses its own device"),
         ({"command": "true"}, ["record", "--filter=("], "not a regular expression"),
         ({"command": "true"}, ["ab", "/bin/true", "/bin/true"], "give revisions"),
         ({"command": "true", "executable": "a"}, ["record"], "not both"),

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from clbench_track.ab.no_baseline import NoBaselineError
 from clbench_track.ab.rounds import Limits, Round, judge_rounds, run_rounds
 from clbench_track.ab.sides import as_round
 from clbench_track.compare.policy import Policy
@@ -42,18 +43,21 @@ class ApplicationTrial:
 
             try:
                 tell("Running each side once, to fill its caches")
-                first = as_round(self._measure(Path(caches)), None)
+                first = as_round(self._measure(Path(caches), is_first=True), None)
                 names = {name for run in first for name in run.rows}
                 return run_rounds(play, names, self.titles, self.policy, self.limits)
             except _FailureError as failure:
                 return judge_rounds([failure.last], self.titles, self.policy, {})
 
-    def _measure(self, caches: Path, deadline: float = math.inf) -> list[Document]:
+    def _measure(self, caches: Path, deadline: float = math.inf, is_first: bool = False) -> list[Document]:
         order = random.sample((0, 1), 2)
         results = {side: self.sides[side].measure(caches / str(side), deadline) for side in order}
         (base, base_failure), (new, new_failure) = results[0], results[1]
         if base_failure:
-            raise TrackError(f"{self.titles[0]} gives nothing to compare with: {base_failure}")
+            cause = f"{self.titles[0]} gives nothing to compare with: {base_failure}"
+            if new_failure:
+                raise TrackError(f"{cause}\n{self.titles[1]} fails too: {new_failure}")
+            raise NoBaselineError("does not run", cause) if is_first else TrackError(cause)
         if new_failure:
             tell(f"{self.titles[1]} fails: {new_failure}")
             failed = [entry for entry in new.entries if entry.get("error_occurred")]

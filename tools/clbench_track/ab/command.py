@@ -3,12 +3,14 @@
 import argparse
 import shlex
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from clbench_track import options
 from clbench_track.ab.applications import ApplicationTrial
+from clbench_track.ab.no_baseline import NoBaselineError, has_other_recipe, judge_alone
 from clbench_track.ab.revisions import WORKING_TREE, Revision, behind_warnings, resolve_sides
 from clbench_track.ab.rounds import Limits
 from clbench_track.ab.sides import KEPT_FOLDERS
@@ -17,7 +19,7 @@ from clbench_track.ab.trial import Trial, UntestableError
 from clbench_track.compare.accept import from_trailers
 from clbench_track.compare.command import add_gate_arguments, make_policy
 from clbench_track.compare.outcome import Comparison
-from clbench_track.compare.verdicts import Verdict
+from clbench_track.compare.verdicts import Section, Verdict
 from clbench_track.config import Config, find_config
 from clbench_track.errors import Exit, TrackError
 from clbench_track.git import has_edits
@@ -95,21 +97,31 @@ def _compare(args: argparse.Namespace) -> Comparison:
     builds = any(isinstance(side, Revision) for side in (base, new))
     with exclusive_machine(), exclusive_builds() if builds else nullcontext(), ExitStack() as loans:
 
-        def build_both(subjects: list[Subject]) -> tuple[Subject, Subject]:
-            old = subject_for(base, subjects[0], config, args.rebuild, loans)
+        def judge(subjects: list[Subject], trial: Callable[[tuple[Subject, Subject]], Section]) -> Section:
             try:
-                return old, subject_for(new, subjects[1], config, args.rebuild, loans)
+                young = subject_for(new, subjects[1], config, args.rebuild, loans)
             except BuildError as error:
                 raise UntestableError(error) from None
+            try:
+                return trial((subject_for(base, subjects[0], config, args.rebuild, loans), young))
+            except (BuildError, NoBaselineError) as error:
+                is_plain = not (args.bisect or args.base_flag or args.base == WORKING_TREE)
+                if not is_plain or isinstance(base, Path) or has_other_recipe(base, config):
+                    raise  # the fault may lie in what the user gave, and not in BASE's commit
+                return judge_alone(young, error, titles, policy, args.keep)
 
         def from_now() -> Limits:
             return Limits(args.max_runs, args.budget, time.monotonic())
 
         titles = _title(base, args.base_flag), _title(new, args.new_flag)
         if applications:
-            section = ApplicationTrial(build_both(applications), titles, policy, from_now(), args.keep).run()
+            section = judge(
+                applications, lambda pair: ApplicationTrial(pair, titles, policy, from_now(), args.keep).run()
+            )
         else:
-            section = Trial(build_both(suites), titles, policy, from_now(), args.all, args.keep).run()
+            section = judge(
+                suites, lambda pair: Trial(pair, titles, policy, from_now(), args.all, args.keep).run()
+            )
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
     publish(comparison, args.format, args.output, args.show)
     return comparison

@@ -94,6 +94,7 @@ def require_one_device(runs: Sequence[Run]) -> None:
     for key in ("device", "device_id"):
         old, young = (run.context.get(key) for run in runs)
         if old and young and old != young:
+            chooser = "the application must" if runs[0].context.get("source") == "profile" else "--device can"
             raise TrackError(
-                f"BASE and NEW ran on different devices ({old} and {young}); choose one with --device"
+                f"BASE and NEW ran on different devices ({old} and {young}); {chooser} choose one"
             )

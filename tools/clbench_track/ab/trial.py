@@ -6,6 +6,7 @@ from pathlib import Path
 
 from clbench_track.ab import unchanged
 from clbench_track.ab.descriptions import describe, shared_flags
+from clbench_track.ab.no_baseline import NoBaselineError
 from clbench_track.ab.rounds import Limits, judge_rounds, run_rounds
 from clbench_track.ab.sides import Contest, Side, require_one_device
 from clbench_track.compare.judge import unmeasured
@@ -67,7 +68,10 @@ class Trial:
 
     def _sides(self, suites: list[Suite], described: list[Run] | None) -> tuple[Side, Side]:
         known = [list(map(listed_name, run.rows)) for run in described] if described else [[], []]
-        old = Measurer(suites[0], known[0])
+        try:
+            old = Measurer(suites[0], known[0])
+        except TrackError as error:
+            raise NoBaselineError("lists none of the selected benchmarks", error) from None
         try:
             young = Measurer(suites[1], known[1])
         except TrackError as error:  # BASE has accepted the same flags

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from clbench_track.errors import TrackError
 from clbench_track.profile.journal import commands_so_far, read_journals
@@ -29,6 +30,7 @@ class Application:
     preload: bool
     selects: Callable[[str], bool]
     stall_limit: float  # seconds with no OpenCL command, after which it counts as hung
+    device: str  # what it must run on, as --device says it; empty for any
 
     def measure(self, cache: Path, deadline: float = math.inf) -> tuple[Document, str]:
         """One run and, if it failed, why. Runs of different code must not share `cache`."""
@@ -43,11 +45,22 @@ class Application:
             ) as child:
                 ending = child.finish(_Watcher(Path(folder), self.stall_limit, deadline))
             document = make_document(read_journals(Path(folder)), ending, self.command)
+        self._require_device(document.context)
         failure = failure_of(document)
         # Runs with other arguments are another experiment.
         context = document.context | {"arguments": arguments, "family_flags": "command arguments"}
         document = replace(document, context=context, entries=self._selected(document.entries))
         return scrub(document, self.flags), failure and f"{failure}\n{ending.last_words(_LAST_LINES)}".strip()
+
+    def _require_device(self, context: dict[str, Any]) -> None:
+        """We cannot choose for the application, but a broken driver must not pass unseen."""
+        wanted = self.device.lower()
+        keys = ["device_type"] if wanted in ("gpu", "cpu") else ["device", "board", "platform"]
+        if "device" in context and not any(wanted in context[key].lower() for key in keys):
+            raise TrackError(
+                f"the application ran on {context['device']} ({context['device_type']}), and --device asks"
+                f" for {self.device}. Check its driver, and how the application chooses a device."
+            )
 
     def _selected(self, entries: list[Entry]) -> list[Entry]:
         chosen = [entry for entry in entries if self.selects(entry["name"]) or entry.get("error_occurred")]

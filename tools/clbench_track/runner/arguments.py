@@ -1,6 +1,7 @@
 """The options that `record` and `ab` share."""
 
 import argparse
+import re
 from pathlib import Path
 
 from clbench_track import options
@@ -72,19 +73,30 @@ def make_suite(executable: Path, args: argparse.Namespace) -> Suite:
 
 
 def make_application(config: Config, args: argparse.Namespace) -> Application:
-    for option in ("device", "timeout"):
-        if getattr(args, option) is not None:
-            raise TrackError(
-                f"--{option} is for clbench's programs, and {config.path} names an application;"
-                " the application's own options go after --"
-            )
+    if args.timeout is not None:
+        raise TrackError(
+            f"--timeout is for clbench's programs, and {config.path} names an application;"
+            " the application's own options go after --"
+        )
+    if re.fullmatch(r"all|\d+:\d+", args.device or ""):
+        raise TrackError(
+            f"an application chooses its own device, and --device={args.device} cannot be checked against it;"
+            " give gpu, cpu, or words of the device's name"
+        )
     try:
         selects = options.name_filter(args.filter or "")
     except argparse.ArgumentTypeError as error:
         raise TrackError(f"--filter: {error}") from None
     flags = tuple(args.flags)
     return Application(
-        config.command, flags, config.folder, find_layer(), config.preload, selects, _stall_limit(args)
+        config.command,
+        flags,
+        config.folder,
+        find_layer(),
+        config.preload,
+        selects,
+        _stall_limit(args),
+        args.device or "",
     )
 
 
