@@ -23,10 +23,15 @@ benchmark-gate:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   interruptible: true
   script:
+    - tools/track comment --pending --name="$GPU"
+    # The build gets no token, neither in the remote's address nor in a variable.
+    - git remote set-url origin "$CI_PROJECT_URL.git"
     - >-
-      tools/track ab "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" HEAD
-      --device=gpu --budget=15m --fail-on=missing,wrong,suspect --keep=benchmark-results
+      env -u GITLAB_TOKEN -u CI_JOB_TOKEN -u CI_REPOSITORY_URL -u CI_REGISTRY_PASSWORD -u CI_DEPENDENCY_PROXY_PASSWORD
+      tools/track ab "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}" "$(git rev-parse HEAD)"
+      --device=gpu --budget=15m --keep=benchmark-results
       --output=benchmark-results/junit.xml --output=benchmark-results/summary.md
+  # This runs for a cancelled job too. The command then writes nothing.
   after_script:
     - tools/track comment benchmark-results/summary.md --name="$GPU"
   artifacts:
@@ -35,6 +40,7 @@ benchmark-gate:
     reports:
       junit: benchmark-results/junit.xml
 
+# It fails once for each new lasting slowdown.
 benchmark-record:
   extends: .on-each-gpu
   rules:

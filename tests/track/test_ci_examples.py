@@ -12,9 +12,10 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from track_projects import ROOT, Project, git
+from track_projects import ROOT, Project, calls, git
 from track_services import TOKEN, service
 
+from clbench_track.cli import build_parser
 from clbench_track.read import read_runs
 
 CPU_ONLY = [{"index": "0:0", "name": "CPU", "type": "cpu", "device_id": "1"}]
@@ -32,6 +33,7 @@ class Forge:
         (self.tools / "track").symlink_to(ROOT / "tools/track")
         (self.tools / "install-deps").symlink_to("/bin/true")  # the tests already have what it installs
         (self.project.folder / "tools").symlink_to(self.tools)
+        self.prepare = lambda work: None  # what the job does between its checkout and its commands
         self.git("switch", "--create", "main")
         self.fork_point = self.project.commit({"a": 100})
         self.git("branch", "topic")
@@ -48,6 +50,7 @@ class Forge:
         head = self.project.commit({"a": time}, **plan) if time else self.git("rev-parse", "HEAD")
         self.git("switch", "--detach", "main")
         self.git("merge", "--no-ff", "--strategy-option=theirs", "--message=merge", "topic")
+        self.api.tip = head
         return head, self.git("rev-parse", "HEAD")
 
     def run(self, commit, commands, variables):
@@ -55,18 +58,28 @@ class Forge:
         self.git("push", "--force", "../server.git", f"{commit}:refs/heads/job")
         self.work = Path(tempfile.mkdtemp(dir=".")).absolute()
         git(".", "clone", "--single-branch", "--branch=job", "server.git", self.work)
+        self.prepare(self.work)
         outside = {k: v for k, v in os.environ.items() if not k.startswith(("GITHUB_", "GITLAB_", "CI_"))}
         environment = outside | {"no_proxy": "127.0.0.1"} | {k: str(v) for k, v in variables.items()}
         statuses = [subprocess.run(["bash", "-ec", c], cwd=self.work, env=environment) for c in commands]
         return next((done.returncode for done in statuses if done.returncode), 0)
 
-    def github(self, commit, event="push", head=None, origin="own/project", ref="main", **inputs):
+    def github(self, commit, event="push", head=None, origin="own/project", ref="main", env=(), **inputs):
         """Runs the action's own step. Returns its status and its outputs."""
         action = yaml.safe_load((ROOT / "action.yml").read_text())
         payload = {"repository": {"default_branch": "main"}}
         if event.startswith("pull_request"):
             source = {"sha": head, "repo": {"full_name": origin}}
             payload["pull_request"] = {"number": 7, "base": {"sha": self.tip}, "head": source}
+        payload["merge_group"] = {"base_sha": self.tip} if event == "merge_group" else None
+        if event == "workflow_run":
+            fork = {"owner": {"login": "fork"}}
+            payload[event] = {
+                "event": "pull_request",
+                "head_sha": head,
+                "head_branch": "topic",
+                "head_repository": fork,
+            }
         defaults = {name: about["default"] for name, about in action["inputs"].items()}
         context = {"github": {"event": payload}, "inputs": defaults | {"token": TOKEN} | inputs}
 
@@ -78,10 +91,11 @@ class Forge:
         for name, path in files.items():
             path.write_text(json.dumps(payload) * (name == "EVENT_PATH"))
         given = files | {"EVENT_NAME": event, "REF": f"refs/heads/{ref}", "REPOSITORY": "own/project"}
-        given |= {"API_URL": self.api.url, "ACTION_PATH": self.tools.parent}
+        given |= {"API_URL": self.api.url, "ACTION_PATH": self.tools.parent, "SHA": commit}
         step = action["runs"]["steps"][0]
         variables = {f"GITHUB_{name}": text for name, text in given.items()} | {"RUNNER_TEMP": Path.cwd()}
-        status = self.run(commit, [step["run"]], variables | {k: value(v) for k, v in step["env"].items()})
+        variables |= {name: value(text) for name, text in step["env"].items()} | dict(env)
+        status = self.run(commit, [step["run"]], variables)
         return status, dict(line.split("=", 1) for line in files["OUTPUT"].read_text().splitlines())
 
     def gitlab(self, commit, name, **variables):
@@ -90,7 +104,8 @@ class Forge:
             jobs[".benchmarks"]["before_script"] + jobs[name]["script"] + jobs[name].get("after_script", [])
         )
         request = {"IID": 7, "PROJECT_ID": 3, "DIFF_BASE_SHA": self.fork_point} | variables
-        given = {"GPU": "gpu", "GITLAB_TOKEN": TOKEN, "CI_API_V4_URL": f"{self.api.url}/api/v4"}
+        given = {"GPU": "gpu", "GITLAB_TOKEN": TOKEN, "CI_JOB_TOKEN": TOKEN, "CI_PROJECT_URL": "../server"}
+        given["CI_API_V4_URL"] = f"{self.api.url}/api/v4"
         return self.run(commit, commands, given | {f"CI_MERGE_REQUEST_{k}": v for k, v in request.items()})
 
     def verdicts(self):
@@ -113,7 +128,9 @@ def test_a_pull_request_keeps_one_comment_through_a_failure_a_breakdown_and_a_pa
         result, outputs = forge.github(merged, "pull_request", head)
         assert (result, forge.verdicts()) == (status, [verdict])
     assert len(read_runs(Path(outputs["results"]))) == 6
-    assert forge.api.comments[0]["body"].endswith(Path("STEP_SUMMARY").read_text())
+    body = forge.api.comments[0]["body"]
+    assert body.endswith(Path("STEP_SUMMARY").read_text())
+    assert all(commit in body for commit in (forge.tip, head, merged)) and "HEAD" not in body
 
 
 @pytest.mark.parametrize("checked_out", ["merged", "head"])
@@ -133,20 +150,108 @@ def test_without_the_right_to_comment_the_summary_has_the_verdict(forge, inputs)
 
 def test_a_large_slowdown_fails_though_undecided_and_inputs_stay_text(forge):
     head, merged = forge.propose([180, 800])
-    inputs = {"options": "--max-runs=2\n  --filter=a|$(touch x) *\n", "name": "`touch x` <b>/-->"}
+    inputs = {
+        "fail-on": "suspect",
+        "options": "--max-runs=2\n  --filter=a|$(touch x) *\n",
+        "name": "`touch x` <b>/-->",
+    }
     status, outputs = forge.github(merged, "pull_request", head, **inputs)
     assert (status, outputs["artifact"]) == (1, "clbench-gate--touch-x---b-----")
     assert not (forge.work / "x").exists()
     assert forge.api.comments[0]["body"].count("-->") == 1
 
 
-def test_the_default_branch_is_recorded_and_drawn_and_no_other(forge):
-    assert forge.github(forge.tip, ref="topic") == forge.github(forge.tip, "pull_request_target") == (0, {})
-    assert forge.github(forge.fork_point, steps="record") == (0, {})
-    status, outputs = forge.github(forge.project.commit({"a": 200, "b": "error"}))
+def test_the_default_branch_is_recorded_and_drawn(forge):
+    options = "--threshold=3\n--max-runs\n4\n--strict\n--runs=1"
+    in_container = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    forge.prepare = lambda work: git(work, "remote", "remove", "origin")
+    assert forge.github(forge.tip, steps="record", options=options, env=in_container) == (0, {})
+    assert forge.tip in git(forge.work, "ls-tree", "-r", STORE)
+    forge.prepare = lambda work: None
+    assert forge.github(forge.fork_point, steps="record", options=options) == (0, {})
+    failing = forge.project.commit({"a": 200, "b": "error"})
+    status, outputs = forge.github(failing, options=options, env={"GITHUB_RUN_ATTEMPT": "2"})
+    assert outputs["page-artifact"] == "github-pages-2" and Path(outputs["page"]).stat().st_mode & 0o5 == 0o5
     assert (status, git("server.git", "rev-list", "--count", STORE)) == (1, "2")
     assert forge.fork_point[:10] in Path(outputs["page"], "index.html").read_text()
-    assert forge.github(forge.tip, steps="recrod")[0] == 2
+
+
+def test_what_cannot_be_judged_is_refused(forge):
+    head, merged = forge.propose()
+    for event in ("issue_comment", "pull_request_target", "pull_request_review", "workflow_run", "release"):
+        assert forge.github(forge.tip, event) == (2, {})
+    for inputs in ({"ref": "topic"}, {"steps": "recrod"}, {"steps": ""}, {"steps": "gate"}):
+        assert forge.github(forge.tip, **inputs) == (2, {})
+    assert forge.github(merged, "pull_request", head, steps="record") == (2, {})
+    assert forge.github(merged, "pull_request", head, steps="install page") == (0, {})
+    assert forge.github(merged, "workflow_dispatch", env={"GITHUB_SHA": forge.tip}) == (2, {})
+    assert forge.github(forge.tip, "merge_group")[0] == forge.github(forge.tip, "pull_request", head)[0] == 2
+    assert forge.verdicts() == ["The"]
+    forge.prepare = lambda work: (work / "build.sh").write_text("")
+    assert forge.github(forge.tip) == (2, {})
+    assert calls() == []
+
+
+def test_each_command_is_spared_exactly_the_options_that_only_the_other_takes():
+    ab, record = ({name for name in build_parser(c)[1] if name.startswith("--")} for c in ("ab", "record"))
+    lists = dict(re.findall(r"only_for_(\w+)=\((.*)\)", (ROOT / "tools/github-action").read_text()))
+    assert (set(lists["ab"].split()), set(lists["record"].split())) == (ab - record, record - ab)
+
+
+def test_a_merge_queue_is_gated(forge):
+    _, merged = forge.propose(300)
+    assert forge.github(merged, "merge_group", options="--runs=1")[0] == 1
+    assert "**FAIL" in Path("STEP_SUMMARY").read_text() and not forge.api.requests
+
+
+def test_a_forks_verdict_is_posted_by_a_trusted_job(forge):
+    head, merged = forge.propose(300)
+    _, outputs = forge.github(merged, "pull_request", head, origin="fork/project")
+    assert forge.github(forge.tip, "workflow_run", head, verdict=f"{outputs['results']}/summary.md") == (
+        0,
+        {},
+    )
+    assert forge.verdicts() == ["FAIL"]
+
+
+def test_a_pull_requests_build_gets_no_token(forge):
+    """The build notes its own variables, those of its ancestors in the job, and git's settings."""
+    seen = Path("seen").absolute()
+    forge.git("switch", "topic")
+    with (forge.project.folder / "build.sh").open("a") as script:
+        script.write(
+            f'pid=$$; while [ "$pid" != {os.getpid()} ]; do cat /proc/$pid/environ >> {seen}\n'
+            "  [ -z \"$GPU\" ] || break; pid=$(awk '/^PPid/ { print $2 }' /proc/$pid/status); done\n"
+            f"cat {Path.cwd()}/tmp*/.git/config {Path.cwd()}/git-credentials-* >> {seen}\n"
+        )
+    head, merged = forge.propose(200)
+
+    def persist(work):
+        for file in (work / ".git/config", Path("git-credentials-1.config").absolute()):
+            git(
+                work,
+                "config",
+                f"--file={file}",
+                "http.https://github.com/.extraheader",
+                f"AUTHORIZATION: {TOKEN}",
+            )
+
+    forge.prepare = persist
+    assert forge.github(merged, "pull_request", head, env={"GH_TOKEN": TOKEN})[0] == 0
+    shutil.rmtree(".cache")
+    forge.prepare = lambda work: git(work, "remote", "set-url", "origin", f"../{TOKEN}@server")
+    assert forge.gitlab(merged, "benchmark-gate", TARGET_BRANCH_SHA=forge.tip) == 0
+    text = seen.read_text(errors="replace")
+    assert "GITHUB_EVENT_NAME=" in text and "GPU=" in text and "[remote" in text and TOKEN not in text
+
+
+def test_the_store_is_pushed_with_the_actions_token(forge):
+    ask = "printf 'url=https://github.com/own/project\\n' | git credential fill"
+    (forge.tools / "track").unlink()
+    (forge.tools / "track").write_text(f"#!/bin/sh\n{ask} > ../answer\n")
+    (forge.tools / "track").chmod(0o755)
+    assert forge.github(forge.tip, steps="record")[0] == 0
+    assert f"password={TOKEN}\n" in Path("answer").read_text()
 
 
 def test_a_missing_gpu_fails_the_job(forge):
@@ -167,22 +272,3 @@ def test_gitlab_gates_against_the_targets_tip_where_that_is_merged_in(forge):
 def test_gitlab_records_and_draws(forge):
     assert forge.gitlab(forge.tip, "benchmark-record") == forge.gitlab(forge.tip, "pages") == 0
     assert "6 processes" in (forge.work / "public/index.html").read_text()
-
-
-def test_a_comment_is_found_past_the_first_page_and_a_strangers_is_left_alone(track, monkeypatch):
-    Path("summary.md").write_text("new")
-    with service() as api:
-        variables = {"CI_MERGE_REQUEST_IID": "7", "CI_MERGE_REQUEST_PROJECT_ID": "3", "GITLAB_TOKEN": TOKEN}
-        for name, text in (
-            variables | {"CI_API_V4_URL": f"{api.url}/api/v4", "no_proxy": "127.0.0.1"}
-        ).items():
-            monkeypatch.setenv(name, text)
-        monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-        api.comments += [
-            {"id": n, "author": {"id": 2}, "body": "<!-- clbench-track:a -->"} for n in range(150)
-        ]
-        for name in "abab":
-            assert track("comment", "summary.md", f"--name={name}").status == 0
-        assert [n for n, comment in enumerate(api.comments) if comment["body"].endswith("new")] == [150, 151]
-    outcome = track("comment", "summary.md")
-    assert outcome.status == 0 and "No comment was written" in outcome.err and TOKEN not in outcome.err

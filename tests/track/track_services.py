@@ -9,6 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "a-token"
 GITHUB, GITLAB = "/repos/own/project/issues", "/api/v4/projects/3/merge_requests/7/notes"
+PULLS = "/repos/own/project/pulls"
 BOT = {"id": 1, "type": "Bot"}
 
 
@@ -20,6 +21,16 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(request)
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return 403, {}
+        if fault := self.server.faults.get(request):
+            status, self.extra, message = fault.pop(0)
+            if message == "arrived":
+                comments.append({"id": len(comments), "user": BOT, **body})
+            return status, {"message": message}
+        described = {"number": 7, "sha": self.server.tip, "head": {"sha": self.server.tip}}
+        if request in (f"GET {PULLS}/7", f"GET {GITLAB.removesuffix('/notes')}"):
+            return 200, described
+        if request == f"GET {PULLS}":
+            return 200, [described] * (parse_qs(url.query)["head"] == ["fork:topic"])
         if request == "GET /api/v4/user":
             return 200, BOT
         if request in (f"GET {GITHUB}/7/comments", f"GET {GITLAB}"):
@@ -34,8 +45,11 @@ class Handler(BaseHTTPRequestHandler):
         return 403, {}
 
     def answer(self):
+        self.extra = {}
         status, content = self.serve()
         self.send_response(status)
+        for header in self.extra.items():
+            self.send_header(*header)
         self.end_headers()
         self.wfile.write(json.dumps(content).encode())
 
@@ -49,6 +63,8 @@ class Handler(BaseHTTPRequestHandler):
 def service():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.comments, server.requests = [], []
+        server.tip = ""  # the request's latest commit
+        server.faults = {}  # for each request, its next answers: a status, headers and a message
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:

@@ -1,118 +1,99 @@
-"""The comments of the pull request or merge request that a CI job runs for."""
+"""What a job of GitHub or GitLab is about, as its variables say."""
 
-import http.client
-import json
-import urllib.error
-import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
+from clbench_track.comment.api import Api, ServiceError
+from clbench_track.comment.thread import Thread, text_at
 from clbench_track.errors import TrackError
-from clbench_track.read.decode import read_text
+from clbench_track.read.decode import load_json, read_bytes
+from clbench_track.read.document import FormatError
 
-_PAGE = 100  # the most that either service gives at once
-_PATIENCE = 30  # seconds
-
-
-class RefusedError(TrackError):
-    """The service cannot be reached, or said no."""
+_MOST_EVENT_BYTES = 25 << 20  # GitHub sends none larger
 
 
 @dataclass(frozen=True)
-class Thread:
-    api: str
-    token: str
-    listing: str  # the path that lists the comments, and adds one
-    edit: tuple[str, str]  # the method that replaces one, and the path ahead of its id
-    author: str  # the key of a comment's author
-    no_access: str  # why this job cannot comment; empty if it may
-
-    def upsert(self, marker: str, text: str) -> None:
-        """Replaces our own comment that starts with `marker`, or adds one."""
-        body = {"body": f"{marker}\n{text}"}
-        marked = [comment for comment in self._comments() if str(comment.get("body")).startswith(marker)]
-        own = self._own(marked) if marked else []
-        method, path = self.edit
-        if own:
-            self._call(method, f"{path}/{own[0]['id']}", body)
-        else:
-            self._call("POST", self.listing, body)
-
-    def _comments(self) -> Iterator[dict[str, Any]]:
-        for page in count(1):
-            comments = self._call("GET", f"{self.listing}?per_page={_PAGE}&page={page}")
-            if not isinstance(comments, list):
-                raise RefusedError(f"{self.api}{self.listing} gave no list of comments")
-            yield from comments
-            if len(comments) < _PAGE:
-                return
-
-    def _own(self, comments: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """Anyone can write the marker. A GitHub job's token cannot ask who it is, and writes as a bot."""
-        try:
-            key, value = "id", self._call("GET", "/user")["id"]
-        except RefusedError:
-            key, value = "type", "Bot"
-        return [comment for comment in comments if (comment.get(self.author) or {}).get(key) == value]
-
-    def _call(self, method: str, path: str, body: object = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
-        try:
-            request = urllib.request.Request(
-                self.api + path, data, {"Content-Type": "application/json"}, method=method
-            )
-            request.add_unredirected_header("Authorization", f"Bearer {self.token}")
-            with urllib.request.urlopen(request, timeout=_PATIENCE) as answer:
-                return json.load(answer)
-        except urllib.error.HTTPError as error:
-            hint = "; the token may not write comments" * (error.code in (401, 403, 404))
-            raise RefusedError(f"{method} {path} gave {error.code} {error.reason}{hint}") from None
-        except (OSError, http.client.HTTPException, json.JSONDecodeError) as error:
-            raise RefusedError(f"{self.api}: {getattr(error, 'reason', error)}") from None
-        except ValueError:  # its own message would hold the token
-            raise RefusedError(f"the token or the address {self.api!r} is malformed") from None
+class Job:
+    commit: str  # the tip of the request when the run began
+    run: int  # 0 if unknown
+    find_thread: Callable[[], Thread]  # raises ServiceError where this job cannot comment
+    is_cancelled: bool = False
 
 
-def thread_of(variables: Mapping[str, str]) -> Thread:
+def job_of(variables: Mapping[str, str], number: int | None) -> Job:
+    """`number` names the request, in place of what the variables say."""
     try:
         if "CI_MERGE_REQUEST_IID" in variables:
-            return _gitlab(variables)
+            return _gitlab(variables, number)
         if "GITHUB_EVENT_PATH" in variables:
-            return _github(variables)
+            return _github(variables, number)
     except KeyError as error:
         raise TrackError(f"this job lacks {error.args[0]}") from None
     raise TrackError("this is no job of a GitHub pull request or a GitLab merge request")
 
 
-def _github(variables: Mapping[str, str]) -> Thread:
+def _github(variables: Mapping[str, str], number: int | None) -> Job:
+    """A `workflow_run` job speaks for the run that it follows."""
     path = Path(variables["GITHUB_EVENT_PATH"])
     try:
-        request = json.loads(read_text(path)).get("pull_request") or {}
-    except ValueError as error:
+        event = load_json(read_bytes(path, _MOST_EVENT_BYTES))
+    except FormatError as error:
         raise TrackError(f"{path}: {error}") from None
-    repository, token = variables["GITHUB_REPOSITORY"], variables.get("GITHUB_TOKEN", "").strip()
-    origin = (request.get("head", {}).get("repo") or {}).get("full_name")
-    obstacles = {
-        "this job is not for a pull request": not request,
-        "a pull request from a fork may not write one": origin != repository,
-        "GITHUB_TOKEN is not set": not token,
-    }
-    issues = f"/repos/{repository}/issues"
-    return Thread(
-        variables["GITHUB_API_URL"],
-        token,
-        f"{issues}/{request.get('number')}/comments",
-        ("PATCH", f"{issues}/comments"),
-        "user",
-        next((text for text, holds in obstacles.items() if holds), ""),
+    name = variables["GITHUB_REPOSITORY"]
+    api = Api(variables["GITHUB_API_URL"], variables.get("GITHUB_TOKEN", "").strip())
+    own_request = text_at(event, "pull_request.number")
+    follows_request = text_at(event, "workflow_run.event") == "pull_request"
+
+    def find_thread() -> Thread:
+        if not (number or own_request or follows_request):
+            raise ServiceError("this job is not for a pull request")
+        if own_request and text_at(event, "pull_request.head.repo.full_name") != name:
+            raise ServiceError("a pull request from a fork may not write one")
+        if not api.token:
+            raise ServiceError("GITHUB_TOKEN is not set")
+        request = number or own_request or _request_of(event["workflow_run"], api, name)
+        issues = f"/repos/{name}/issues"
+        comments, edit = f"{issues}/{request}/comments", ("PATCH", f"{issues}/comments")
+        return Thread(api, f"/repos/{name}/pulls/{request}", "head.sha", comments, edit, "user")
+
+    return Job(
+        text_at(event, "pull_request.head.sha") or text_at(event, "workflow_run.head_sha"),
+        _integer(text_at(event, "workflow_run.id") or variables.get("GITHUB_RUN_ID", "")),
+        find_thread,
     )
 
 
-def _gitlab(variables: Mapping[str, str]) -> Thread:
-    project, token = variables["CI_MERGE_REQUEST_PROJECT_ID"], variables.get("GITLAB_TOKEN", "").strip()
-    notes = f"/projects/{project}/merge_requests/{variables['CI_MERGE_REQUEST_IID']}/notes"
-    no_access = "" if token else "GITLAB_TOKEN is not set"
-    return Thread(variables["CI_API_V4_URL"], token, notes, ("PUT", notes), "author", no_access)
+def _request_of(run: Any, api: Api, repository: str) -> str:
+    """GitHub names no request for a fork's run, and the run's own word on that could not be trusted."""
+    owner, branch = text_at(run, "head_repository.owner.login"), text_at(run, "head_branch")
+    if not (owner and branch):
+        raise ServiceError("the event does not say which pull request the run was for; give --number")
+    for request in api.listing(f"/repos/{repository}/pulls", head=f"{owner}:{branch}"):
+        if text_at(request, "head.sha") == text_at(run, "head_sha"):
+            return text_at(request, "number")
+    raise ServiceError(f"no open pull request has {text_at(run, 'head_sha')[:10]} as its tip")
+
+
+def _gitlab(variables: Mapping[str, str], number: int | None) -> Job:
+    api = Api(variables["CI_API_V4_URL"], variables.get("GITLAB_TOKEN", "").strip())
+    project = variables["CI_MERGE_REQUEST_PROJECT_ID"]
+    request = f"/projects/{project}/merge_requests/{number or variables['CI_MERGE_REQUEST_IID']}"
+
+    def find_thread() -> Thread:
+        if not api.token:
+            raise ServiceError("GITLAB_TOKEN is not set")
+        return Thread(api, request, "sha", f"{request}/notes", ("PUT", f"{request}/notes"), "author")
+
+    return Job(
+        # The first is set only where the second is a merge of it.
+        variables.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") or variables.get("CI_COMMIT_SHA", ""),
+        _integer(variables.get("CI_PIPELINE_ID", "")),
+        find_thread,
+        is_cancelled=variables.get("CI_JOB_STATUS") == "canceled",  # its after_script runs even so
+    )
+
+
+def _integer(text: str) -> int:
+    return int(text[:20]) if text.isdecimal() else 0
