@@ -25,7 +25,7 @@ def tally(name, group, launches, microseconds, device=GPU, code="c0de"):
 
 
 def document(*tallies, status=0):
-    return make_document([Journal(incomplete=False, tallies=list(tallies))], Ending(status, "", ""), "app")
+    return make_document([Journal(incomplete=False, tallies=list(tallies))], Ending(status, "", ""), {})
 
 
 def side(*kernels):

@@ -59,7 +59,22 @@ def test_the_budget_stops_a_process_without_blaming_its_benchmark(track):
 def test_a_slowdown_that_the_budget_left_undecided_is_no_pass(track):
     sides = fake("base", {"a": [100, 30]}), fake("new", {"a": [90, 300]})
     outcome = track("ab", *sides, "--max-runs=2")
-    assert outcome.status == 0 and outcome.out.splitlines()[-1].startswith("UNDECIDED")
+    assert outcome.status == 3 and outcome.out.splitlines()[-1].startswith("UNSETTLED")
+    assert 'failures="1"' in track("ab", *sides, "--max-runs=2", "--format=junit").out
+    assert track("ab", *sides, "--max-runs=2", "--accept=a").status == 0
+    assert track("ab", *sides, "--max-runs=2", "--bisect").status == 125
+
+
+@pytest.mark.parametrize("role", ["kernel", "ceiling"])
+def test_a_row_that_vanishes_fails_until_that_is_accepted(track, role):
+    base = fake("base", {"a": 100, "b": 100}, facts={"b": {"role": role}})
+    new = fake("new", {"a": 100}, facts={})
+    outcome = track("ab", base, new)
+    assert outcome.status == 1 and "FAIL: 1 row is missing" in outcome.out
+    outcome = track("ab", base, new, "--accept=^b$")
+    assert outcome.status == 0 and "PASS: no regression found; 1 removal accepted" in outcome.out
+    Path("clbench-track.toml").write_text('ignore = ["b"]')
+    assert track("ab", base, new).status == 0
 
 
 def test_revisions_are_built_apart_from_the_working_tree(track, project):
@@ -130,8 +145,8 @@ def test_bad_usage(track):
     [
         ({"a": "wrong"}, [], 125),
         ({"b": 1}, [], 125),
-        ({"a": 104}, [], 0),
-        ({"a": 104}, ["--strict"], 125),
+        ({"a": 100}, [], 0),
+        ({"a": 104}, [], 125),
         ({"a": 100}, ["--device=cpu"], 128),
         ({"a": 100}, ["--threshold=x"], 128),
     ],

@@ -33,10 +33,17 @@ def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_
 
 def test_a_short_budget_goes_to_rows_that_look_slower_or_are_near_a_verdict():
     played, section = simulate({"near": [100, 97, 103], "slower": [150, 150, 90]} | WILD, budget=30)
-    assert [len(names) for names in played[:2]] == [10, 10]
-    assert {"near", "slower"} <= set(played[2]) and len(played[2]) < 5
+    assert len(played[0]) == 10 and all("slower" in names for names in played[:3])
+    assert sum("near" in names for names in played) > sum("wild0" in names for names in played)
     assert sum(map(len, played)) <= 30
-    assert "Stopped at --budget=30s" in section.notes[-1]
+    verdicts = {row.name: row.verdict for row in section.judgements}
+    assert verdicts["slower"] == "slower" and verdicts["wild0"] == "inconclusive"
+
+
+def test_the_last_rounds_go_to_a_row_that_looks_clearly_slower():
+    played, section = simulate({"slow": [125, 112, 120]} | {f"same{i}": [100] for i in range(19)}, budget=30)
+    assert played[1:3] == [["slow"]] * 2
+    assert (section.judgements[0].name, section.judgements[0].verdict) == ("slow", "slower")
 
 
 def test_rows_that_are_out_of_reach_take_turns():
@@ -47,7 +54,7 @@ def test_rows_that_are_out_of_reach_take_turns():
 
 def test_only_a_short_budget_lets_steady_rows_leave_after_two_rounds():
     for budget, third in ((50, ["slow"]), (1000, ["slow", *STEADY])):
-        played, section = simulate(STEADY | {"slow": [120]}, budget)
+        played, section = simulate(STEADY | {"slow": [108]}, budget)
         assert played[2:] == [third]
         assert {row.name: row.verdict for row in section.judgements} == {
             "slow": "slower",

@@ -16,8 +16,8 @@ def side(name, facts, times=(), **context):
     )
 
 
-def timed():
-    return {name for call in calls() for name in call["names"]}
+def timed(outcome):
+    return {row["name"] for row in json.loads(outcome.out)["benchmarks"] if row["measured"]}
 
 
 def verdicts(outcome):
@@ -33,8 +33,7 @@ def test_identical_work_passes_without_a_timed_process(track):
     assert track("ab", base, new, "--bisect").status == 0
     assert track("ab", base, new, "--strict", "--filter=half").status == 3
     assert calls() == []
-    track("ab", base, new, "--all", "--max-runs=1")
-    assert timed() == facts.keys()
+    assert timed(track("ab", base, new, "--all", "--max-runs=1", "--format=json")) == facts.keys()
 
 
 @pytest.mark.parametrize(
@@ -55,14 +54,13 @@ def test_identical_work_passes_without_a_timed_process(track):
 def test_what_is_timed(track, change, context, expected):
     facts = {"a": DEVICE_BOUND, "b": DEVICE_BOUND, "host": HOST_BOUND}
     new = side("new", facts | {"a": DEVICE_BOUND | change}, **context)
-    track("ab", side("base", facts), new, "--max-runs=1")
-    assert timed() == expected
+    assert timed(track("ab", side("base", facts), new, "--max-runs=1", "--format=json")) == expected
 
 
 def test_what_neither_side_vouches_for_is_timed(track):
     facts = {"opaque": {}, "host": HOST_BOUND, "a": DEVICE_BOUND}
-    track("ab", side("base", facts, host_id=""), side("new", facts, host_id=""), "--max-runs=1")
-    assert timed() == {"opaque", "host"}
+    sides = side("base", facts, host_id=""), side("new", facts, host_id="")
+    assert timed(track("ab", *sides, "--max-runs=1", "--format=json")) == {"opaque", "host"}
 
 
 @pytest.mark.parametrize("plan", [{}, {"facts": {}, "dies_describing": True}])
@@ -98,8 +96,9 @@ def test_renamed_rows_are_skipped_or_timed_under_each_sides_own_name(track):
 
 def test_identical_work_still_runs_where_the_gate_asks_for_more_than_its_time(track):
     base = side("base", {"a": DEVICE_BOUND | {"verified": True, "memory": 100}})
-    new = side("new", {"a": DEVICE_BOUND | {"verified": False, "memory": 200}}, host_id="other")
+    unchecked = side("unchecked", {"a": DEVICE_BOUND | {"verified": False}}, host_id="other")
+    assert (track("ab", base, unchecked).status, len(calls())) == (1, 2)
+    new = side("new", {"a": DEVICE_BOUND | {"verified": True, "memory": 200}}, host_id="other")
     assert track("ab", base, new).status == 0
-    assert (track("ab", base, new, "--fail-on=unverified").status, len(calls())) == (1, 2)
     Path("clbench-track.toml").write_text('[counters]\nmemory = { better = "lower", threshold = 1 }\n')
     assert track("ab", base, new).status == 1

@@ -3,7 +3,9 @@
 import pytest
 from track_samples import entry, run_of
 
-from clbench_track.experiment import Aspect, differences, differences_for_row, identity, with_models
+from clbench_track.config import Config
+from clbench_track.experiment import Aspect, differences, differences_for_row, identity
+from clbench_track.identify import identify
 
 RELEASED = {"clbench_format": "1", "device": "GPU", "cache": "cold", "clblast_params": "MWG=32"}
 CURRENT = RELEASED | {"family_flags": "clblast_params radius", "params": "", "timing.iterations": ""}
@@ -79,4 +81,8 @@ def test_what_is_one_model(key, first, second, same):
 
 def test_a_configuration_joins_names_and_says_which_key_holds_one():
     runs = [run({"chip": name}) for name in ("old", "new", "other")]
-    assert [r.model for r in with_models(runs, {"old": "new"}, ["chip"])] == ["new", "new", "other"]
+    assert [r.model for r in identify(runs, Config(devices={"old": "new"}, device_keys=("chip",)))] == [
+        "new",
+        "new",
+        "other",
+    ]

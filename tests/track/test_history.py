@@ -151,6 +151,7 @@ def test_without_commits_dates_give_the_order_and_then_names(track, dated):
         {"device": "B"},
         {"GPU architecture": "HOPPER90"},
         {"num_cpus": 64},
+        {"command_id": "1"},
         {"cache": "warm"},
         {"flush_size": "1"},
         {"params": "a.cl:TILE=8"},
@@ -161,7 +162,11 @@ def test_without_commits_dates_give_the_order_and_then_names(track, dated):
 )
 def test_other_devices_and_settings_are_not_steps(track, other):
     for index in range(12):
-        write(f"r/{index}.json", [entry("a", 100 if index < 6 else 10)], **(other if index >= 6 else {}))
+        write(
+            f"r/{index}.json",
+            [entry("a", 100 if index < 6 else 10)],
+            **{"num_cpus": 4} | (other if index >= 6 else {}),
+        )
     assert steps(track("history", "r", "--format=json")) == []
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from track_samples import JITTER, entry, failed, skipped, write, write_side
+from track_samples import JITTER, OWN, entry, failed, skipped, write, write_side
 
 
 def write_runs(folder, *rows, **context):
     """A row is an entry, or a name and its time in each process."""
     for index, jitter in enumerate(JITTER):
         own = [r if isinstance(r, dict) else entry(r[0], r[1][index] * jitter) for r in rows]
-        write(f"{folder}/{index}.json", own, **context)
+        write(f"{folder}/{index}.json", own, **OWN, **context)
     return folder
 
 
@@ -34,7 +34,7 @@ CASES = {
     "all zero": ([entry("a", 0)], [entry("a", 0)], {}, "nothing was measured", None),
     "none in both": ([failed("a")], [A], {}, "nothing was measured", None),
     "unverified": ([A], [A], {"verified": "false"}, "NEW ran without verification", "unverified"),
-    "wrong ceiling": ([A, PEAK], [A, failed("Peak/copy")], {}, "1 ceiling failed", "wrong"),
+    "lost ceiling": ([A, PEAK], [A, skipped("Peak/copy")], {}, "1 ceiling failed", None),
     "vanished": ([A, ("b", STEADY)], [A], {}, "1 row is missing", "missing"),
     "suspect": (
         [("a", SHAKY)],
@@ -99,9 +99,7 @@ def test_fail_on_reaches_ignored_rows_unchecked_rows_and_lost_devices(track):
     new = write_runs("new", entry("a", role="kernel", verified=False), failed("b"))
     assert track("compare", base, new, "--config=gate.toml", "--strict").status == 0
     outcome = track("compare", base, new, "--config=gate.toml", "--fail-on=wrong,unverified")
-    assert (
-        outcome.status == 1 and "FAIL: 1 row is unverified; 1 row is wrong, though not gated" in outcome.out
-    )
+    assert outcome.status == 1 and "FAIL: 1 row is unverified; 1 row is wrong, though ignored" in outcome.out
     assert "cannot tell" in track("compare", base, base, "--fail-on=unverified").out
 
     for device in "AB":
@@ -112,7 +110,7 @@ def test_fail_on_reaches_ignored_rows_unchecked_rows_and_lost_devices(track):
     ]
 
 
-def test_accept_excuses_a_slowdown_and_nothing_else(track):
+def test_accept_excuses_a_slowdown_or_a_removal_and_nothing_else(track):
     base = write_side("base", {"a/manual_time": 100, "b": 100})
     new = write_side("new", {"a/manual_time": 200, "b": 200})
     assert "FAIL: 1 regression; 1 slowdown accepted" in track("compare", base, new, "--accept=^a$").out
@@ -120,9 +118,28 @@ def test_accept_excuses_a_slowdown_and_nothing_else(track):
     assert outcome.status == 0 and "not gated: accepted by --accept" in outcome.out
     assert "no row matches typo" in outcome.out
     assert track("compare", base, write_runs("broken", failed("b")), "--accept=.").status == 1
-    assert (
-        track("compare", base, write_side("less", {"b": 100}), "--accept=.", "--fail-on=missing").status == 1
-    )
+    less = write_side("less", {"b": 100})
+    statuses = [track("compare", base, less, f"--accept={own}", "--fail-on=missing").status for own in "ab"]
+    assert statuses == [0, 1]
+
+
+@pytest.mark.parametrize("role", ["kernel", "library", "ceiling"])
+@pytest.mark.parametrize("fault", [{"verified": False}, {"error_occurred": True}], ids=["unchecked", "wrong"])
+def test_a_wrong_result_or_a_dropped_check_fails_in_any_row_that_is_not_ignored(track, role, fault):
+    row = entry("b", role=role, verified=True)
+    base, new = write_runs("base", A, row), write_runs("new", A, row | fault)
+    assert [track("compare", base, new, *flags).status for flags in ([], ["--accept=."])] == [1, 1]
+    assert track("compare", new, base).status == 0
+    Path("clbench-track.toml").write_text('ignore = ["b"]')
+    assert track("compare", base, new).status == 0
+
+
+def test_compare_finds_the_configuration_in_a_folder_above(track, tmp_path, monkeypatch):
+    sides = write_side(tmp_path / "base", {"a": 100}), write_side(tmp_path / "new", {"a": 104})
+    assert track("compare", *sides).status == 0
+    Path("clbench-track.toml").write_text("threshold = 1")
+    monkeypatch.chdir("base")
+    assert track("compare", *sides).status == 1
 
 
 def commit(message):

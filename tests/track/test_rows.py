@@ -1,12 +1,13 @@
-"""A row says what it is; where its file does not, the upgrade says it."""
+"""A row says what it is; where its file does not, the reader says it."""
 
 import re
 from pathlib import Path
 
 import pytest
-from track_samples import compare, entry, failed, run_of, write
+from track_samples import OWN, compare, entry, failed, run_of, write
 
-from clbench_track import upgrade
+import clbench_track
+from clbench_track import titles
 from clbench_track.model import Command, Rate, Role, listed_name
 
 KERNEL = {"name": "blur", "count": 2, "global": [64, 8], "local": [8, 8], "code": "ab", "registers": 30}
@@ -80,14 +81,13 @@ def test_many_launches_are_told_from_transfers(upload_ns, transfers):
 )
 @pytest.mark.parametrize("make", [entry, failed])
 def test_a_row_without_the_keys_is_upgraded(name, expected, make):
-    row = only_row([make(f"{name}/manual_time")])
+    row = only_row([make(f"{name}/manual_time")], **OWN)
     assert {key: getattr(row, key) for key in expected} == expected
 
 
 @pytest.mark.parametrize(
     ("keys", "work"),
     [
-        ({"GB/s": 2.5, "wall_ns": 1}, 250_000),
         ({"items_per_second": 4096 / 50e-6, "cpu_time": 50}, 4096),
         ({"items_per_second": 4096 / 7 / 100e-6}, None),  # counted once, and not for each iteration
         ({"GFLOPS": 2.5}, None),
@@ -96,6 +96,47 @@ def test_a_row_without_the_keys_is_upgraded(name, expected, make):
 def test_work_is_inferred_only_from_a_rate_that_can_be_trusted(keys, work):
     row = only_row([entry("a") | keys])
     assert (row.work, row.work_inferred) == (work, work is not None)
+
+
+def test_the_first_release_counted_every_rate_over_the_real_time():
+    assert only_row([entry("a") | {"GB/s": 2.5, "cpu_time": 1}], **OWN).work == 250_000
+
+
+@pytest.mark.parametrize("context", [{}, OWN | {"family_flags": ""}], ids=["another program", "beside ours"])
+@pytest.mark.parametrize(
+    "name",
+    ["Peak/find/1024", "Dgemm/clblast/row/NN/m:2/n:2/k:2", "LU/scalar_e2e/n:500", "Pipeline/a/upload/n:4"],
+)
+def test_our_families_mean_nothing_in_the_rows_of_another(name, context):
+    row, plain = (only_row([entry(own)], **context) for own in (name, f"X{name.replace('clblast', 'x')}"))
+    assert (row.role, row.transfers, row.launches, row.flops) == (Role.KERNEL, False, 1, None)
+    assert row.axes == plain.axes
+    assert compare(*([run_of([entry(name, time)], **context)] for time in (100, 1000))).exit_status == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "rows"),
+    [
+        ("a/8_median a/8_stddev", ["a/8"]),
+        ("a_mean a_cv", ["a"]),
+        ("a/8_stddev b/real_time_cv", ["a/8", "b/real_time"]),
+        ("a a_mean a_stddev a_std_error a_max", ["a"]),
+        ("a/8 a_BigO a_RMS", ["a/8"]),
+        ("blur blur_cv", ["blur", "blur_cv"]),
+        ("running_mean", ["running_mean"]),
+    ],
+)
+def test_a_deviation_that_only_its_name_marks_is_no_time(names, rows):
+    entries = [{"name": n, "real_time": 3 if n.endswith(("dev", "_error")) else 100} for n in names.split()]
+    found = run_of(entries).rows
+    assert list(found) == rows and not any(row.time_ns == 3 for row in found.values())
+
+
+def test_an_aggregate_is_known_by_its_type_and_a_benchmark_by_its_iterations():
+    assert list(run_of([entry("a"), entry("a_iqr", 3, run_type="aggregate")]).rows) == ["a"]
+    counts = {"a_mean": 5, "a_stddev": 5, "a_large": 70}
+    entries = [{"name": name, "real_time": 1, "iterations": count} for name, count in counts.items()]
+    assert list(run_of(entries).rows) == ["a", "a_large"]
 
 
 def test_in_another_suite_bytes_is_a_counter():
@@ -119,12 +160,12 @@ def test_the_verdict_follows_the_keys_whatever_the_family_is_called(stem, facts,
     assert (result.judgements[0].verdict, result.exit_status) == (verdict, status)
 
 
-def test_only_the_upgrade_knows_the_families():
-    names = [*upgrade.SUMMARIES, "Sgemm", "Peak", "(?i:clblast|cublas|cusolver|[ds]gemm|transpose)"]
-    package = Path(upgrade.__file__).parent
+def test_only_the_migration_and_the_titles_know_the_families():
+    names = [*titles.SUMMARIES, "Sgemm", "Peak", "(?i:clblast|cublas|cusolver|[ds]gemm|transpose)"]
+    package = Path(clbench_track.__file__).parent
     sources = [path for path in package.rglob("*") if path.suffix in (".py", ".js", ".css", ".html")]
-    naming = [path for path in sources if re.search(rf"\b({'|'.join(names)})\b", path.read_text())]
-    assert naming == [package / "upgrade.py"]
+    naming = [path.name for path in sources if re.search(rf"\b({'|'.join(names)})\b", path.read_text())]
+    assert sorted(naming) == ["migrations.py", "titles.py"]
 
 
 def test_a_newer_format_is_refused_by_name(track):

@@ -2,7 +2,19 @@ import math
 import re
 
 import pytest
-from track_samples import JITTER, by_name, compare, entry, failed, repeated, run_of, side, skipped, verdicts
+from track_samples import (
+    JITTER,
+    OWN,
+    by_name,
+    compare,
+    entry,
+    failed,
+    repeated,
+    run_of,
+    side,
+    skipped,
+    verdicts,
+)
 
 from clbench_track.compare.comparison import compare_pools
 from clbench_track.compare.judge import unmeasured
@@ -126,14 +138,14 @@ def test_rounds_in_lock_step_are_paired_by_their_marks():
     ],
 )
 def test_what_differs_between_hosts_is_allowed_for(key, name, time, verdict):
-    result = compare(side({name: 100}, **{key: "1"}), side({name: time}, **{key: "2"}))
+    result = compare(side({name: 100}, **OWN, **{key: "1"}), side({name: time}, **OWN, **{key: "2"}))
     assert verdicts(result) == {name: verdict} and "different cards or hosts" in notes(result)
 
 
 @pytest.mark.parametrize(("ceiling", "verdict"), [(100, "slower"), (140, "inconclusive")])
 def test_the_transfer_ceilings_show_how_far_two_hosts_differ(ceiling, verdict):
-    base = side({"Pipeline/a": 100, "Peak/upload/pinned": 100}, device_id="1")
-    new = side({"Pipeline/a": 160, "Peak/upload/pinned": ceiling}, device_id="2")
+    base = side({"Pipeline/a": 100, "Peak/upload/pinned": 100}, device_id="1", **OWN)
+    new = side({"Pipeline/a": 160, "Peak/upload/pinned": ceiling}, device_id="2", **OWN)
     assert verdicts(compare(base, new))["Pipeline/a"] == verdict
 
 
@@ -205,7 +217,7 @@ def test_a_shift_in_launch_overhead_between_recordings_is_allowed_for(time, inte
     ],
 )
 def test_one_run_of_a_transfer_may_be_steady_and_still_drift(name, scale, verdict):
-    base, new = ([run_of([entry(name, time, noise_percent=1)])] for time in (1000, 1000 * scale))
+    base, new = ([run_of([entry(name, time, noise_percent=1)], **OWN)] for time in (1000, 1000 * scale))
     assert verdicts(compare(base, new)) == {name: verdict}
 
 
@@ -246,9 +258,9 @@ def test_a_failure_in_one_process_of_many_fails_the_gate():
     assert verdicts(compare(side({"a": 100}), [*side({"a": 50}), run_of([failed("a")])])) == {"a": "failed"}
 
 
-def test_ceilings_report_drift_and_never_fail():
-    new = [*side({"Peak/copy": 200, "a": 100}), run_of([failed("Peak/fp64")])]
-    result = compare(side({"Peak/copy": 100, "Peak/launch": 5, "a": 100}), new)
+def test_the_times_of_ceilings_report_drift_and_never_fail():
+    new = side({"Peak/copy": 200, "a": 100}, **OWN)
+    result = compare(side({"Peak/copy": 100, "Peak/launch": 5, "a": 100}, **OWN), new)
     assert (verdicts(result)["Peak/copy"], result.exit_status) == ("slower", 0)
     assert "the machine has drifted (Peak/copy +100.0%)" in notes(result)
 
@@ -274,7 +286,7 @@ def test_strict(new, status):
 def test_what_differs_is_named_beside_the_right_rows():
     def runs(digest, **settings):
         rows = [entry(f"T/{name}", kernels=f"t/{name}.cl") for name in ("tiled", "naive", "clblast")]
-        return [run_of(rows, **{"kernel.t/tiled.cl": digest, "kernel.t/naive.cl": "0"}, **settings)]
+        return [run_of(rows, **{"kernel.t/tiled.cl": digest, "kernel.t/naive.cl": "0"}, **OWN, **settings)]
 
     rows = by_name(compare(runs("1", clblast_params="MWG=32"), runs("2", clblast_params="MWG=64")))
     assert rows["T/tiled"].differences == ("kernel source (t/tiled.cl)",)
@@ -312,7 +324,7 @@ def test_each_device_meets_its_own_model():
 @pytest.mark.parametrize("key", ["cache", "build_options", "driver", "clblast_params", "kernel.a.cl"])
 def test_runs_that_disagree_are_never_pooled(key):
     with pytest.raises(TrackError, match="BASE mixes runs that cannot be pooled"):
-        compare(side({"a": 1}, **{key: "x"}) + side({"a": 1}, **{key: "y"}), side({"a": 1}))
+        compare([*side({"a": 1}, **OWN, **{key: "x"}), *side({"a": 1}, **OWN, **{key: "y"})], side({"a": 1}))
 
 
 def test_cold_meets_cold_and_warm_meets_warm():

@@ -8,6 +8,7 @@ from clbench_track.compare.policy import Policy
 from clbench_track.read import to_run
 from clbench_track.read.document import Document
 
+OWN = {"clbench_format": "1"}  # the first release, in which a name said what a row is
 JITTER = (1.0, 1.002, 0.998, 1.001, 0.999, 1.0)
 
 

@@ -25,8 +25,8 @@ def facts(name):
 def result(name, values, stage):
     behaviour = SUITE["rows"][name][str(values.get("k.cl", {}).get("X", 1))]
     behaviour = behaviour[stage] if isinstance(behaviour, list) else behaviour
-    if behaviour == "crash":
-        os.kill(os.getpid(), signal.SIGKILL)
+    if behaviour == "crash" or str(behaviour).startswith("SIG"):
+        os.kill(os.getpid(), getattr(signal, behaviour, signal.SIGSEGV))
     if behaviour == "hang":
         signal.pause()
     if behaviour == "interrupt":

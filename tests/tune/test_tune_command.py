@@ -1,9 +1,13 @@
 """`tune` on a suite whose times are made up, so that every outcome is known."""
 
+import errno
 import json
+import os
 from pathlib import Path
 
 import pytest
+
+from clbench_track.tune import attempts
 
 ROW = "Sum/float/8"
 
@@ -30,7 +34,7 @@ def test_the_fastest_that_is_right_everywhere_wins_and_faults_are_survived_and_n
         "refused 1 candidate, most often: X must be even",
         "2 candidates failed",
         "1 candidate crashed, such as k.cl:X=5",
-        "1 candidate hung",
+        "1 candidate went untested",
         "--params=tuned.json",
     ):
         assert words in done.out
@@ -83,6 +87,47 @@ def test_other_rows_and_models_are_kept_and_values_that_lose_are_removed(tune):
     assert written() == written(model="Other") == {"Sum/double/8": 2}
 
 
+@pytest.mark.parametrize("fate", ["SIGTERM", "SIGKILL", "SIGXCPU", "hang", [50, "SIGTERM", 50]])
+def test_a_signal_or_a_short_timeout_is_not_held_against_a_candidate(tune, fate):
+    done = tune({ROW: {1: 100, 2: fate}}, "--timeout=1")
+    assert "1 candidate went untested" in done.out and "would go on from here" in done.out
+    tune({ROW: {1: 100, 2: 50}})
+    assert written() == {ROW: 2}
+
+
+def test_a_candidate_that_outlasts_all_patience_has_hung(tune, monkeypatch):
+    monkeypatch.setattr(attempts, "_SECONDS_TO_TIME", 0.5)
+    assert "1 candidate hung" in tune({ROW: {1: 100, 2: "hang"}}).out
+    tune({ROW: {1: 100, 2: 50}})
+    assert timed_values() <= {1}
+
+
+@pytest.mark.parametrize("fate", ["SIGTERM", "hang", "crash", "refuse"])
+def test_values_that_could_not_be_timed_are_kept_and_tried_again(tune, fate):
+    tune({ROW: {1: 100, 2: 50}})
+    done = tune({ROW: {1: 100, 2: fate}}, "--restart", "--timeout=1")
+    assert written() == {ROW: 2} and f"keeps the values of {ROW}, which could not be timed" in done.out
+    assert "Wrote 1 row" in tune({ROW: {1: 100, 2: 50}}).out
+
+
+def test_values_that_give_wrong_results_are_removed(tune):
+    tune({ROW: {1: 100, 2: 50}})
+    done = tune({ROW: {1: 100, 2: "wrong"}}, "--restart")
+    assert written() == {} and "its values give wrong results" in done.out
+
+
+def test_a_full_disk_stops_the_tuning_and_blames_no_candidate(tune, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "posix_fallocate", full)
+        done = tune({ROW: {1: 100, 2: "crash"}})
+    assert done.status == 2 and "the compiler has no room in" in done.err
+    tune({ROW: {1: 100, 2: 50}})
+    assert written() == {ROW: 2}
+
+
 def test_the_budget_ends_a_search_and_says_so(tune):
     Path("cards").mkdir()
     done = tune({ROW: {1: "hang", 2: 50}}, "--budget=0.5", "-o", "cards")
@@ -101,7 +146,7 @@ def test_a_default_that_is_wrong_is_a_failure(tune):
     ("text", "cause"),
     [
         ('{"benchmarks": []}', "not a file of tuned values"),
-        ("{", "not JSON"),
+        ("{", "not valid JSON"),
         ('{"clbench_params": 2}', "format 2"),
         ('{"clbench_params": 1, "models": {"Card": {"a": {"values": {"k.cl": {"X": "4"}}}}}}', "damaged"),
     ],

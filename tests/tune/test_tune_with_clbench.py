@@ -118,7 +118,7 @@ def test_values_for_an_edited_kernel_are_doubtful_and_for_a_lost_tunable_unused(
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not valid JSON"),
+        ("", "not JSON"),
         ("[]", 'no "clbench_params"'),
         ('{"clbench_params": 2}', "its format is 2"),
         ('{"clbench_params": 1, "models": []}', '"models" must be a JSON object'),

@@ -8,8 +8,8 @@ from clbench_track.report.best import fastest
 from clbench_track.report.devices import Device
 from clbench_track.report.families import sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
+from clbench_track.titles import title_of
 from clbench_track.units import format_number, format_rate, format_time
-from clbench_track.upgrade import title_of
 
 _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
 

@@ -28,6 +28,7 @@ _KEYS = (
     "ignore",
     "devices",
     "device_keys",
+    "commit_key",
     "renames",
     "counters",
 )
@@ -55,6 +56,7 @@ class Config:
     ignore: tuple[re.Pattern[str], ...] = ()
     devices: Mapping[str, str] = field(default_factory=dict)  # the model of each name
     device_keys: tuple[str, ...] = ()  # the context keys that name the device
+    commit_key: str = ""  # the one that holds the commit
     renames: Renames = field(default_factory=Renames)
     counters: tuple[CounterGate, ...] = ()
 
@@ -135,6 +137,7 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         ignore=tuple(map(parse_pattern, get("ignore", list, "a list of patterns"))),
         devices=_models(get("devices", dict, 'a table of "model" = ["other name", …]')),
         device_keys=_names("device_keys", table.get("device_keys", [])),
+        commit_key=get("commit_key", str, "the name of a key of the context"),
         renames=_renames(get("renames", dict, 'a table of "old name" = "new name"')),
         counters=tuple(_counter(*item) for item in get("counters", dict, "a table of counters").items()),
     )

@@ -7,13 +7,12 @@ that is named here, and by nothing else.
 import math
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from enum import Flag, auto
 from functools import lru_cache
 from statistics import median
 
-from clbench_track.model import Role, Row, Run, listed_name, short_name
-from clbench_track.upgrade import LIBRARY_FLAGS, TITLES, model_of
+from clbench_track.model import Role, Row, Run, listed_name, model_of, short_name
+from clbench_track.titles import LIBRARY_FLAGS, TITLES
 
 Identity = tuple[tuple[str, str], ...]
 
@@ -33,10 +32,11 @@ class Aspect(Flag):
     OTHER = auto()  # chiefly a suite's own keys. Any may change with each run, so none keeps runs apart
 
     EXPERIMENT = MODEL | SETTINGS
-    POOL = EXPERIMENT | DRIVER | KERNELS  # processes that are samples of one time
+    MACHINE = MODEL | PROCESSOR  # what two runs must share for one to be gated against the other
+    POOL = EXPERIMENT | MACHINE | DRIVER | KERNELS  # processes that are samples of one time
     SOFTWARE = DRIVER | BUILD  # what an upgrade of the machine changes
     POINT = POOL | SOFTWARE | COMMIT  # processes that take one place in a history
-    SERIES = EXPERIMENT | LABEL | PROCESSOR  # points between which a change of time is news
+    SERIES = EXPERIMENT | MACHINE | LABEL  # points between which a change of time is news
     CODE = SETTINGS | KERNELS | COMMIT  # what two cards must have run for their times to be compared
     FOLDER = POINT | SERIES | CARD | TIMING | CHECKING  # runs that `record` files together
     CAUSES = SETTINGS | DRIVER | KERNELS | PROCESSOR | BUILD | TIMING | OTHER  # what may explain a change
@@ -58,6 +58,7 @@ _KEYS = {
     _TUNED: (Aspect.SETTINGS, "tuned values"),
     "timing.settle": (Aspect.SETTINGS, "settling"),  # a device that has throttled is slower
     "source": (Aspect.SETTINGS, "source"),
+    "command_id": (Aspect.SETTINGS, "command"),
     "commit": (Aspect.COMMIT, "commit"),
     "build_id": (Aspect.COMMIT, "executable"),
     "device_id": (Aspect.CARD, "card"),
@@ -74,7 +75,7 @@ _KEYS = {
 # Keys that say when and where a run was made, or what it found.
 _INCIDENTAL = re.compile(
     r"ceiling.*|clbench_format|json_schema_version|family_flags|board|device_type|lock_step"
-    r"|host_name|executable|load_avg|mhz_per_cpu"
+    r"|host_name|executable|program|load_avg|mhz_per_cpu|git.*|out(put)?[ _.-]?file"
     r"|(.*[ _.-])?(date|time|timestamp|id|uuid|pid|commit|sha|hash|branch|git)([ _.-].*)?",
     re.IGNORECASE,
 )
@@ -88,19 +89,10 @@ def identity(run: Run, aspects: Aspect) -> Identity:
     return tuple(sorted((key, run.context[key]) for key in _keys(run, aspects) if run.context[key]))
 
 
-def with_models(runs: Sequence[Run], models: Mapping[str, str], keys: Sequence[str] = ()) -> list[Run]:
-    """Applies a configuration: the model of each device name, and the context keys that name a device."""
-    known = {model_of(name): model_of(model) for name, model in models.items()}
-
-    def configured(run: Run) -> Run:
-        context = dict(run.context)
-        if device := ", ".join(filter(None, map(context.get, keys))):
-            context |= {"device": device, "board": "", "model": model_of(device)}
-        names = (model_of(context.get(key, "")) for key in ("model", "board", "device"))
-        context |= next(({"model": known[name]} for name in names if name in known), {})
-        return replace(run, context=context)
-
-    return list(map(configured, runs))
+def machine_title(run: Run) -> str:
+    """Its device or, where it names none, its processor."""
+    facts = (f"{_kind(key)[2]} {_shown(key, value)}" for key, value in identity(run, Aspect.PROCESSOR))
+    return run.device or ", ".join(facts)
 
 
 def what_tells_apart(runs: Sequence[Run]) -> list[str]:
@@ -119,7 +111,7 @@ def _particulars(runs: Sequence[Run], aspects: Aspect) -> list[str]:
     for key in {key: None for run in runs for key in _keys(run, aspects) if not key.startswith(_TUNED)}:
         values = [_shown(key, run.context.get(key, "")) for run in runs]
         for title, value in zip(titles, _abridged(values) if len(set(values)) > 1 else (), strict=False):
-            title += [f"{key}: {value}"] if value else []
+            title += [f"{key.removesuffix('_id')}: {value}"] if value else []
     return [", ".join(title) for title in titles]
 
 

@@ -1,10 +1,12 @@
 """What a result file says, whatever its format or age."""
 
+import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +80,7 @@ class Row:
     iterations: float | None = None  # the timed runs of one repetition
     quantiles_ns: tuple[float, ...] = ()  # of those runs: the least, the quartiles and the most
 
-    # What it is. `upgrade` supplies these where the file does not.
+    # What it is. The reader supplies these where the file does not.
     family: str = ""
     variant: str = ""
     axes: Axes = field(default_factory=dict)
@@ -189,6 +191,19 @@ def numbered_name(name: str, number: int) -> str:
 def listed_name(name: str) -> str:
     """Undoes `numbered_name`: the name that the program lists, and that its filter matches."""
     return re.sub(r" #[0-9]+\Z", "", name)
+
+
+def model_of(device: str) -> str:
+    """A device's name without the parts that a software update changes."""
+    # Mesa: "AMD Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0-40-generic)", or "(LLVM 15…)".
+    name = re.sub(r" \([^()]*\b(LLVM|DRM) [0-9][^()]*\)", "", device)
+    return re.sub(r"^pthread-", "cpu-", name).strip()  # PoCL renamed its driver
+
+
+@cache
+def command_hash(line: str) -> str:
+    """It is slow and short, so that guessing at a password in the line is dear, and proves little."""
+    return hashlib.pbkdf2_hmac("sha256", line.encode(errors="surrogatepass"), b"clbench", 50_000, 6).hex()
 
 
 def short_commit(commit: str) -> str:

@@ -19,6 +19,7 @@ from clbench_track.ab.trial import Trial, UntestableError
 from clbench_track.compare.accept import from_trailers
 from clbench_track.compare.command import add_gate_arguments, make_policy
 from clbench_track.compare.outcome import Comparison
+from clbench_track.compare.policy import FailOn
 from clbench_track.compare.verdicts import Section, Verdict
 from clbench_track.config import Config, find_config
 from clbench_track.errors import Exit, TrackError
@@ -29,6 +30,7 @@ from clbench_track.render import publish
 from clbench_track.runner.arguments import add_run_arguments, make_application, make_suite
 from clbench_track.runner.build import BuildError, is_executable
 from clbench_track.runner.state import exclusive_builds, exclusive_machine
+from clbench_track.units import count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -92,6 +94,10 @@ def _compare(args: argparse.Namespace) -> Comparison:
     if isinstance(base, Revision) and isinstance(new, Revision) and not args.bisect:
         accepted = from_trailers(new.source.folder, base.source.commit, new.source.commit)
         policy, notes = make_policy(args, config, accepted), behind_warnings(base, new)
+    # Both sides of a suite are asked for the same rows, so one that NEW lacks has been removed.
+    policy = replace(
+        policy, interleaved=True, fail_on=policy.fail_on | ({FailOn.MISSING} if suites else set())
+    )
     _check_outputs(args.keep, args.output)
 
     builds = any(isinstance(side, Revision) for side in (base, new))
@@ -113,7 +119,7 @@ def _compare(args: argparse.Namespace) -> Comparison:
         def from_now() -> Limits:
             return Limits(args.max_runs, args.budget, time.monotonic())
 
-        titles = _title(base, args.base_flag), _title(new, args.new_flag)
+        titles = _title(base, args.base_flag, config), _title(new, args.new_flag, config)
         if applications:
             section = judge(
                 applications, lambda pair: ApplicationTrial(pair, titles, policy, from_now(), args.keep).run()
@@ -134,8 +140,12 @@ def _resolve(args: argparse.Namespace, config: Config) -> tuple[Revision | Path,
     return resolve_sides(args.base, args.new, config)
 
 
-def _title(side: Revision | Path, flags: list[str]) -> str:
-    return f"{side if isinstance(side, Path) else side.title} {shlex.join(flags)}".rstrip()
+def _title(side: Revision | Path, flags: list[str], config: Config) -> str:
+    """An application's arguments may hold secrets, so they are only counted."""
+    own = (
+        f"with {count(len(flags), 'argument')} of its own" if flags and config.command else shlex.join(flags)
+    )
+    return f"{side if isinstance(side, Path) else side.title} {own}".rstrip()
 
 
 def _check_outputs(keep: Path | None, outputs: list[Path]) -> None:
@@ -150,8 +160,7 @@ def _check_outputs(keep: Path | None, outputs: list[Path]) -> None:
 
 
 def _bisect_status(comparison: Comparison) -> Exit:
-    """Bad is slower. A commit whose benchmarks fail has no speed to judge."""
+    """Bad is slower, and good is a pass. Any other commit has no speed to judge, or an undecided one."""
     if any(row.is_regression and row.verdict is Verdict.SLOWER for row in comparison.judgements):
         return Exit.REGRESSION
-    judged = any(row.change is not None or not row.measured for row in comparison.judgements)
-    return Exit.OK if judged and comparison.exit_status is Exit.OK else Exit.UNTESTABLE
+    return Exit.OK if comparison.outcome == "PASS" else Exit.UNTESTABLE

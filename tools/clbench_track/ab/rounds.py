@@ -59,7 +59,7 @@ def run_rounds(
     rounds: list[Round] = []
     settled = dict(known)
     pending, playing, risk, next_look = set(names), set(names), policy.risk, FIRST_LOOK
-    pace, failing, limit = Pace(), False, ""
+    rough_pace, failing, limit = Pace(), False, ""
 
     while playing:
         began = clock()
@@ -74,13 +74,15 @@ def run_rounds(
             break
 
         # The first round says little of the next, since it has compiled kernels and measured ceilings.
-        if len(rounds) > 1:
-            pace.learn(rounds[-1][1], playing, clock() - began)
+        rough_pace.learn(rounds[-1][1], playing, clock() - began)
+        pace = rough_pace if len(rounds) > 1 else Pace()
         left = limits.deadline - clock()
         # A round that would not fit brings the look forward: it may fit without the rows that are decided.
         is_look = len(rounds) >= next_look or 0 < left < pace.seconds(pending)
         if is_look or len(rounds) > FIRST_LOOK or 0 < left < _AMPLE_ROUNDS * pace.seconds(pending):
             section = judge_rounds(rounds, titles, replace(policy, risk=risk * _SHARE), settled)
+            # Rows that have waited since the first round keep their place: one process shows no scatter.
+            waiting = pending & _timed_once(section) if len(rounds) > 1 and not failing else set()
             if is_look:
                 risk, next_look = risk * (1 - _SHARE), math.ceil(len(rounds) * _GROWTH)
                 settled |= section.decided()
@@ -91,9 +93,19 @@ def run_rounds(
                 pending &= {
                     listed_name(row.benchmark) for row in section.judgements if row.name not in settled
                 }
+            settled = {
+                name: row for name, row in settled.items() if listed_name(row.benchmark) not in waiting
+            }
+            pending |= waiting
             playing = choose(section, pending, pace, limits.deadline - clock())
         else:
             playing = set(pending) if left > 0 else set()
+        if 0 < left < _AMPLE_ROUNDS * rough_pace.seconds(pending):
+            # The last rounds go to the rows that look clearly slower, since the outcome hangs on them.
+            section = judge_rounds(rounds, titles, replace(policy, risk=risk * _SHARE), settled)
+            slow = (row for row in section.judgements if row.is_suspect or row.is_regression)
+            urgent = pending & {listed_name(row.benchmark) for row in slow}
+            playing = choose(section, urgent, pace, left) or playing
 
     if pending and not limit:
         limit = f"--budget={limits.seconds:g}s"
@@ -114,6 +126,10 @@ def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set
         and not young.is_ceiling
         and young.name not in known
     }
+
+
+def _timed_once(section: Section) -> set[str]:
+    return {listed_name(row.name) for row in section.judgements if len(row.new_times_ns) == 1}
 
 
 def _suspects(section: Section) -> set[str]:

@@ -47,7 +47,8 @@ class Trial:
             if not self.time_all:
                 same = unchanged.unchanged_rows(described[0], described[1], self.policy.config)
         settled = {name: unmeasured(name, unchanged.REASON, self.policy) for name in same}
-        if FailOn.UNVERIFIED not in self.policy.fail_on:  # whether a row is checked shows only when it runs
+        # Whether a row is checked, and passes, is up to the host's code, and shows only when it runs.
+        if described and unchanged.same_host(*described) and FailOn.UNVERIFIED not in self.policy.fail_on:
             names -= set(map(listed_name, same))
 
         if described and all(_is_skipped(name, described) for name in names):

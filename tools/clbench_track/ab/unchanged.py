@@ -12,7 +12,6 @@ _CONDITIONS = Aspect.EXPERIMENT | Aspect.DRIVER | Aspect.CARD | Aspect.TIMING | 
 
 def unchanged_rows(base: Run, new: Run, config: Config) -> set[str]:
     """Takes the two descriptions, and gives names as NEW has them."""
-    same_host = bool(base.context.get("host_id")) and base.context["host_id"] == new.context.get("host_id")
     renamed = config.renames.between(base.rows, new.rows)
     same = set()
     for old in base.rows.values():
@@ -21,12 +20,19 @@ def unchanged_rows(base: Run, new: Run, config: Config) -> set[str]:
             continue
         # A counter that is gated may come from the host's code.
         needs_host = old.host_dependent or young.host_dependent or bool(config.counters)
-        if (same_host or not needs_host) and not differences_for_row(young.name, [base], [new], _CONDITIONS):
+        if needs_host and not same_host(base, new):
+            continue
+        if not differences_for_row(young.name, [base], [new], _CONDITIONS):
             same.add(young.name)
     # A filter cannot select one namesake without the others.
     every = {*new.rows, *(renamed.get(name, name) for name in base.rows)}
     timed = set(map(listed_name, every - same))
     return {name for name in same if listed_name(name) not in timed}
+
+
+def same_host(base: Run, new: Run) -> bool:
+    """Whether the two programs are the same, but for their kernels."""
+    return bool(base.context.get("host_id")) and base.context["host_id"] == new.context.get("host_id")
 
 
 def _same_work(old: Row, new: Row) -> bool:

@@ -9,9 +9,9 @@ from clbench_track import options
 from clbench_track.compare.accept import Acceptance, between_runs, parse_acceptance
 from clbench_track.compare.comparison import compare_runs
 from clbench_track.compare.policy import FailOn, Policy
-from clbench_track.config import Config, load_config
+from clbench_track.config import Config, find_config
 from clbench_track.errors import TrackError
-from clbench_track.experiment import with_models
+from clbench_track.identify import identify_sides
 from clbench_track.read import read_runs
 from clbench_track.render import FORMATS, publish
 
@@ -25,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--filter", metavar="REGEX", type=options.name_filter, help="compare only these names"
     )
     parser.add_argument(
-        "--config", metavar="FILE", type=Path, help="TOML: thresholds, ignores, renames, counters"
+        "--config",
+        metavar="FILE",
+        type=Path,
+        help="the project's TOML file (the nearest)",
     )
     parser.add_argument(
         "--time", choices=("real", "cpu"), default="real", help="which time to compare (real)"
@@ -54,7 +57,7 @@ def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
         type=_acceptance,
         action="append",
         default=[],
-        help="these rows may be slower this once; so may those in a commit's Accept-Slowdown: trailer",
+        help="these rows may be slower or gone this once, as may those in an Accept-Slowdown: trailer",
     )
     parser.add_argument(
         "--show",
@@ -88,11 +91,9 @@ def make_policy(args: argparse.Namespace, config: Config, accepted: Sequence[Acc
 
 
 def run(args: argparse.Namespace) -> int:
-    config = load_config(args.config)
-    base, new = (
-        with_models(read_runs(path, f"{args.time}_time"), config.devices, config.device_keys)
-        for path in (args.base, args.new)
-    )
+    config = find_config(args.config)
+    base, new = (read_runs(path, f"{args.time}_time") for path in (args.base, args.new))
+    base, new = identify_sides(base, new, config)
     for output in args.output:
         if output.resolve() in {run.path.resolve() for run in base + new}:
             raise TrackError(f"--output would overwrite the results in {output}")

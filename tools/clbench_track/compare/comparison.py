@@ -27,12 +27,13 @@ def compare_runs(
         section = compare_pools(old, young, policy)
         sections.append(replace(section, notes=(*section.notes, *how_to_settle(young, section.judgements))))
 
-    compared = {pool.model for pair in pairs for pool in pair}
+    compared = {pool.machine for pair in pairs for pool in pair}
     gone, come = (
-        sorted({p.device for p in pools if p.model not in compared}) for pools in (base_pools, new_pools)
+        sorted({p.machine_title for p in pools if p.machine not in compared})
+        for pools in (base_pools, new_pools)
     )
     notes = [
-        f"Only {side} has results for {device or 'an unnamed device'}."
+        f"Only {side} has results for {device}."
         for side, devices in (("BASE", gone), ("NEW", come))
         for device in devices
     ]
@@ -56,7 +57,7 @@ def compare_pools(
         tuple(judgements),
         differences(base.runs[0], new.runs[0]),
         tuple(caveats(base, new, judgements, policy)),
-        devices_differ=base.model != new.model,
+        devices_differ=base.machine != new.machine,
     )
 
 

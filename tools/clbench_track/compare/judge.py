@@ -9,7 +9,7 @@ from clbench_track.compare.policy import FailOn, Policy
 from clbench_track.compare.pools import Pool
 from clbench_track.compare.times import judge_times
 from clbench_track.compare.verdicts import Judgement, Verdict
-from clbench_track.model import Row, Status, short_name
+from clbench_track.model import Status, short_name
 from clbench_track.renames import likely_renames
 from clbench_track.units import format_change
 
@@ -24,8 +24,7 @@ def judge(base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement
     rows |= {name: row for name, row in settled.items() if name not in failed}
     rows |= {row.name: row for row in with_totals(rows, base, new, policy)}
     rows |= {row.name: row for row in _probably_renamed(rows)}
-    same_device = base.model == new.model
-    weighed = (_weigh(row, new.rows.get(row.benchmark, []), policy, same_device) for row in rows.values())
+    weighed = (_weigh(row, base, new, policy) for row in rows.values())
     return sorted(weighed, key=_worst_first)
 
 
@@ -65,31 +64,36 @@ def _probably_renamed(rows: Mapping[str, Judgement]) -> Iterator[Judgement]:
         yield replace(rows[old], explanation=(hint,))
 
 
-def _weigh(row: Judgement, new: Sequence[Row], policy: Policy, same_device: bool) -> Judgement:
-    """Applies the exemptions, and --fail-on."""
+def _weigh(row: Judgement, base: Pool, new: Pool, policy: Policy) -> Judgement:
+    """Applies the exemptions, and finds what fails the gate besides the verdict."""
+    old, young = (pool.rows.get(row.benchmark, []) for pool in (base, new))
     names = {row.name, row.benchmark}
-    watched = not row.is_ceiling and not any(map(policy.ignores, names))
-    exemption, accepted_by = row.exemption, row.accepted_by
-    if not watched:
-        exemption = "measures the machine" if row.is_ceiling else "ignored by the configuration"
-    elif not same_device and row.verdict is not Verdict.FAILED:
-        exemption = "the devices differ"
-    elif not exemption and (row.verdict is Verdict.SLOWER or row.is_open):
-        accepted_by = next((a.source for a in policy.accepted if any(map(a.covers, names))), "")
-        exemption = accepted_by and f"accepted by {accepted_by}"
-    if exemption:
-        row = replace(row, exemption=exemption, accepted_by=accepted_by)
-    if not policy.fail_on:
-        return row
+    ignored = any(map(policy.ignores, names))
+    wrong = not row.reading and any(own.status is Status.FAILED for own in young)
+    missing = row.verdict is Verdict.MISSING
+    vanished = missing and bool(row.base_ns) and FailOn.MISSING in policy.fail_on
+    if ignored:
+        row = replace(row, exemption="ignored by the configuration")
+    elif row.is_ceiling and not wrong and not vanished:
+        row = replace(row, exemption="measures the machine")
+    elif base.machine != new.machine and row.verdict is not Verdict.FAILED:
+        row = replace(row, exemption="the devices differ")
+    elif not row.exemption and (row.verdict is Verdict.SLOWER or row.is_open or missing):
+        source = next((each.source for each in policy.accepted if any(map(each.covers, names))), "")
+        row = replace(row, exemption=source and f"accepted by {source}", accepted_by=source)
 
-    unchecked = any(own.verified is False and own.status is Status.OK for own in new)
+    unchecked = any(own.verified is False and own.status is Status.OK for own in young)
     met = {
-        FailOn.MISSING: row.verdict is Verdict.MISSING and not exemption,
-        FailOn.UNVERIFIED: watched and unchecked and not row.reading,
-        FailOn.WRONG: not watched and any(own.status is Status.FAILED for own in new),
+        FailOn.MISSING: missing and not row.exemption,
+        FailOn.UNVERIFIED: unchecked and not ignored and not row.reading,
+        FailOn.WRONG: wrong and ignored,
         FailOn.SUSPECT: row.is_suspect,
     }
-    return replace(row, fails_on=tuple(kind for kind in FailOn if kind in policy.fail_on and met[kind]))
+    # A check that BASE had may not be dropped in silence. Nobody asks for one that a ceiling never had.
+    fail_on = policy.fail_on - ({FailOn.UNVERIFIED} if row.is_ceiling else set())
+    if any(own.verified for own in old):
+        fail_on |= {FailOn.UNVERIFIED}
+    return replace(row, fails_on=tuple(kind for kind in FailOn if kind in fail_on and met[kind]))
 
 
 def _worst_first(row: Judgement) -> tuple[int, bool, float, str]:

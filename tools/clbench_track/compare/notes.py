@@ -18,9 +18,9 @@ _AFFORDABLE_RUNS = 24
 
 
 def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Policy) -> Iterator[str]:
-    if base.model != new.model:
+    if base.machine != new.machine:
         yield (
-            f"Warning: the devices differ ({base.device or 'unnamed'} and {new.device or 'unnamed'})."
+            f"Warning: the devices differ ({base.machine_title} and {new.machine_title})."
             " Times are shown side by side, and do not fail the gate."
         )
     else:

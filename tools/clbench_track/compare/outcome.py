@@ -15,7 +15,7 @@ _MOST_ROWS_NAMED = 3
 _FAILURES = {
     FailOn.MISSING: "missing",
     FailOn.UNVERIFIED: "unverified",
-    FailOn.WRONG: "wrong, though not gated",
+    FailOn.WRONG: "wrong, though ignored",
     FailOn.SUSPECT: "undecided but past twice the threshold",
 }
 
@@ -54,8 +54,10 @@ class Comparison:
                 found.append(f"nothing {'that is gated ' * timed}was measured{where}")
             if not section.new.verified:
                 found.append(f"NEW ran without verification{where}")
-        if wrong := sum(row.is_ceiling and row.verdict is Verdict.FAILED for row in self.judgements):
-            found.append(f"{count(wrong, 'ceiling')} failed")
+        if lost := sum(
+            row.is_ceiling and row.verdict is Verdict.FAILED and not row.fails for row in self.judgements
+        ):
+            found.append(f"{count(lost, 'ceiling')} failed")
         return tuple(dict.fromkeys(found))
 
     @cached_property
@@ -64,8 +66,13 @@ class Comparison:
         if self.lost_a_device or any(row.fails for row in self.judgements):
             return "FAIL"
         if self.doubts or any(row.is_unsettled for row in self.judgements):
-            return "UNSETTLED" if self.policy.strict else "UNDECIDED"
+            unsettled = self.policy.strict or any(map(self.must_settle, self.judgements))
+            return "UNSETTLED" if unsettled else "UNDECIDED"
         return "PASS"
+
+    def must_settle(self, row: Judgement) -> bool:
+        """`ab` may not end well while a row looks clearly slower: it has only run out of time."""
+        return row.is_unsettled if self.policy.strict else self.policy.interleaved and row.is_suspect
 
     @property
     def exit_status(self) -> Exit:
@@ -81,9 +88,9 @@ class Comparison:
             text = "no regression found"
         else:
             text = f"no regression found, but {'; '.join((*self.doubts, *_unsettled(rows)))}"
-        accepted = sum(bool(row.accepted_by) and row.verdict is Verdict.SLOWER for row in rows)
-        if accepted:
-            text += f"; {count(accepted, 'slowdown')} accepted"
+        for verdict, noun in ((Verdict.SLOWER, "slowdown"), (Verdict.MISSING, "removal")):
+            if accepted := sum(bool(row.accepted_by) and row.verdict is verdict for row in rows):
+                text += f"; {count(accepted, noun)} accepted"
         counts = [f"{number} {word}" for word, number in tally(rows).items()]
         return f"{self.outcome}: {text} ({', '.join(counts)})."
 

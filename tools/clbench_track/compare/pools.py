@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clbench_track.errors import TrackError
-from clbench_track.experiment import Aspect, differences, identity
+from clbench_track.experiment import Aspect, Identity, differences, identity, machine_title
 from clbench_track.model import Row, Run
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Runs of the same kernels with the same settings on one device model."""
+    """Runs of the same kernels with the same settings on one kind of machine."""
 
     runs: tuple[Run, ...]
     origin: str  # the path or revision that the user gave
@@ -21,9 +21,13 @@ class Pool:
     def device(self) -> str:
         return self.runs[0].device
 
+    @cached_property
+    def machine(self) -> Identity:
+        return identity(self.runs[0], Aspect.MACHINE)
+
     @property
-    def model(self) -> str:
-        return self.runs[0].model
+    def machine_title(self) -> str:
+        return machine_title(self.runs[0]) or "an unnamed device"
 
     @cached_property
     def rows(self) -> dict[str, list[Row]]:
@@ -68,7 +72,7 @@ def hosts_differ(base: Pool, new: Pool) -> bool:
     for key in ("device_id", "host_name"):
         old, young = ({run.context.get(key, "") for run in pool.runs} - {""} for pool in (base, new))
         if old and young:
-            return base.model == new.model and old != young
+            return base.machine == new.machine and old != young
     return False
 
 
@@ -84,13 +88,13 @@ def make_pools(runs: Sequence[Run], origin: str) -> list[Pool]:
 
 
 def pair_pools(base: list[Pool], new: list[Pool]) -> list[tuple[Pool, Pool]]:
-    """Pairs by device model. With no model in common, a side's only pool meets each of the other's."""
-    shared = sorted({pool.model for pool in base} & {pool.model for pool in new})
+    """Pairs by machine. With none in common, a side's only pool meets each of the other's."""
+    shared = sorted({pool.machine for pool in base} & {pool.machine for pool in new})
     if shared:
-        return [pair for model in shared for pair in _pair_on_device(_on(model, base), _on(model, new))]
+        return [pair for own in shared for pair in _pair_on_device(_on(own, base), _on(own, new))]
     for side in (base, new):
         for pool in side:
-            _require_one(_on(pool.model, side))
+            _require_one(_on(pool.machine, side))
     if len(base) > 1 and len(new) > 1:
         raise TrackError(
             f"nothing in common: BASE has {_devices(base)}, and NEW has {_devices(new)}."
@@ -119,9 +123,9 @@ def _require_one(pools: list[Pool]) -> Pool:
     return pools[0]
 
 
-def _on(model: str, pools: list[Pool]) -> list[Pool]:
-    return [pool for pool in pools if pool.model == model]
+def _on(machine: Identity, pools: list[Pool]) -> list[Pool]:
+    return [pool for pool in pools if pool.machine == machine]
 
 
 def _devices(pools: list[Pool]) -> str:
-    return ", ".join(pool.device or "an unnamed device" for pool in pools)
+    return "; ".join(pool.machine_title for pool in pools)

@@ -24,7 +24,7 @@ _MOST_WARNINGS = 4
 
 
 def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
-    same_device = base.model == new.model
+    same_device = base.machine == new.machine
     rows, samples = {}, {}
     for name in base.rows | new.rows:
         old, young = base.rows.get(name, []), new.rows.get(name, [])

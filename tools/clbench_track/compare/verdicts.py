@@ -77,7 +77,7 @@ class Judgement:
     is_ceiling: bool = False  # it measures the machine
     exemption: str = ""  # why this verdict cannot fail the gate; empty if it can
     accepted_by: str = ""
-    fails_on: tuple[FailOn, ...] = ()  # the parts of --fail-on that it meets
+    fails_on: tuple[FailOn, ...] = ()  # what fails the gate, besides its verdict
 
     @property
     def benchmark(self) -> str:

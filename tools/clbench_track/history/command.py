@@ -7,12 +7,12 @@ from clbench_track import options
 from clbench_track.compare.policy import DEFAULT_THRESHOLD
 from clbench_track.config import find_config
 from clbench_track.errors import Exit, TrackError
-from clbench_track.experiment import with_models
 from clbench_track.history import render
 from clbench_track.history.outages import find_outages
 from clbench_track.history.series import build_series
 from clbench_track.history.steps import find_steps
 from clbench_track.history.turnover import find_turnovers
+from clbench_track.identify import identify
 from clbench_track.output import write_output
 from clbench_track.sources import add_reader_arguments, make_reader
 from clbench_track.terminal import Terminal
@@ -50,9 +50,7 @@ def run(args: argparse.Namespace) -> int:
     if args.repo and not args.repo.is_dir():
         raise TrackError(f"--repo: {args.repo} is not a folder")
     config = find_config(args.config)
-    runs = with_models(
-        make_reader(args, args.repo or Path()).read(args.paths), config.devices, config.device_keys
-    )
+    runs = identify(make_reader(args, args.repo or Path()).read(args.paths), config)
     every = build_series(
         runs, [args.repo] if args.repo else [*args.paths[:1], Path()], config.renames, args.branch
     )

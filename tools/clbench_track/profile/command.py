@@ -3,7 +3,6 @@
 import argparse
 import os
 import resource
-import shlex
 import signal
 import subprocess
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 from clbench_track import options
 from clbench_track.errors import TrackError
 from clbench_track.output import tell, write_output
+from clbench_track.profile.fingerprint import fingerprint
 from clbench_track.profile.journal import Journal, read_journals
 from clbench_track.profile.layer import find_layer, layer_environment
 from clbench_track.profile.result import failure_of, make_document
@@ -82,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
         status = _run_as_given(command, environment)
         journals = read_journals(Path(folder))
 
-    document = make_document(journals, Ending(status, "", ""), shlex.join(command))
+    document = make_document(journals, Ending(status, "", ""), fingerprint("", command, Path.cwd()))
     document = replace(document, context=document.context | {"commit": commit, "label": args.label})
     write_output(store.as_text(scrub(document, command)), args.output)
     if args.trace:

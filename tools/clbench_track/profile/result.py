@@ -3,16 +3,15 @@
 import hashlib
 import secrets
 import socket
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 
 from clbench_track import __version__
-from clbench_track.model import FORMAT
+from clbench_track.model import FORMAT, model_of
 from clbench_track.profile.journal import Device, Journal
 from clbench_track.profile.rows import make_entries
 from clbench_track.read.document import Document
 from clbench_track.runner.process import Ending
-from clbench_track.upgrade import model_of
 
 _NOTHING_SEEN = (
     "no OpenCL command was seen. If the application gives any, it may bring a loader that has no layers: try"
@@ -20,14 +19,14 @@ _NOTHING_SEEN = (
 )
 
 
-def make_document(journals: Sequence[Journal], ending: Ending, command: str) -> Document:
+def make_document(journals: Sequence[Journal], ending: Ending, fingerprint: Mapping[str, str]) -> Document:
     devices = sorted({tally.device for journal in journals for tally in journal.tallies})
     context = {
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
         "clbench_format": str(FORMAT),
         "source": "profile",
-        "command": command,
-        "family_flags": "command",  # so that two applications' rows are never pooled
+        **fingerprint,
+        "family_flags": "",
         "run_id": secrets.token_hex(8),
         "version.clbench": __version__,
         **(_describe(devices) if devices else {}),

@@ -89,9 +89,11 @@ def read_index(data: bytes, rows_of: Callable[[int], Rows]) -> list[tuple[dict[s
         def real() -> Rows:
             return rows_of(number)
 
+        # An earlier release took a foreign row's role from its name.
+        roles = _ROLES if "clbench_format" in contexts[number] else dict.fromkeys(_ROLES, Role.KERNEL)
         table = zip(*(column[number] for column in columns), strict=True)
         rows = {
-            intern(name): _Indexed(real, name, _STATUSES[status], _ROLES[role], tuple(kernels), *rest)
+            intern(name): _Indexed(real, name, _STATUSES[status], roles[role], tuple(kernels), *rest)
             for name, status, role, kernels, *rest in table
         }
         return dict(contexts[number]), cast(Rows, rows)

@@ -25,6 +25,10 @@ class NotResultsError(FormatError):
     """A sound file of another kind, such as a trace. In a folder it is passed over."""
 
 
+class OtherToolError(NotResultsError):
+    """Another benchmark tool's results. In a folder they are named, and passed over."""
+
+
 def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 

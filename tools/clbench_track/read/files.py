@@ -4,25 +4,29 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path, PurePath
 
 from clbench_track.errors import TrackError
-from clbench_track.model import FORMAT, Run
+from clbench_track.model import FORMAT, Run, model_of
+from clbench_track.output import tell
 from clbench_track.read import bundle
 from clbench_track.read.csv_format import find_csv, parse_csv
 from clbench_track.read.decode import read_bytes, to_text
-from clbench_track.read.document import Document, FormatError, NotResultsError
+from clbench_track.read.document import Document, FormatError, NotResultsError, OtherToolError
+from clbench_track.read.foreign import foreign_context
 from clbench_track.read.json_format import find_json, parse_json
+from clbench_track.read.migrations import migrate_context, without_arguments
+from clbench_track.read.other_tools import other_tool
 from clbench_track.read.rows import fold_rows
-from clbench_track.upgrade import upgrade_context
 
 NO_RESULTS = "this folder holds no result files (.json or .csv, or either in .gz)"
 
 _SUFFIXES = (".json", ".json.gz", ".csv", ".csv.gz", bundle.SUFFIX)
+_OTHERS_NAMES = ("data.js",)  # github-action-benchmark's history, which is refused by name
 # What a checkout holds in place of a large file that was not fetched.
 _POINTERS = {
     r"version https://git-lfs\.": "this is a Git LFS pointer, and not the file; run `git lfs pull`",
@@ -46,11 +50,19 @@ class ResultFile:
 
     def documents(self) -> dict[Path, Document]:
         """One for each process. Those of a bundle are called FILE#1, FILE#2 and so on."""
-        with _blaming(self.path), suppress(*[NotResultsError] * self.found):
-            if self.path.name.endswith(bundle.SUFFIX):
-                return dict(zip(self._parts(), bundle.unpack(self.load()), strict=False))
-            return {self.path: _parse(self.path, self.load())}
-        return {}
+        with _blaming(self.path):
+            try:
+                if self.path.name.endswith(bundle.SUFFIX):
+                    found = dict(zip(self._parts(), bundle.unpack(self.load()), strict=False))
+                else:
+                    found = {self.path: _parse(self.path, self.load())}
+            except NotResultsError as error:
+                if not self.found:
+                    raise
+                if isinstance(error, OtherToolError):
+                    tell(f"Passed over {self.path}: {error}")
+                return {}
+        return {path: replace(own, context=without_arguments(own.context)) for path, own in found.items()}
 
     def runs(self, clock: str = "real_time") -> list[Run]:
         return [to_run(path, document, clock) for path, document in self.documents().items()]
@@ -82,7 +94,7 @@ def files_at(path: Path) -> list[ResultFile]:
 
 def may_hold_results(relative: PurePath) -> bool:
     hidden = any(part.startswith(".") for part in relative.parts)
-    return relative.name.lower().endswith(_SUFFIXES) and not hidden
+    return (relative.name.lower().endswith(_SUFFIXES) or relative.name in _OTHERS_NAMES) and not hidden
 
 
 def read_file(path: Path, clock: str = "real_time") -> Run:
@@ -104,13 +116,16 @@ def to_run(path: Path, document: Document, clock: str = "real_time") -> Run:
             f"{path}: clbench_format is {version!r:.40}, and this clbench-track reads format {FORMAT};"
             " install a newer one"
         )
-    context = upgrade_context(stated)
+    context = migrate_context(stated) if "clbench_format" in stated else foreign_context(stated)
+    context["model"] = model_of(context.get("model") or context.get("device", ""))
     with _blaming(path):
-        return Run(path, context, fold_rows(document, context, clock))
+        return Run(path, context, fold_rows(document, stated, clock))
 
 
 def _parse(path: Path, data: bytes) -> Document:
     text = to_text(data)
+    if (tool := other_tool(text)) and not find_csv(text):
+        raise OtherToolError(f"these are results from {tool}; only those of Google Benchmark can be read")
     if (start := find_json(text)) is not None:
         return parse_json(text, start)
     if header := find_csv(text):
@@ -121,7 +136,7 @@ def _parse(path: Path, data: bytes) -> Document:
     if not text.strip():
         raise FormatError("the file is empty", 1)
     other_table = path.name.lower().removesuffix(".gz").endswith(".csv") and "\n" in text and "," in text
-    raise (NotResultsError if other_table else FormatError)(
+    raise (NotResultsError if other_table or path.name in _OTHERS_NAMES else FormatError)(
         "not Google Benchmark's JSON or CSV; write results with --benchmark_out=FILE", 1
     )
 

@@ -10,8 +10,9 @@ from typing import Any
 from clbench_track.model import Row, Status, numbered_name
 from clbench_track.read.document import Document, Entry, FormatError, finite, text_of
 from clbench_track.read.facts import FACTS, measured_facts, stated_facts
+from clbench_track.read.foreign import foreign_row
+from clbench_track.read.migrations import has_bare_rows, migrate_row
 from clbench_track.units import NANOSECONDS
-from clbench_track.upgrade import upgrade_row
 
 _NOT_COUNTERS = frozenset(
     {"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads"}
@@ -19,6 +20,8 @@ _NOT_COUNTERS = frozenset(
 )
 _UNITS = NANOSECONDS | {"µs": 1e3, "μs": 1e3}
 _CENTRES = ("median", "mean")
+_DEVIATIONS = ("stddev", "cv", "BigO", "RMS")  # and other statistics that are no time
+_ENDS_IN_ARGUMENT = re.compile(r"([/:][0-9]+|/(manual|real|process)_time)$")
 _REPEATS = re.compile(r"/repeats:(\d{1,9})")
 
 _Part = tuple[Entry, str | None]  # an entry and, unless it is a repetition, its statistic
@@ -31,7 +34,7 @@ class _Benchmark:
 
 
 def fold_rows(document: Document, context: Mapping[str, str], clock: str) -> dict[str, Row]:
-    """`clock` is the key that holds the time: real_time or cpu_time."""
+    """`context` is as the file states it. `clock` is the key that holds the time: real_time or cpu_time."""
     by_name: dict[str, list[_Part]] = defaultdict(list)
     for index, (entry, name, aggregate) in enumerate(_classify(document)):
         if aggregate in (None, "stddev", *_CENTRES) and (fault := _fault(entry, clock)):
@@ -76,11 +79,7 @@ def _classify(document: Document) -> Iterator[tuple[Entry, str, str | None]]:
     for index, entry in enumerate(document.entries):
         if not isinstance(entry.get("name"), str):
             raise FormatError("a benchmark has no name", document.line_of(index))
-    names = {entry["name"] for entry in document.entries}
-
-    def is_repeated(name: str) -> bool:
-        return f"{name}_mean" in names and f"{name}_stddev" in names
-
+    iterations = {entry["name"]: entry.get("iterations") for entry in document.entries}
     for entry in document.entries:
         name = entry["name"]
         stem, _, suffix = name.rpartition("_")
@@ -88,15 +87,33 @@ def _classify(document: Document) -> Iterator[tuple[Entry, str, str | None]]:
             yield entry, text_of(entry, "run_name") or name.removesuffix(f"_{aggregate}"), aggregate
         elif entry.get("run_type") == "iteration":
             yield entry, name, None
-        # CSV, and JSON before 2019, mark an aggregate only by a suffix, which a benchmark may also have.
-        elif (
-            (is_repeated(stem) and "/" not in suffix and not is_repeated(name))
-            or (suffix in ("BigO", "RMS") and {f"{stem}_BigO", f"{stem}_RMS"} <= names)
-            or (suffix in ("stddev", "cv", *_CENTRES) and entry.get("run_type") == "aggregate")
-        ):
+        elif found := _marked_by_suffix(name, iterations):
+            yield entry, found, name.removeprefix(f"{found}_")
+        elif entry.get("run_type") == "aggregate":
             yield entry, stem, suffix
         else:
             yield entry, name, None
+
+
+def _marked_by_suffix(name: str, iterations: Mapping[str, object]) -> str | None:
+    """The benchmark that `name` is a statistic of, if it is one.
+
+    CSV, and JSON before 2019, mark an aggregate only by a suffix, which a benchmark may also have.
+    """
+
+    def has_statistics(stem: str) -> bool:
+        found = {suffix for suffix in (*_CENTRES, *_DEVIATIONS) if f"{stem}_{suffix}" in iterations}
+        return bool(found - {*_CENTRES}) and (len(found) > 1 or bool(_ENDS_IN_ARGUMENT.search(stem)))
+
+    if has_statistics(name):
+        return None
+    stems = [name[: mark.start()] for mark in re.finditer("_(?=[^/]*$)", name)]
+    if not (stem := next(filter(has_statistics, reversed(stems)), None)):
+        return None
+    # A statistic of the program's own, such as `_max`, has the iterations that the usual ones have.
+    usual = {f"{stem}_{suffix}" for suffix in (*_CENTRES, *_DEVIATIONS)} & iterations.keys()
+    is_statistic = name in usual or iterations[name] in (None, 0, *map(iterations.get, usual))
+    return stem if is_statistic else None
 
 
 def _fault(entry: Entry, clock: str) -> str | None:
@@ -117,7 +134,16 @@ def _fold(name: str, number: int, benchmark: _Benchmark, context: Mapping[str, s
     )
     first = entries[0] if entries else {}
     stated = stated_facts(first)
-    facts = upgrade_row(name, stated | measured_facts(entries), first, context)
+    stated |= measured_facts(entries)
+    if "role" in stated or has_bare_rows(context):
+        facts = migrate_row(name, stated, first, context)
+    else:
+        facts = foreign_row(name, first) | stated
+    if "kernels" not in facts:  # then it may have used any in its family's folder
+        files = (key.removeprefix("kernel.") for key in context if key.startswith("kernel."))
+        facts["kernels"] = tuple(
+            f for f in files if f.startswith(f"{facts['family'].lower()}/") or "/" not in f
+        )
     # In another's suite, `bytes` is a counter like any other.
     counters = _counters(entries, _NOT_COUNTERS | FACTS if "role" in stated else _NOT_COUNTERS)
     return Row(

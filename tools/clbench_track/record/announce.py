@@ -7,11 +7,11 @@ from clbench_track.comment.summary import add_to_job_summary
 from clbench_track.compare.accept import between_runs
 from clbench_track.compare.policy import Policy
 from clbench_track.errors import Exit, TrackError
-from clbench_track.experiment import with_models
 from clbench_track.history.news import find_new_steps
 from clbench_track.history.render import step_table, title_of
 from clbench_track.history.series import build_series
 from clbench_track.history.steps import Step
+from clbench_track.identify import identify
 from clbench_track.model import Run
 from clbench_track.output import tell
 from clbench_track.store.branch import Delivery, Store
@@ -34,7 +34,7 @@ def announce_steps(store: Store, delivery: Delivery, policy: Policy) -> Exit:
         new.update(run.path for run in own if path in delivery.paths)
 
     config, status = policy.config, Exit.OK
-    runs = with_models(runs, config.devices, config.device_keys)
+    runs = identify(runs, config)
     for series in build_series(runs, [store.folder], config.renames):
         if not any(run.path in new for point in series.points for run in point.runs):
             continue

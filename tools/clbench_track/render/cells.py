@@ -25,7 +25,7 @@ _ORDER = (
 _MOST_QUIET_ROWS_UNFOLDED = 10
 _MOST_REASONS = 2
 _FAULTS = {
-    FailOn.MISSING: "it is not in NEW",
+    FailOn.MISSING: "it is not in NEW; if that is meant, accept it as you would a slowdown",
     FailOn.UNVERIFIED: "NEW's result was not checked",
     FailOn.WRONG: "it gives an error",
     FailOn.SUSPECT: "its estimate is past twice the threshold",
@@ -90,7 +90,7 @@ def interval(row: Judgement) -> str:
 
 def remarks(row: Judgement, section: Section) -> list[str]:
     """What the cells do not already say. The section's notes cover what all its rows have in common."""
-    found = [f"fails --fail-on={kind}: {_FAULTS[kind]}" for kind in row.fails_on]
+    found = [f"fails as {kind}: {_FAULTS[kind]}" for kind in row.fails_on]
     has_no_ratio = row.change is None and row.verdict in (*_CHANGED, Verdict.INCONCLUSIVE)
     if has_no_ratio or not row.measured or row.verdict in (Verdict.FAILED, Verdict.SKIPPED):
         found.append(row.reason)

@@ -18,7 +18,7 @@ def render(comparison: Comparison, _show_all: bool = True) -> str:
         for row in section.judgements:
             case = ElementTree.SubElement(suite, "testcase", classname=device, name=printable(row.name))
             case.set("time", f"{(row.new_ns or 0) / 1e9:.9f}")
-            _add_outcome(case, row, section, comparison.policy.strict)
+            _add_outcome(case, row, section, comparison.must_settle(row))
         if section is comparison.sections[-1]:
             _add_doubts(suite, comparison)
         lines = (*cells.summary(section), *comparison.notes, comparison.conclusion)
@@ -40,11 +40,11 @@ def _add_doubts(suite: ElementTree.Element, comparison: Comparison) -> None:
         ElementTree.SubElement(case, "failure", message=printable("; ".join(comparison.doubts)))
 
 
-def _add_outcome(case: ElementTree.Element, row: Judgement, section: Section, strict: bool) -> None:
+def _add_outcome(case: ElementTree.Element, row: Judgement, section: Section, unsettled: bool) -> None:
     figures = "" if row.change is None else f" {cells.change(row)} ({cells.interval(row)})"
     message = printable(f"{row.word}{figures}: {row.reason}")
     details = "\n".join([message, *(printable(r) for r in cells.remarks(row, section) if r != row.reason)])
-    if row.fails or (strict and row.is_unsettled):
+    if row.fails or unsettled:
         ElementTree.SubElement(case, "failure", type=row.verdict.value, message=message).text = details
         return
     if row.verdict not in _PASSING:

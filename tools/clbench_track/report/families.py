@@ -8,7 +8,7 @@ from enum import StrEnum
 from clbench_track.model import Role
 from clbench_track.report.devices import Device
 from clbench_track.report.measurements import Measurement
-from clbench_track.upgrade import SUMMARIES
+from clbench_track.titles import SUMMARIES
 
 _CEILINGS_SUMMARY = "The ceilings that each device reached with the simplest possible work."
 _LEAST_GRID = 4

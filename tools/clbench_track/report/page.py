@@ -10,8 +10,8 @@ from clbench_track.report.families import Family, View, families_of, vendor_riva
 from clbench_track.report.measurements import Measurement
 from clbench_track.report.page_data import page_data
 from clbench_track.report.survey import Survey
+from clbench_track.titles import title_of
 from clbench_track.units import count, rate_parts
-from clbench_track.upgrade import title_of
 from clbench_track.web.page import render_page
 
 

@@ -11,7 +11,7 @@ from clbench_track.report.families import Family, View, sibling, vendor_rival
 from clbench_track.report.measurements import Measurement
 from clbench_track.report.survey import Survey
 from clbench_track.report.trends import trend_data
-from clbench_track.upgrade import TITLES, title_of
+from clbench_track.titles import TITLES, title_of
 
 Data = dict[str, object]
 

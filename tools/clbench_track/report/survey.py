@@ -6,8 +6,8 @@ from pathlib import Path
 
 from clbench_track.config import Config
 from clbench_track.errors import TrackError
-from clbench_track.experiment import with_models
 from clbench_track.history.series import Series, build_series
+from clbench_track.identify import identify
 from clbench_track.model import Run
 from clbench_track.read import read_runs
 from clbench_track.report.devices import Device, gather_devices, make_titles_distinct
@@ -47,7 +47,7 @@ def read_survey(
     reader = reader or Reader()
     runs = reader.read(paths) if paths or reader.store or not reference else []
     config = config or Config()
-    runs = with_models(runs, config.devices, config.device_keys)
+    runs = identify(runs, config)
     series = build_series(runs, [*paths[:1], Path()], config.renames)
     devices = gather_devices(runs, series)
     if runs and not any(device.rows for device in devices):

@@ -4,7 +4,7 @@ import math
 import shlex
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ _LAST_LINES = 8
 class Application:
     command: str  # for sh
     flags: tuple[str, ...]  # further arguments
+    fingerprint: Mapping[str, str]  # of those two, as the user gave them
     folder: Path
     layer: Path
     preload: bool
@@ -44,12 +45,10 @@ class Application:
                 command, folder=self.folder, environment=environment, merge_output=True, scratch=[folder]
             ) as child:
                 ending = child.finish(_Watcher(Path(folder), self.stall_limit, deadline))
-            document = make_document(read_journals(Path(folder)), ending, self.command)
+            document = make_document(read_journals(Path(folder)), ending, self.fingerprint)
         self._require_device(document.context)
         failure = failure_of(document)
-        # Runs with other arguments are another experiment.
-        context = document.context | {"arguments": arguments, "family_flags": "command arguments"}
-        document = replace(document, context=context, entries=self._selected(document.entries))
+        document = replace(document, entries=self._selected(document.entries))
         return scrub(document, self.flags), failure and f"{failure}\n{ending.last_words(_LAST_LINES)}".strip()
 
     def _require_device(self, context: dict[str, Any]) -> None:

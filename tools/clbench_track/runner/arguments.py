@@ -7,6 +7,7 @@ from pathlib import Path
 from clbench_track import options
 from clbench_track.config import FILE_NAME, Config
 from clbench_track.errors import TrackError
+from clbench_track.profile.fingerprint import fingerprint
 from clbench_track.profile.layer import find_layer
 from clbench_track.runner.application import Application
 from clbench_track.runner.suite import Suite
@@ -88,9 +89,11 @@ def make_application(config: Config, args: argparse.Namespace) -> Application:
     except argparse.ArgumentTypeError as error:
         raise TrackError(f"--filter: {error}") from None
     flags = tuple(args.flags)
+    known_as = fingerprint(config.command, flags, config.folder)
     return Application(
         config.command,
         flags,
+        known_as,
         config.folder,
         find_layer(),
         config.preload,

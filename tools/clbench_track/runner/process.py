@@ -27,14 +27,17 @@ class Ending:
     stdout: str
     stderr: str
 
+    @property
+    def killer(self) -> signal.Signals | None:
+        """The signal that ended it. A wrapper script reports its child's signal as 128 plus the number."""
+        status = self.status or 0
+        number = -status if status < 0 else status - 128
+        return signal.Signals(number) if number in list(signal.Signals) else None
+
     def describe(self) -> str:
         if self.status is None:
             return "was stopped"
-        # A wrapper script reports its child's signal as 128 plus the number.
-        number = -self.status if self.status < 0 else self.status - 128
-        if number in list(signal.Signals):
-            return f"was killed by {signal.Signals(number).name}"
-        return f"exited with status {self.status}"
+        return f"was killed by {self.killer.name}" if self.killer else f"exited with status {self.status}"
 
     def last_words(self, lines: int) -> str:
         said = (self.stderr if self.stderr.strip() else self.stdout).splitlines()

@@ -5,9 +5,10 @@ import os
 import re
 import socket
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from clbench_track.read.document import Document
@@ -19,19 +20,25 @@ _MESSAGES = ("error_message", "skip_message", "warning")
 _PATH_START = r"(?:(?<![\w.)\]>/])|(?<=-[IL]))"
 
 
-def scrub(document: Document, flags: Iterable[str]) -> Document:
-    """Leaves the last part of each path. Also drops NaN and infinity, which strict JSON lacks."""
+def path_shortener(flags: Iterable[str]) -> Callable[[str], str]:
+    """Leaves the last part of each absolute path in a text."""
     # Only the folders that we know of can be told from the words around them when they hold spaces.
     known = sorted({folder for folder in _known_folders(flags) if len(folder) > 1}, key=len, reverse=True)
     head = "|".join(map(re.escape, known))
     paths = re.compile(rf"""{_PATH_START}(?:(?:{head})(?![\w.-])|/[^\s/'"]+(?=/))(?:/+[^\s/'"]*)*""")
-    hosts = {socket.gethostname(), str(document.context.get("host_name", ""))} - {""}
-    host = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, sorted(hosts)))})(?![\w-])")
 
     def shorten(match: re.Match[str]) -> str:
-        return (
-            "…" if match[0].rstrip("/") in (str(Path.cwd()), os.environ.get("HOME")) else Path(match[0]).name
-        )
+        is_ours = match[0].rstrip("/") in (str(Path.cwd()), os.environ.get("HOME"))
+        return "…" if is_ours else Path(match[0]).name
+
+    return partial(paths.sub, shorten)
+
+
+def scrub(document: Document, flags: Iterable[str]) -> Document:
+    """Also drops NaN and infinity, which strict JSON lacks."""
+    shorten = path_shortener(flags)
+    hosts = {socket.gethostname(), str(document.context.get("host_name", ""))} - {""}
+    host = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, sorted(hosts)))})(?![\w-])")
 
     def clean(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
@@ -40,10 +47,12 @@ def scrub(document: Document, flags: Iterable[str]) -> Document:
             return [clean(item) for item in value if _is_finite(item)]
         if not isinstance(value, str):
             return value
-        value = paths.sub(shorten, value)
+        value = shorten(value)
         return host.sub("host", value) if hosts and key in _MESSAGES else value
 
     context = {key: value for key, value in document.context.items() if key not in _DROPPED}
+    if executable := document.context.get("executable"):
+        context["program"] = PureWindowsPath(str(executable)).name  # it takes either slash
     return replace(document, context=clean(context), entries=clean(document.entries))
 
 

@@ -1,8 +1,13 @@
 """Puts one candidate to the test, and records its fate."""
 
+import errno
+import os
+import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
+from clbench_track.errors import TrackError
 from clbench_track.model import short_name
 from clbench_track.tune.crew import Crew
 from clbench_track.tune.journal import Journal
@@ -15,6 +20,8 @@ from clbench_track.units import count
 _PATIENCE = 10
 _SECONDS_TO_TIME = 10
 _SECONDS_TO_BUILD = 40
+_CACHE_VARIABLES = ("POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "HOME")
+_ROOM_BYTES = 4 << 20
 
 
 @dataclass
@@ -57,7 +64,7 @@ class Examiner:
                 self._ask(worker, "check", subject, name, candidate)
                 passed += 1
             except _UnfitError as unfit:
-                if unfit.fate.is_fault:
+                if unfit.fate is not Fate.REFUSED:
                     message = f"{short_name(name)}: {unfit.message}"
                     self.journal.add(subject, Attempt(candidate, unfit.fate, message))
                     return False
@@ -67,16 +74,38 @@ class Examiner:
 
     def _ask(self, worker: Worker, verb: str, subject: Subject, name: str, candidate: Candidate) -> Message:
         is_default = candidate == subject.space.default
-        seconds = self.stall_limit
+        patience = seconds = self.stall_limit
         if not is_default and (default := subject.default_attempt()):
-            spare = _SECONDS_TO_TIME if verb == "time" else _SECONDS_TO_BUILD
-            seconds = self.timeout or _PATIENCE * default.seconds + spare
+            patience = _PATIENCE * default.seconds + (
+                _SECONDS_TO_TIME if verb == "time" else _SECONDS_TO_BUILD
+            )
+            seconds = self.timeout or patience
         try:
             row = worker.ask(verb, name, {} if is_default else subject.space.values(candidate), seconds)
         except LostError as lost:
-            raise _UnfitError(Fate.HUNG if lost.hung else Fate.CRASHED, lost.cause) from None
-        if row.get("error_occurred"):
-            raise _UnfitError(Fate.WRONG, row["error_message"])
-        if row.get("skipped"):
-            raise _UnfitError(Fate.REFUSED, row["skip_message"])
-        return row
+            blameless = lost.from_outside or (lost.hung and seconds < patience)
+            fate, why = Fate.UNTESTED if blameless else Fate.HUNG if lost.hung else Fate.CRASHED, lost.cause
+        else:
+            if row.get("error_occurred"):
+                fate, why = Fate.UNBUILT if verb == "build" else Fate.WRONG, row["error_message"]
+            elif row.get("skipped"):
+                fate, why = Fate.REFUSED, row["skip_message"]
+            else:
+                return row
+        _require_room()
+        raise _UnfitError(fate, why)
+
+
+def _require_room() -> None:
+    """A compiler that cannot write fails in many ways, and none of them is the candidate's fault."""
+    given = [Path(os.environ[name]) for name in _CACHE_VARIABLES if os.environ.get(name)]
+    for folder in (Path(tempfile.gettempdir()), *given):
+        try:
+            with tempfile.TemporaryFile(dir=folder) as probe:
+                os.posix_fallocate(probe.fileno(), 0, _ROOM_BYTES)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise TrackError(
+                    f"the compiler has no room in {folder}: {error.strerror}."
+                    " Make some, and the same command will go on from here."
+                ) from None

@@ -107,6 +107,8 @@ def _tune(suite: Suite, args: argparse.Namespace) -> Exit:
             for subject in subjects
             if (entry := written.get(short_name(subject.name)))
         }
+        for subject, candidate in earlier.items():
+            subject.retry(candidate)
         budget = Budget(start, args.budget, subjects)
         winners = find_winners(
             subjects, Examiner(crew, journal, args.timeout, suite.stall_limit), earlier, budget
@@ -120,9 +122,8 @@ def _tune(suite: Suite, args: argparse.Namespace) -> Exit:
             journal.add(subject, Attempt(winners[subject], Fate.WRONG, judgement.reason))
     changes = dict(_changes(winners, judgements, earlier, setting))
     params_file.update(output, setting.model, changes)
-    write_output(
-        summary.render(subjects, winners, judgements, list(_closing(subjects, judgements, changes, output)))
-    )
+    closing_lines = [*_on_earlier(earlier, changes, output), *_closing(subjects, judgements, changes, output)]
+    write_output(summary.render(subjects, winners, judgements, closing_lines))
     defaults = filter(None, (subject.default_attempt() for subject in subjects))
     return Exit.REGRESSION if broken or any(default.fate.is_fault for default in defaults) else Exit.OK
 
@@ -141,19 +142,36 @@ def _changes(
     earlier: Mapping[Subject, Candidate],
     setting: Run,
 ) -> Iterator[tuple[str, params_file.Entry | None]]:
-    """Earlier values give way only to a candidate or a default that has been set against them."""
+    """Earlier values give way only to what has been set against them, or if their results are wrong."""
     for subject in {**earlier, **winners}:
         old, judgement = earlier.get(subject), judgements.get(subject)
-        if old and old not in subject.tried():
+        if old and (old not in subject.tried() or subject.has_met(old, Fate.UNTESTED)):
             continue
+        lost = judgement.verdict in (Verdict.SAME, Verdict.SLOWER) if judgement else not subject.lacks_time()
         if judgement and judgement.verdict is Verdict.FASTER:
             yield short_name(subject.name), entry_for(subject, winners[subject], judgement, setting)
-        elif old and subject.times():
-            lost = (
-                judgement.verdict in (Verdict.SAME, Verdict.SLOWER) if judgement else not subject.lacks_time()
+        elif (
+            old
+            and subject.times()
+            and (subject.has_met(old, Fate.WRONG) or (lost and old in subject.times()))
+        ):
+            yield short_name(subject.name), None
+
+
+def _on_earlier(
+    earlier: Mapping[Subject, Candidate], changes: Mapping[str, params_file.Entry | None], output: Path
+) -> Iterator[str]:
+    for subject, old in earlier.items():
+        name = short_name(subject.name)
+        if changes.get(name, {}) is None:
+            why = (
+                "its values give wrong results"
+                if subject.has_met(old, Fate.WRONG)
+                else "the defaults are now as good"
             )
-            if lost or old not in subject.times():
-                yield short_name(subject.name), None
+            yield f"Removed from {output}, as {why}: {name}."
+        elif name not in changes and old in subject.tried() and old not in subject.times():
+            yield f"Warning: {output} keeps the values of {name}, which could not be timed."
 
 
 def _closing(
@@ -163,12 +181,11 @@ def _closing(
     output: Path,
 ) -> Iterator[str]:
     undecided = any(each.verdict in (Verdict.INCONCLUSIVE, Verdict.FAILED) for each in judgements.values())
+    undecided |= any(subject.with_fate(Fate.UNTESTED) for subject in subjects)
     timed = [subject for subject in subjects if subject.times() or not subject.attempts]
     if undecided or any(len(subject.tried()) < subject.space.size for subject in timed):
         yield "The same command would go on from here."
-    if dropped := [name for name, entry in changes.items() if entry is None]:
-        yield f"Removed from {output}, as the defaults are now as good: {', '.join(dropped)}."
-    if tuned := len(changes) - len(dropped):
+    if tuned := sum(entry is not None for entry in changes.values()):
         yield f"Wrote {count(tuned, 'row')} to {output}. To use them, add {shlex.quote(f'--params={output}')}"
     elif undecided or any(subject.lacks_time() for subject in timed):
         yield "Nothing was confirmed to be better than the defaults, so no values were written."

@@ -41,6 +41,8 @@ class Journal:
 
     def add(self, subject: Subject, attempt: Attempt) -> None:
         subject.attempts.append(attempt)
+        if attempt.fate is Fate.UNTESTED:
+            return
         values = subject.space.values(attempt.candidate)
         facts = {"message": attempt.message, "time_ns": attempt.time_ns, "seconds": round(attempt.seconds, 3)}
         self._write(subject, {"fate": attempt.fate, "values": values, **facts})

@@ -17,13 +17,15 @@ class Fate(StrEnum):
     TIMED = "timed"  # and verified, on the row's own shape
     CHECKED = "checked"  # on the awkward shapes
     REFUSED = "refused"  # by the kernel or the device
+    UNTESTED = "untested"  # for a signal or the user's time limit. It sits out this tuning only
+    UNBUILT = "unbuilt"
     WRONG = "wrong"
     CRASHED = "crashed"
     HUNG = "hung"
 
     @property
     def is_fault(self) -> bool:
-        return self in (Fate.WRONG, Fate.CRASHED, Fate.HUNG)
+        return self in (Fate.UNBUILT, Fate.WRONG, Fate.CRASHED, Fate.HUNG)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,14 @@ class Subject:
                 times.setdefault(attempt.candidate, attempt.time_ns)
         return times
 
+    def retry(self, candidate: Candidate) -> None:
+        """Forgets what was held against it."""
+        for row in self.kin:
+            sound = (Fate.TIMED, Fate.CHECKED)
+            row.attempts = [
+                each for each in row.attempts if each.candidate != candidate or each.fate in sound
+            ]
+
     def leader(self) -> Candidate | None:
         """The fastest, if that is not the default."""
         fastest = next(iter(self.times()), None)
@@ -69,10 +79,15 @@ class Subject:
         return [attempt for attempt in self.attempts if attempt.fate is fate]
 
     def faulty(self) -> set[Candidate]:
-        return {each.candidate for row in self.kin for each in row.attempts if each.fate.is_fault}
+        attempts = (each for row in self.kin for each in row.attempts)
+        return {each.candidate for each in attempts if each.fate.is_fault or each.fate is Fate.UNTESTED}
+
+    def has_met(self, candidate: Candidate, fate: Fate) -> bool:
+        """On any shape."""
+        return any(each.candidate == candidate for row in self.kin for each in row.with_fate(fate))
 
     def is_checked(self, candidate: Candidate) -> bool:
-        return any(each.candidate == candidate for row in self.kin for each in row.with_fate(Fate.CHECKED))
+        return self.has_met(candidate, Fate.CHECKED)
 
     def tried(self) -> set[Candidate]:
         return {attempt.candidate for attempt in self.attempts} | self.faulty()

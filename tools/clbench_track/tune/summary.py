@@ -19,7 +19,13 @@ _OUTCOMES = {
     Verdict.SAME: ("nothing better", ""),
     Verdict.SLOWER: ("nothing better", ""),
 }
-_FAULTS = {Fate.WRONG: "failed", Fate.CRASHED: "crashed", Fate.HUNG: "hung, or took far too long"}
+_FAULTS = {
+    Fate.WRONG: "failed",
+    Fate.UNBUILT: "failed to build",
+    Fate.CRASHED: "crashed",
+    Fate.HUNG: "hung, or took far too long",
+    Fate.UNTESTED: "went untested, for a signal or --timeout",
+}
 
 
 def render(

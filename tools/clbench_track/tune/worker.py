@@ -17,6 +17,7 @@ from clbench_track.tune.space import Values
 Message = dict[str, Any]
 
 _JOBS_IN_A_LIFE = 200  # a process keeps every program that it has built
+_CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT, signal.SIGTRAP)
 _RUNS_SECONDS = 0.1  # for the timed runs of one candidate
 
 
@@ -30,6 +31,7 @@ class LostError(Exception):
 
     cause: str
     hung: bool = False
+    from_outside: bool = False  # by a signal that no kernel raises
 
 
 class Worker:
@@ -122,4 +124,5 @@ class Worker:
         ending = child.finish(lambda: self._paused)
         if ending.status == Exit.BAD_INPUT:
             return TrackError(f"{self._suite.executable} {ending.describe()}:\n{ending.last_words(4)}")
-        return LostError(f"the process {ending.describe()}: {ending.last_words(1)}".rstrip(": "))
+        cause = f"the process {ending.describe()}: {ending.last_words(1)}".rstrip(": ")
+        return LostError(cause, from_outside=ending.killer not in (None, *_CRASHES))
