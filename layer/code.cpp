@@ -13,6 +13,9 @@
 namespace clbench::layer {
 namespace {
 
+constexpr off_t kMostBytes = 16 << 20;
+constexpr size_t kMostFiles = 256;
+
 void skip_blanks(std::string_view& text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
 }
@@ -61,7 +64,7 @@ class SourceHash {
     }
   }
 
-  [[nodiscard]] uint64_t value() const { return hash_; }
+  [[nodiscard]] uint64_t value() const { return past_limit_ ? 0 : hash_; }
   [[nodiscard]] const std::string& first_folder() const { return folders_.front(); }
 
  private:
@@ -70,6 +73,8 @@ class SourceHash {
     struct stat facts {};
     if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
     if (!seen_.emplace(facts.st_dev, facts.st_ino).second) return true;
+    past_limit_ |= facts.st_size > kMostBytes || seen_.size() > kMostFiles;
+    if (past_limit_) return true;
     const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     if (file < 0) return false;
     std::string text(facts.st_size, '\0');
@@ -82,6 +87,7 @@ class SourceHash {
   std::vector<std::string> folders_;
   std::set<std::pair<dev_t, ino_t>> seen_;
   uint64_t hash_ = kEmptyHash;
+  bool past_limit_ = false;
 };
 
 }  // namespace

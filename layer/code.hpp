@@ -14,6 +14,7 @@ uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kEmptyHash);
 
 /// Of `source` and the files that it includes, wherever those lie: in the current folder, in one that
 /// `options` names with -I, or beside the file that includes them. Conditions are not evaluated.
+/// Zero, for unknown, where those files are past the limits of size or number.
 uint64_t hash_source(const std::string& source, const std::string& options);
 
 }  // namespace clbench::layer

@@ -15,9 +15,9 @@ cl_program created(cl_program program, Hash hash) {
 std::string_view as_text(const void* bytes, size_t size) { return {static_cast<const char*>(bytes), size}; }
 
 uint64_t with_programs(uint64_t hash, cl_uint count, const cl_program* programs) {
-  for (cl_uint i = 0; programs != nullptr && i < count; ++i) {
+  for (cl_uint i = 0; hash != 0 && programs != nullptr && i < count; ++i) {
     const uint64_t code = Profiler::instance().program(programs[i]).code;
-    hash = hash_bytes(as_text(&code, sizeof code), hash);
+    hash = code == 0 ? 0 : hash_bytes(as_text(&code, sizeof code), hash);
   }
   return hash;
 }

@@ -16,11 +16,6 @@ cl_command_queue create_queue(bool add_profiling, Stamping::List asked, Create c
   return queue;
 }
 
-cl_int after_collecting(cl_int status) {
-  Profiler::instance().collect();
-  return status;
-}
-
 }  // namespace
 }  // namespace clbench::layer
 
@@ -110,10 +105,12 @@ cl_int clGetEventInfo(cl_event event, cl_event_info param_name, size_t param_val
   return status;
 }
 
-cl_int clFinish(cl_command_queue command_queue) { return after_collecting(driver().clFinish(command_queue)); }
+cl_int clFinish(cl_command_queue command_queue) { return Profiler::instance().finish_queue(command_queue); }
 
 cl_int clWaitForEvents(cl_uint num_events, const cl_event* event_list) {
-  return after_collecting(driver().clWaitForEvents(num_events, event_list));
+  const cl_int status = driver().clWaitForEvents(num_events, event_list);
+  Profiler::instance().collect();
+  return status;
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue command_queue) {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "driver.hpp"
+#include "profiler.hpp"
 
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
                       size_t* param_value_size_ret) {
@@ -26,5 +26,20 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, 
   clbench::layer::set_driver(*target_dispatch, num_entries);
   *num_entries_ret = std::min<cl_uint>(num_entries, sizeof hooks / sizeof(void*));
   *layer_dispatch_ret = &hooks;
+  return CL_SUCCESS;
+}
+
+// Khronos's loader from 2026 on starts a layer only with this, and ends it with the next in place of
+// atexit().
+extern "C" cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                                            cl_uint* num_entries_ret,
+                                            const cl_icd_dispatch** layer_dispatch_ret,
+                                            const cl_properties* /*properties*/) {
+  clbench::layer::Profiler::loader_calls_finish = true;
+  return clInitLayer(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+extern "C" cl_int clDeinitLayer() {
+  clbench::layer::Profiler::instance().finish();
   return CL_SUCCESS;
 }

@@ -43,12 +43,28 @@ Profiler::Profiler()
   pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
                  [] { instance().start_afresh(); });
   // The driver has started by now, so this runs before its own handlers.
-  std::atexit([] {
-    // A signal handler may call exit() on the thread that holds the lock.
-    if (!instance().mutex_.try_lock_for(std::chrono::seconds(1))) return;
-    instance().mutex_.unlock();
-    instance().collect();
-  });
+  if (!loader_calls_finish) std::atexit([] { instance().finish(); });
+}
+
+void Profiler::finish() {
+  // A signal handler may call exit() on the thread that holds the lock.
+  if (!mutex_.try_lock_for(std::chrono::seconds(1))) return;
+  for (const auto& queue : busy_) queue->ended_before = UINT64_MAX;  // no timing is left to disturb
+  mutex_.unlock();
+  collect();
+}
+
+cl_int Profiler::finish_queue(cl_command_queue handle) {
+  const auto own = queue(handle);
+  std::unique_lock lock(mutex_);
+  const uint64_t enqueued = commands_;
+  lock.unlock();
+  const cl_int status = driver().clFinish(handle);
+  lock.lock();
+  if (own) own->ended_before = std::max(own->ended_before, enqueued);
+  lock.unlock();
+  collect();
+  return status;
 }
 
 // In the child of a fork, the journal and the commands under way are the parent's.
@@ -57,6 +73,7 @@ void Profiler::start_afresh() {
     queue->pending.clear();
     queue->busy = false;
   }
+  for (const auto& [handle, queue] : queues_) queue->ended_before = 0;
   busy_.clear();
   traced_.clear();
   tally_ = nullptr;
@@ -71,6 +88,7 @@ void Profiler::add_queue(cl_command_queue handle, std::optional<Stamping::List> 
   queue->device_text = describe_device(queue->device);
   const auto properties = info<cl_command_queue_properties>(query, handle, CL_QUEUE_PROPERTIES);
   queue->in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  queue->profiled = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
   const auto type = info<cl_device_type>(driver().clGetDeviceInfo, queue->device, CL_DEVICE_TYPE);
   queue->samples = sampling_ == "always" || (sampling_ != "never" && (type & CL_DEVICE_TYPE_CPU) == 0);
   queue->stamping = std::make_shared<Stamping>(handle, std::move(asked));
@@ -155,6 +173,10 @@ void Profiler::add_command(cl_command_queue handle, const Command& command, std:
     record->private_bytes = info<cl_ulong>(query, command.kernel, own->device, CL_KERNEL_PRIVATE_MEM_SIZE);
   }
   if (pending.id < trace_limit_) trace(pending, waits);
+  if (!own->profiled) {
+    driver().clReleaseEvent(event);
+    return;
+  }
   expect(own, std::move(pending), false);
   if (poll) collect(own, kPatienceOfPoll);
 }
@@ -192,46 +214,61 @@ void Profiler::collect() {
   for (const auto& queue : queues) collect(queue, kPatienceAfterWait);
 }
 
+// AMD's and Intel's drivers submit the queued work when they are asked for a command's status, which would
+// change the application's timing. Asking for stamps submits nothing. A command that failed never gets any,
+// so the status is asked only of one that is known to have ended. In order, the newest command's stamps show
+// that of the others.
 void Profiler::collect(const std::shared_ptr<Queue>& queue, int patience) {
-  for (size_t unfinished = 0; std::cmp_less(unfinished, queue->in_order ? 1 : patience);) {
+  for (size_t unfinished = 0; std::cmp_less(unfinished, queue->in_order ? 2 : patience);) {
     std::unique_lock lock(mutex_);
     if (queue->pending.empty() && std::exchange(queue->busy, false)) std::erase(busy_, queue);
     if (queue->pending.size() <= unfinished) return;
-    Pending command = std::move(queue->pending.front());
-    queue->pending.pop_front();
+    const bool newest = queue->in_order && unfinished == 1;
+    Pending command = std::move(newest ? queue->pending.back() : queue->pending.front());
+    newest ? queue->pending.pop_back() : queue->pending.pop_front();
+    const bool has_ended = command.id < queue->ended_before;
     lock.unlock();
 
-    const auto status =
-        info<cl_int>(driver().clGetEventInfo, command.event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    if (status > CL_COMPLETE) {
-      expect(queue, std::move(command), queue->in_order);
+    const auto is_over = [&] {
+      return info<cl_int>(driver().clGetEventInfo, command.event, CL_EVENT_COMMAND_EXECUTION_STATUS) <=
+             CL_COMPLETE;
+    };
+    if (write_down(*queue, command)) {
+      if (newest) unfinished = 0;
+    } else if (has_ended && is_over()) {
+      write_down(*queue, command);  // its stamps may have come since
+    } else {
+      expect(queue, std::move(command), queue->in_order && !newest);
       ++unfinished;
       continue;
     }
-    if (status == CL_COMPLETE) write_down(*queue, command);
     driver().clReleaseEvent(command.event);
   }
 }
 
-void Profiler::write_down(const Queue& queue, const Pending& command) {
+// False where the command has no stamps.
+bool Profiler::write_down(Queue& queue, const Pending& command) {
   const auto stamp = [&](cl_profiling_info which) {
     return info<cl_ulong>(driver().clGetEventProfilingInfo, command.event, which);
   };
-  const uint64_t start = stamp(CL_PROFILING_COMMAND_START);
   const uint64_t end = stamp(CL_PROFILING_COMMAND_END);
+  if (end == 0) return false;
+  const uint64_t start = stamp(CL_PROFILING_COMMAND_START);
   const bool traced = command.id < trace_limit_;
   const uint64_t queued = traced ? stamp(CL_PROFILING_COMMAND_QUEUED) : 0;
   const uint64_t submitted = traced ? stamp(CL_PROFILING_COMMAND_SUBMIT) : 0;
-  // A stamp that the driver did not take is 0.
-  if (start == 0 || end < start || command.row->record == nullptr) return;
 
   const std::lock_guard lock(mutex_);
+  if (queue.in_order) queue.ended_before = std::max(queue.ended_before, command.id);
+  // A stamp that the driver did not take is 0.
+  if (start == 0 || end < start || command.row->record == nullptr) return true;
   tally_->add_time(*command.row, end - start, command.stands_for);
-  if (!traced) return;
+  if (!traced) return true;
   const SpanRecord span{
       command.row->number, command.id, queue.number, queue.in_order, {queued, submitted, start, end}};
   const auto* waits = reinterpret_cast<const char*>(command.waits.data());
   tally_->journal().append(span, {waits, command.waits.size() * sizeof(uint64_t)});
+  return true;
 }
 
 bool Profiler::holds(cl_event event) {

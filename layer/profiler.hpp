@@ -33,6 +33,9 @@ class Profiler {
  public:
   static Profiler& instance();
 
+  /// Set before the first use. Otherwise `finish` is left to atexit().
+  static inline bool loader_calls_finish = false;
+
   void add_queue(cl_command_queue handle, std::optional<Stamping::List> asked);
   /// Null for a queue that we have not met.
   std::shared_ptr<Stamping> stamping_of(cl_command_queue handle);
@@ -51,6 +54,10 @@ class Profiler {
 
   /// Writes down the commands that have finished, and lets go of their events.
   void collect();
+  /// Passes on the application's clFinish, and collects.
+  cl_int finish_queue(cl_command_queue handle);
+  /// Collects for the last time.
+  void finish();
 
   bool holds(cl_event event);
 
@@ -66,11 +73,13 @@ class Profiler {
     cl_device_id device = nullptr;
     std::string device_text;
     bool in_order = true;
+    bool profiled = true;  ///< false where the driver refused it
     bool samples = false;  ///< whether launches may be passed over
     std::shared_ptr<Stamping> stamping;
     uint64_t number = 0;
     uint64_t commands = 0;
-    bool busy = false;  ///< whether busy_ lists it
+    uint64_t ended_before = 0;  ///< its commands with a lower id are known to have ended
+    bool busy = false;          ///< whether busy_ lists it
     std::deque<Pending> pending;
   };
   struct Traced {
@@ -89,7 +98,7 @@ class Profiler {
   std::shared_ptr<Queue> queue(cl_command_queue handle);
   void trace(Pending& command, std::span<const cl_event> waits);
   void collect(const std::shared_ptr<Queue>& queue, int patience);
-  void write_down(const Queue& queue, const Pending& command);
+  bool write_down(Queue& queue, const Pending& command);
   void expect(const std::shared_ptr<Queue>& queue, Pending command, bool first);
   void start_afresh();
 

@@ -4,7 +4,10 @@ target_compile_features(application PRIVATE cxx_std_20)
 target_compile_options(application PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Og>)
 target_link_libraries(application PRIVATE OpenCL::OpenCL Threads::Threads)
 
-# Stands in for NVIDIA's driver, below the layer under test.
-add_library(switch_layer MODULE switch_layer.cpp)
-target_compile_features(switch_layer PRIVATE cxx_std_20)
-target_include_directories(switch_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+# These stand in for NVIDIA's driver, and for a newer loader, below the layer under test.
+foreach(layer switch_layer strict_layer)
+  add_library(${layer} MODULE ${layer}.cpp)
+  target_compile_features(${layer} PRIVATE cxx_std_20)
+  target_link_libraries(${layer} PRIVATE ${CMAKE_DL_LIBS})
+  target_include_directories(${layer} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+endforeach()

@@ -269,6 +269,17 @@ void callback() {
   check(read(ends[0], &byte, 1) != 1);
 }
 
+// Enqueues launches that cannot start yet, and meanwhile waits for another queue.
+void held_back(long launches) {
+  cl_command_queue queue = new_queue();
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  cl_kernel bump = new_kernel();
+  for (long i = 0; i < launches; ++i) launch(queue, bump, 8, nullptr, &gate);
+  check(clFinish(new_queue()));
+  check(clSetUserEventStatus(gate, CL_COMPLETE));
+  print_counter(queue);
+}
+
 void shapes(long different) {
   cl_command_queue queue = new_queue();
   cl_kernel bump = new_kernel();
@@ -326,8 +337,9 @@ void speed(long launches, long between_waits, bool with_events) {
 int main(int argc, char** argv) {
   const std::string_view scenario = argc > 1 ? argv[1] : "";
   const long number = argc > 2 ? std::atol(argv[2]) : 1;
+  if (scenario == "includes") source = "#if 0\n#include \"0.h\"\n#endif\nkernel void bump(global int* x) {}";
   start();
-  if (scenario == "count") count(number);
+  if (scenario == "count" || scenario == "includes") count(number);
   if (scenario == "times") times(number);
   if (scenario == "inspect") inspect();
   if (scenario == "transfers") transfers();
@@ -337,6 +349,7 @@ int main(int argc, char** argv) {
   if (scenario == "children") children(argv[0]);
   if (scenario == "die") die(static_cast<int>(number));
   if (scenario == "callback") callback();
+  if (scenario == "held_back") held_back(number);
   if (scenario == "shapes") shapes(number);
   if (scenario == "programs") programs();
   if (scenario == "chain") chain();

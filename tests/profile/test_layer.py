@@ -6,6 +6,7 @@ import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -113,10 +114,47 @@ def test_a_command_that_nobody_waited_for_is_timed_at_exit(profile, application)
     assert profile(application, "callback").rows[BUMP]["iterations"] == 1
 
 
+@pytest.fixture
+def under_strict_layer(track, application, tmp_path):
+    """Runs a scenario over tests/profile/strict_layer.cpp. Gives what that printed, and the timed launches."""
+
+    def run(*scenario, **settings):
+        folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        strict = application.with_name("libstrict_layer.so")
+        environment = layer_environment(strict, folder, preload=False) | {"INNER_LAYER": str(find_layer())}
+        command = [application, *scenario]
+        done = subprocess.run(command, env=environment | settings, capture_output=True, text=True, check=True)
+        (journal,) = read_journals(folder)
+        return done.stderr, sum(each.launches for each in journal.tallies[0].bins)
+
+    return run
+
+
+def test_a_newer_loader_starts_and_ends_the_layer(under_strict_layer):
+    assert under_strict_layer("callback")[1] == 1
+    assert under_strict_layer("callback", NO_DEINIT="1")[1] == 0  # it has left nothing to atexit()
+
+
+@pytest.mark.parametrize("failures", [0, 3])
+def test_no_unfinished_command_is_asked_for_its_status(under_strict_layer, failures):
+    said, timed = under_strict_layer("held_back", "100", FAILURES=str(failures), NO_DEINIT="1")
+    assert (said, timed) == ("asked early 0 times, and still holds 0 failed\n", 100 - failures)
+
+
 def test_programs_from_source_binary_and_linker_are_told_apart(profile, application):
     commands = profile(application, "programs").rows["bump/total"]["commands"]
     assert [command["options"] for command in commands] == ["-DUNUSED=1", "", "-DPART"]
     assert len({command["code"] for command in commands}) == 3
+
+
+@pytest.mark.parametrize(("headers", "size", "hashed"), [(200, 99, True), (300, 99, False), (1, 1 << 32, False)])
+def test_headers_past_the_limits_leave_the_code_unknown(profile, application, headers, size, hashed):
+    for number in range(headers):
+        with Path(f"{number}.h").open("w") as header:
+            header.write(f'#include "{number + 1}.h"\n')
+            header.truncate(size)
+    (command,) = profile(application, "includes").rows[BUMP]["commands"]
+    assert bool(command.get("code")) == hashed
 
 
 def test_too_many_shapes_become_one_row(profile, application):
