@@ -39,7 +39,8 @@ Device inspect(const cl::Device& handle, std::string index) {
   device.fp16 = has_extension(extensions, "cl_khr_fp16");
   device.out_of_order =
       (handle.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
-  if (has_extension(extensions, "cl_nv_device_attribute_query")) {
+  // PoCL's CUDA device has the extension too, but neither the options nor the PTX of NVIDIA's compiler.
+  if (device.platform.starts_with("NVIDIA") && has_extension(extensions, "cl_nv_device_attribute_query")) {
     device.nvidia_sm = static_cast<int>(10 * handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
                                         handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <optional>
 #include <regex>
 
@@ -29,15 +30,16 @@ std::optional<T> raw_info(const Device& device, cl_device_info query) {
 }
 
 std::string bus_address(const Device& device, const std::string& extensions) {
-  std::optional<std::array<cl_uint, 4>> place;  // domain, bus, device and function
-  if (has_extension(extensions, "cl_khr_pci_bus_info"))
-    place = raw_info<std::array<cl_uint, 4>>(device, kBusInfo);
-  if (!place && has_extension(extensions, "cl_amd_device_attribute_query")) {
-    const auto topology = raw_info<std::array<cl_uchar, 24>>(device, kAmdTopology);
-    if (topology && topology->front() == 1) place = {0, (*topology)[21], (*topology)[22], (*topology)[23]};
+  if (has_extension(extensions, "cl_khr_pci_bus_info")) {
+    if (const auto place = raw_info<std::array<cl_uint, 4>>(device, kBusInfo)) {
+      return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", (*place)[0], (*place)[1], (*place)[2], (*place)[3]);
+    }
   }
-  if (!place) return "";
-  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", (*place)[0], (*place)[1], (*place)[2], (*place)[3]);
+  if (!has_extension(extensions, "cl_amd_device_attribute_query")) return "";
+  const auto topology = raw_info<std::array<cl_uchar, 24>>(device, kAmdTopology);
+  if (!topology || topology->front() != 1) return "";
+  return amd_bus_address(
+      fmt::format("{:02x}:{:02x}.{:x}", (*topology)[21], (*topology)[22], (*topology)[23]));
 }
 
 std::string host_name() {
@@ -50,6 +52,18 @@ std::string host_name() {
 
 bool has_extension(const std::string& extensions, const std::string& wanted) {
   return (" " + extensions + " ").find(" " + wanted + " ") != std::string::npos;
+}
+
+std::string amd_bus_address(const std::string& slot, const std::filesystem::path& devices) {
+  std::vector<std::string> found;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(devices, absent)) {
+    const std::string address = entry.path().filename();
+    std::string vendor;
+    if (address.ends_with(":" + slot)) std::ifstream(entry.path() / "vendor") >> vendor;
+    if (vendor == "0x1002") found.push_back(address);
+  }
+  return found.size() == 1 ? found.front() : "";
 }
 
 std::string model_of(const Device& device) {

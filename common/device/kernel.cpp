@@ -19,6 +19,12 @@ void require_local(const std::string& kernel, size_t needed, size_t most) {
                              format_bytes(static_cast<double>(most))));
 }
 
+// NVIDIA reports 48 KiB for every chip, but from the H100 on a kernel may declare more. For earlier chips,
+// some versions of its compiler accept such a kernel too, and only the launch fails.
+size_t most_declared_local(const Device& device) {
+  return device.nvidia_sm >= 90 ? size_t{227} << 10U : device.local_memory;
+}
+
 Grid solid_grid(const std::array<size_t, 3>& group, size_t x, size_t y, size_t z) {
   return {{x * group[0], y * group[1], z * group[2]}, {group[0], group[1], group[2]}};
 }
@@ -44,10 +50,8 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
   std::copy_n(device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, most_sides_.begin());
   const size_t limit =
       std::min(device.max_group, handle_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle));
-  // NVIDIA understates both limits: it reports 256 work-items and 48 KiB of local memory for kernels that
-  // run with more. Its compiler fits the registers to the required size, and refuses too much memory.
-  const bool nvidia = device.nvidia_sm != 0;
-  most_items_ = nvidia ? device.max_group : limit;
+  // NVIDIA reports 256 work-items for kernels that run with more: it fits the registers to the required size.
+  most_items_ = device.nvidia_sm != 0 ? device.max_group : limit;
 
   if (required[0] == 0) {
     const size_t items = std::bit_floor(std::min({limit, most_sides_[0], size_t{256}}));
@@ -61,7 +65,7 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
 
   code.local_bytes = handle_.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device.handle);
   code.private_bytes = handle_.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device.handle);
-  if (!nvidia) require_local(name_, code.local_bytes, most_local_);
+  require_local(name_, code.local_bytes, most_declared_local(device));
   code_ = std::make_shared<Code>(std::move(code));
 }
 

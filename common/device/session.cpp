@@ -18,9 +18,13 @@ Session::Session(const Device& device, const BuildSettings& settings, double tim
 
 Queue Session::make_queue(const std::string& name, bool in_order) const {
   if (!in_order && !device.out_of_order) throw Unsupported("the device has no out-of-order queues");
-  cl_command_queue_properties properties = CL_QUEUE_PROFILING_ENABLE;
-  if (!in_order) properties |= CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-  return {cl::CommandQueue(context, device.handle, properties), name, in_order};
+  const cl_command_queue_properties order = in_order ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+  try {
+    return {cl::CommandQueue(context, device.handle, order | CL_QUEUE_PROFILING_ENABLE), name, in_order};
+  } catch (const cl::Error& error) {  // with no timestamps, the stopwatch takes the host's clock and says so
+    if (error.err() != CL_INVALID_QUEUE_PROPERTIES) throw;
+    return {cl::CommandQueue(context, device.handle, order), name, in_order};
+  }
 }
 
 const Queue& Session::named_queue(const std::string& name, bool in_order) {

@@ -49,7 +49,7 @@ const DeviceClock& Stopwatch::clock() {
     }
   } catch (const cl::Error& error) {
     if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) throw;
-    return clock_.emplace(DeviceClock{"the driver gives no timestamps"});
+    return clock_.emplace(DeviceClock{"the device offers no profiling timestamps"});
   }
   return clock_.emplace(audit_clock(sightings, static_cast<int64_t>(device_.timer_resolution)));
 }

@@ -1,5 +1,7 @@
 #include "device/devices.hpp"
 
+#include <fstream>
+
 #include "clbench/errors.hpp"
 #include "device/identity.hpp"
 #include "support.hpp"
@@ -84,6 +86,21 @@ TEST(Devices, EachHasAnIdOfItsOwn) {
   auto devices = three_devices();
   make_ids_distinct(devices);
   EXPECT_EQ((std::set{devices[0].id, devices[1].id, devices[2].id}).size(), 3U);
+}
+
+TEST(Devices, AnAmdSlotGivesAnAddressOnlyWhereOneDomainHasIt) {
+  const std::filesystem::path bus = testing::TempDir() + "bus" + std::to_string(getpid());
+  for (const auto& [address, vendor] : {std::pair("0000:02:00.0", "0x1002"),
+                                        {"0001:02:00.0", "0x1002"},
+                                        {"0000:03:00.0", "0x8086"},
+                                        {"0002:03:00.0", "0x1002"}}) {
+    std::filesystem::create_directories(bus / address);
+    std::ofstream(bus / address / "vendor") << vendor << '\n';
+  }
+  EXPECT_EQ(amd_bus_address("02:00.0", bus), "");
+  EXPECT_EQ(amd_bus_address("03:00.0", bus), "0002:03:00.0");
+  EXPECT_EQ(amd_bus_address("04:00.0", bus), "");
+  std::filesystem::remove_all(bus);
 }
 
 TEST(Devices, NoMatchListsWhatThereIs) {

@@ -8,6 +8,9 @@
 //   SHIM_MARKERS=1       a marker has the stamps of its enqueueing
 //   SHIM_NO_FINISH=1     clFinish waits for nothing after a clFlush
 //   SHIM_BOARD=NAME      the device is AMD's gfx1030, on this board
+//   SHIM_CUDA=SM         the device has this compute capability, and 48 KiB of local memory
+//   SHIM_PLATFORM=NAME   the platform's name. Only NVIDIA's takes -cl-nv-verbose
+//   SHIM_NO_PROFILING=1  the device refuses a queue with profiling
 //   SHIM_HIDE=TEXT       this extension is missing
 //   SHIM_GPU=1           the device is a GPU
 //   SHIM_IN_ORDER=1      the device has no out-of-order queues
@@ -60,6 +63,16 @@ bool exceeds(const char* limit, size_t bytes) {
 
 void record(const std::string& line) { std::ofstream(setting("SHIM_LOG"), std::ios::app) << line << '\n'; }
 
+cl_int answer(const void* data, size_t size, void* value, size_t* needed) {
+  if (needed != nullptr) *needed = size;
+  if (value != nullptr) std::memcpy(value, data, size);
+  return CL_SUCCESS;
+}
+
+cl_int answer(const std::string& text, void* value, size_t* needed) {
+  return answer(text.c_str(), text.size() + 1, value, needed);
+}
+
 void assign_duration(cl_event event) {
   static size_t launches = 0;
   std::vector<cl_long> list;
@@ -78,10 +91,15 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, v
   const std::map<cl_device_info, std::string> amd = {{CL_DEVICE_NAME, "gfx1030"},
                                                      {CL_DEVICE_EXTENSIONS, "cl_amd_device_attribute_query"},
                                                      {kAmdBoard, setting("SHIM_BOARD")}};
-  if (!setting("SHIM_BOARD").empty() && amd.contains(query)) {
-    if (needed != nullptr) *needed = amd.at(query).size() + 1;
-    if (value != nullptr) std::memcpy(value, amd.at(query).c_str(), amd.at(query).size() + 1);
-    return CL_SUCCESS;
+  if (!setting("SHIM_BOARD").empty() && amd.contains(query)) return answer(amd.at(query), value, needed);
+  if (const std::string sm = setting("SHIM_CUDA"); !sm.empty()) {
+    const std::array<cl_uint, 2> capability = {static_cast<cl_uint>(std::stoi(sm) / 10),
+                                               static_cast<cl_uint>(std::stoi(sm) % 10)};
+    const cl_ulong local_bytes = 48 << 10;
+    if (query == CL_DEVICE_EXTENSIONS) return answer("cl_nv_device_attribute_query", value, needed);
+    if (query == 0x4000 || query == 0x4001)
+      return answer(&capability.at(query % 2), sizeof(cl_uint), value, needed);
+    if (query == CL_DEVICE_LOCAL_MEM_SIZE) return answer(&local_bytes, sizeof local_bytes, value, needed);
   }
   const cl_int status = REAL(clGetDeviceInfo)(device, query, size, value, needed);
   if (status != CL_SUCCESS || value == nullptr) return status;
@@ -99,6 +117,31 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, v
       std::fill_n(found, hidden.size(), ' ');
   }
   return status;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t size, void* value,
+                         size_t* needed) {
+  const std::string name = setting("SHIM_PLATFORM");
+  if (query == CL_PLATFORM_NAME && !name.empty()) return answer(name, value, needed);
+  return REAL(clGetPlatformInfo)(platform, query, size, value, needed);
+}
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int* status) {
+  if (setting("SHIM_NO_PROFILING").empty() || (properties & CL_QUEUE_PROFILING_ENABLE) == 0)
+    return REAL(clCreateCommandQueue)(context, device, properties, status);
+  *status = CL_INVALID_QUEUE_PROPERTIES;
+  return nullptr;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* given,
+                      void (*notify)(cl_program, void*), void* data) {
+  constexpr std::string_view kVerbose = "-cl-nv-verbose";
+  std::string options = given == nullptr ? "" : given;
+  if (const size_t at = options.find(kVerbose);
+      at != std::string::npos && setting("SHIM_PLATFORM").starts_with("NVIDIA"))
+    options.erase(at, kVerbose.size());
+  return REAL(clBuildProgram)(program, count, devices, options.c_str(), notify, data);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* status) {
