@@ -61,7 +61,7 @@ std::string field(const nlohmann::json& output, const char* key, const char* fal
 }
 
 void read_tuner_output(const fs::path& path, const clbench::Device* device) {
-  const auto output = nlohmann::json::parse(clbench::read_text(path));
+  const auto output = nlohmann::json::parse(clbench::read_json_text(path));
   // Some of the tuners only measure, and name no winner.
   if (output.contains("kernel_family") && !output.contains("best_kernel")) return;
   const std::string kernel = kernel_tuned_by(field(output, "best_kernel"));

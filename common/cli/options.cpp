@@ -25,7 +25,8 @@ constexpr const char* kFooter = R"(Google Benchmark's other flags work too:
 Each --benchmark_ flag can also come from the environment, as BENCHMARK_FILTER and so on.
 
 Exit status: 0 everything ran or was skipped as unsupported; 1 a wrong result or a device failure;
-2 bad usage, no device, a filter that matches nothing, or output that cannot be written.)";
+2 bad usage, no device, a filter that matches nothing, a --check that checked nothing, a value that every
+benchmark it reaches refuses, or output that cannot be written.)";
 
 // One line for each flag, in the form in which the docs write it.
 class Help final : public CLI::Formatter {
@@ -100,7 +101,8 @@ class Flags {
 
 // A file of options may spread them over lines, and have comment lines that start with #.
 std::string options_in_file(const std::string& path) {
-  std::istringstream lines(read_text(path));
+  constexpr size_t kMostBytes = size_t{64} << 10U;
+  std::istringstream lines(read_text(path, kMostBytes));
   std::string joined;
   for (std::string line; std::getline(lines, line);) {
     line = trim(line);

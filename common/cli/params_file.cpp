@@ -14,16 +14,19 @@
 namespace clbench {
 namespace {
 
+// An object that keeps the order of its keys takes quadratic time to read.
+using Document = nlohmann::json;
+
 constexpr int kParamsFormat = 1;
 
-const Json& as_object(const Json& value, std::string_view what) {
+const Document& as_object(const Document& value, std::string_view what) {
   if (!value.is_object()) throw std::runtime_error(fmt::format("{} must be a JSON object", what));
   return value;
 }
 
-TunedRow tuned_row_from(const Json& entry) {
-  TunedRow row{params_from(as_object(entry, "the entry").value("values", Json())), {}, {}};
-  const Json sources = entry.value("sources", Json::object());
+TunedRow tuned_row_from(const Document& entry) {
+  TunedRow row{params_from(as_object(entry, "the entry").value("values", Document())), {}, {}};
+  const Document sources = entry.value("sources", Document::object());
   for (const auto& hash : as_object(sources, "\"sources\"").items()) {
     row.sources[hash.key()] = hash.value().is_string() ? hash.value().get<std::string>() : "";
   }
@@ -32,15 +35,15 @@ TunedRow tuned_row_from(const Json& entry) {
 
 void add_params_file(const std::string& file, const std::string& text,
                      std::map<std::string, TunedRows>& all) {
-  const Json document = Json::parse(text);
+  const Document document = Document::parse(text);
   if (!document.contains("clbench_params")) {
     throw std::runtime_error("it has no \"clbench_params\", so it is not a file of `clbench-track tune`");
   }
-  if (const Json& format = document["clbench_params"]; format != kParamsFormat) {
+  if (const Document& format = document["clbench_params"]; format != kParamsFormat) {
     throw std::runtime_error(
         fmt::format("its format is {}, and this version reads only {}", to_text(format, -1), kParamsFormat));
   }
-  const Json models = document.value("models", Json());
+  const Document models = document.value("models", Document());
   for (const auto& model : as_object(models, "\"models\"").items()) {
     for (const auto& entry : as_object(model.value(), model.key()).items()) {
       try {
@@ -69,10 +72,10 @@ std::map<std::string, TunedRows> read_params(const std::string& path) {
   std::map<std::string, TunedRows> all;
   for (const std::string& file : files) {
     try {
-      add_params_file(file, read_text(file), all);
+      add_params_file(file, read_json_text(file), all);
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("--params: {}", error.what()));
-    } catch (const Json::exception& error) {
+    } catch (const Document::exception& error) {
       const std::string cause = error.what();  // starts with the library's own code for it
       throw UsageError(fmt::format("--params: {} is not JSON: {}", file, cause.substr(cause.find(' ') + 1)));
     } catch (const std::runtime_error& error) {
@@ -82,11 +85,11 @@ std::map<std::string, TunedRows> read_params(const std::string& path) {
   return all;
 }
 
-Params params_from(const Json& values) {
+Params params_from(const nlohmann::json& values) {
   Params params;
   for (const auto& file : as_object(values, "\"values\"").items()) {
     for (const auto& tunable : as_object(file.value(), file.key()).items()) {
-      const Json& value = tunable.value();
+      const Document& value = tunable.value();
       if (!value.is_number_integer() || std::abs(value.get<double>()) > INT_MAX) {
         throw std::runtime_error(fmt::format("{}:{} is {}, and must be a whole number within 32 bits",
                                              file.key(), tunable.key(), to_text(value, -1)));

@@ -54,7 +54,8 @@ Includes::Includes(const KernelFiles& kernels, const std::string& file, const st
       });
       files_[from].included[operand] = known - files_.begin();
       if (known != files_.end()) continue;
-      found->lines = lines_of(found->on_disk ? read_text(found->name) : kernels.at(found->name));
+      found->lines =
+          lines_of(found->on_disk ? read_text(found->name, kMostTextBytes) : kernels.at(found->name));
       files_.push_back(std::move(*found));
     }
   }

@@ -62,7 +62,7 @@ void Sources::read_folder() {
   // Whether a fixture asks for a new kernel is known only later.
   for (const std::string& file : found) {
     if (reached.contains(file) || !file.ends_with(".cl")) continue;
-    const std::string source = read_text(std::filesystem::path(kernel_dir_) / file);
+    const std::string source = read_text(std::filesystem::path(kernel_dir_) / file, kMostTextBytes);
     if (!replaces && is_misplaced(file, source)) refuse_folder();
     if (!without_layout(source).empty()) read_with_headers(file, reached);
   }
@@ -92,7 +92,7 @@ bool Sources::read_if_there(const std::string& file) {
   std::error_code absent;
   if (!std::filesystem::is_regular_file(path, absent) && !std::filesystem::is_symlink(path, absent))
     return false;
-  if (from_folder_.insert(file).second) files_[file] = read_text(path);
+  if (from_folder_.insert(file).second) files_[file] = read_text(path, kMostTextBytes);
   return true;
 }
 

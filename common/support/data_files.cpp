@@ -1,6 +1,7 @@
 #include <charconv>
 #include <map>
 #include <regex>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -40,15 +41,17 @@ const FileScalar& file_scalar(std::string_view name) {
 
 std::string numbers_of_text(const std::string& text, const char* scalar, size_t skip) {
   constexpr std::string_view kBetween = " \t,;\"";
+  static const std::regex decimal_comma(R"(\d,\d)");
   const FileScalar& type = file_scalar(scalar);
   std::string bytes;
   size_t number = 0;
-  for (const std::string& whole : split(text, '\n')) {
+  std::istringstream lines(text);
+  for (std::string whole; std::getline(lines, whole);) {
     if (++number <= skip) continue;
     const std::string_view line = std::string_view(whole).substr(0, whole.find('#'));
     // 1,5;2,5 would otherwise pass for four numbers.
     if (line.find(',') != std::string::npos && line.find_first_of(";\t") != std::string::npos &&
-        std::regex_search(line.begin(), line.end(), std::regex(R"(\d,\d)"))) {
+        std::regex_search(line.begin(), line.end(), decimal_comma)) {
       throw std::invalid_argument(fmt::format("line {} seems to have decimal commas", number));
     }
     for (size_t end = 0, at = 0; (at = line.find_first_not_of(kBetween, end)) != std::string::npos;) {

@@ -54,28 +54,45 @@ fs::path draft_beside(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
-  constexpr size_t kLimit = size_t{256} << 20U;
+std::string read_file(const fs::path& path, size_t most) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) fail_on_file("read", path, errno);
   std::string contents;
   std::array<char, 65536> block{};
   ssize_t count = 0;
-  while (contents.size() <= kLimit && (count = read(descriptor, block.data(), block.size())) > 0) {
+  while (contents.size() <= most && (count = read(descriptor, block.data(), block.size())) > 0) {
     contents.append(block.data(), static_cast<size_t>(count));
   }
-  const int error = count < 0 ? errno : EFBIG;
+  const int error = errno;
   close(descriptor);
-  if (count != 0) fail_on_file("read", path, error);
-  return contents;
+  if (count < 0) fail_on_file("read", path, error);
+  if (contents.size() <= most) return contents;
+  throw UsageError(fmt::format("cannot read {}: it is larger than the limit of {}", path.string(),
+                               format_bytes(static_cast<double>(most))));
 }
 
-std::string read_text(const fs::path& path) {
+std::string read_text(const fs::path& path, size_t most) {
   try {
-    return decode(read_file(path));
+    return decode(read_file(path, most));
   } catch (const std::system_error& error) {
     fail_on_file("read", path, error.code().value());
   }
+}
+
+std::string read_json_text(const fs::path& path) {
+  constexpr int kDeepest = 64;
+  std::string text = read_text(path, kMostTextBytes);
+  int depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size() && depth <= kDeepest; ++at) {
+    if (text[at] == '"') in_string = !in_string;
+    if (!in_string && (text[at] == '[' || text[at] == '{')) ++depth;
+    if (!in_string && (text[at] == ']' || text[at] == '}')) --depth;
+    if (text[at] == '\\') ++at;
+  }
+  if (depth <= kDeepest) return text;
+  throw UsageError(
+      fmt::format("cannot read {}: it is nested past the limit of {} levels", path.string(), kDeepest));
 }
 
 bool is_stream(const fs::path& path) {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
-#include <regex>
+#include <memory>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -39,7 +39,11 @@ std::string decode(std::string bytes) {
     bytes = text.substr(0, text.size() - left[1]);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  return bytes.find('\r') == std::string::npos ? bytes : std::regex_replace(bytes, std::regex("\r\n?"), "\n");
+  std::string text;
+  for (size_t at = 0; at < bytes.size(); ++at) {
+    if (bytes[at] != '\r' || bytes[at + 1] != '\n') text += bytes[at] == '\r' ? '\n' : bytes[at];
+  }
+  return text;
 }
 
 // fmt knows the widths of characters, and shows them in how much it pads.
