@@ -3,7 +3,7 @@
 #include <set>
 
 #include "cli/modes.hpp"
-#include "measure/length_limit.hpp"
+#include "measure/given_values.hpp"
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
 #include "support/text.hpp"
@@ -21,23 +21,30 @@ size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
 
 class Runner final : public library::Client {
  public:
-  Runner(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, const Options& options)
+  Runner(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
+         const Options& options)
       : rig_(rig),
         selected_(selected),
         tuning_(tuning),
-        repetitions_(options.library.repetitions),
+        options_(options),
+        context_(std::move(context)),
         states_(selected.size()),
         progress_(selected.size() * options.library.repetitions),
         results_(options.outputs, longest_name(selected, options.library.repetitions)) {
     if (options.turns) turns_.emplace(*options.turns);
+    if (rig != nullptr) ceilings_.emplace(*rig, [this](const Case& item) { start(item); });
   }
 
-  int run(Context context, bool with_ceilings) {
+  int run() {
     const watchdog::Guard guard({[this](const std::string& cause, bool failed) { save(cause, failed); },
                                  [this](const std::string& cause) { tell(cause); }});
-    if (rig_ != nullptr && with_ceilings) ceilings_ = measure_ceilings(*rig_, selected_, progress_);
-    context.ceilings = ceilings_.by_name;
-    results_.begin(context);
+    if (ceilings_ && options_.ceilings) {
+      ceilings_->measure_for(selected_);
+      context_.ceilings = ceilings_->by_name();
+    }
+    running_ = nullptr;
+    begin();
+    add_failed_ceilings();
     show_idle();
     try {
       results_.throw_if_stopped();
@@ -50,9 +57,12 @@ class Runner final : public library::Client {
     results_.close_files();
     results_.close_streams();
     results_.throw_if_stopped();
-    if (!failures_.empty())
-      note(fmt::format("{} of {} benchmarks failed", failures_.size(), selected_.size()));
-    return !failures_.empty() || ceilings_.failed ? 1 : 0;
+    if (failures_.empty()) {
+      given_.require_tried();
+      return 0;
+    }
+    note(fmt::format("{} of {} benchmarks failed", failures_.size(), selected_.size() + unselected_));
+    return 1;
   }
 
  private:
@@ -62,24 +72,50 @@ class Runner final : public library::Client {
     size_t repetitions = 0;
   };
 
+  void start(const Case& item) {
+    progress_.show(item.name);
+    running_ = &item;
+  }
+
+  void begin() {
+    if (!begun_.exchange(true)) results_.begin(context_);
+  }
+
+  // One that is selected fails in its own place.
+  void add_failed_ceilings() {
+    if (!ceilings_) return;
+    for (const auto& [name, row] : ceilings_->failures()) {
+      if (std::ranges::count(selected_, row.run_name, &Selected::name) != 0) continue;
+      if (!failures_.insert(row.run_name).second) continue;
+      ++unselected_;
+      results_.add({row}, {row});
+    }
+  }
+
   Row repeat(size_t index, const Case& item, size_t iterations) override {
     State& state = states_[index];
     results_.add({}, {});  // a large file may be due
     if (instance_ && instance_->item().name != item.name) instance_.reset();
     if (turns_) turns_->await_case(selected_[index].name);
-    progress_.show(item.name);
-    running_ = &*selected_[index].item;
+    start(*selected_[index].item);
+    if (ceilings_->failures().contains(item.name))
+      state.outcome = ceilings_->failures().at(item.name).outcome;
     Row row;
     if (state.outcome.ok()) {
       state.outcome = attempt(rig_->session, [&] {
         const std::optional<Timeline> traced = prepare(index, item, iterations);
         row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr,
-                      ++state.repetitions >= repetitions_);
+                      ++state.repetitions >= options_.library.repetitions);
         if (traced) results_.add_to_trace(item.name, *traced, row.real_ns);
       });
     }
+    given_.add(rig_->session.programs.take_reached(), state.outcome);
+    // A case that the device lacks a feature for says nothing of its size.
+    const bool size_counts = state.outcome.ok() || state.outcome.excess == Outcome::Excess::memory;
+    if (size_counts && !options_.request.sizes.empty()) given_.add({"--size"}, state.outcome);
+    add_failed_ceilings();
     if (state.outcome.ok()) {
-      compare_with_ceiling(row, ceilings_, rig_->flush.bytes());
+      if (options_.ceilings) ceilings_->compare(row);
       tuning_.annotate(selected_[index], row);
       state.schedule->runs = static_cast<size_t>(row.iterations);
       state.schedule->adaptive = false;
@@ -98,7 +134,8 @@ class Runner final : public library::Client {
     if (instance_) return {};
     rig_->session.programs.use(tuning_.for_row(selected_[index]));
     instance_ = std::make_unique<Instance>(*rig_, item);
-    if (selected_[index].by_default) length_limit_.enforce(*rig_, *instance_);
+    if (selected_[index].by_default) ceilings_->require_brief(*instance_);
+    start(*selected_[index].item);  // that may have run a ceiling
     instance_->run_first();
     Timing timing = rig_->timing;
     if (iterations != 0) timing.iterations = iterations;
@@ -131,6 +168,7 @@ class Runner final : public library::Client {
   void save(const std::string& cause, bool failed) {
     if (const Case* item = running_; failed && item != nullptr) {
       last_rows_ = {Row::of(*item, {Outcome::Status::failed, cause})};
+      begin();  // the ceilings run before the outputs are open
     }
     results_.close_files(last_rows_);
   }
@@ -145,14 +183,17 @@ class Runner final : public library::Client {
   const std::vector<Selected>& selected_;
   const Tuning& tuning_;
   const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
-  size_t repetitions_;
+  const Options& options_;
+  Context context_;
   std::vector<State> states_;
   Progress progress_;
   Results results_;
   std::optional<Turns> turns_;
-  Ceilings ceilings_;
-  LengthLimit length_limit_{ceilings_, progress_};
+  std::optional<Ceilings> ceilings_;
+  GivenValues given_;
   std::set<std::string> failures_;
+  size_t unselected_ = 0;  // of those
+  std::atomic<bool> begun_ = false;
   std::atomic<const Case*> running_ = nullptr;
   std::vector<Row> last_rows_;
   std::unique_ptr<Instance> instance_;
@@ -163,7 +204,7 @@ class Runner final : public library::Client {
 int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
                    const Options& options) {
   library::require_supported(selected);
-  return Runner(rig, selected, tuning, options).run(std::move(context), options.ceilings);
+  return Runner(rig, selected, tuning, std::move(context), options).run();
 }
 
 }  // namespace clbench

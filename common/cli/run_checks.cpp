@@ -2,6 +2,7 @@
 
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
+#include "measure/given_values.hpp"
 #include "measure/measurement.hpp"
 #include "measure/outcome.hpp"
 #include "output/table.hpp"
@@ -33,6 +34,7 @@ int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tu
       {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
   write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), rig.session.device.board));
 
+  GivenValues given;
   size_t passed = 0;
   size_t failed = 0;
   std::map<std::string, std::vector<std::string>> skipped_by_reason;
@@ -44,6 +46,7 @@ int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tu
     progress.show(name);
     Outcome outcome{Outcome::Status::skipped, "an ordinary benchmark has no check"};
     if (one.item) library::visit(one, [&](const Case& item) { outcome = check_case(rig, item); });
+    given.add(rig.session.programs.take_reached(), outcome);
     progress.count_done();
     if (outcome.ok()) {
       ++passed;
@@ -63,7 +66,10 @@ int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tu
   }
   write_stdout(
       fmt::format("{} passed, {} failed, {} skipped\n", passed, failed, cases.size() - passed - failed));
-  return failed == 0 ? 0 : 1;
+  if (failed != 0) return 1;
+  given.require_tried();
+  if (passed == 0) throw UsageError("--check checked nothing: every selected case was skipped");
+  return 0;
 }
 
 }  // namespace clbench

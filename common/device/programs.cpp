@@ -108,12 +108,17 @@ const Program& Programs::get(const std::string& file, const std::string& defines
   Program& program = entry->second;
   if (is_new) {
     try {
+      if (tuned)
+        program.params =
+            sources_.expand(file, settings_.params, trim(defines + " " + settings_.options)).params;
       program = tuned ? build(file, trim(defines + " " + settings_.options), settings_.params)
                       : build(file, trim(defines), {});
     } catch (...) {
       program.failure = std::current_exception();
     }
   }
+  for (const auto& own : program.params) reached_.insert(to_string({own}));
+  if (tuned && !settings_.options.empty()) reached_.insert("--build-options");
   if (program.failure) std::rethrow_exception(program.failure);
   return program;
 }

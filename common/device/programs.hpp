@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "clbench/run.hpp"
 #include "device/binaries.hpp"
@@ -54,6 +55,9 @@ class Programs {
   /// True where the driver is known to have just compiled a kernel that every run needs.
   bool driver_cache_is_empty();
 
+  /// The user's values that have reached a program since the last call, as a message would name them.
+  std::set<std::string> take_reached() { return std::exchange(reached_, {}); }
+
   /// The parameters that have reached no program.
   [[nodiscard]] const Params& unused_params() const { return unused_params_; }
 
@@ -75,6 +79,7 @@ class Programs {
   cl::Context context_;
   BuildSettings settings_;
   Params unused_params_;
+  std::set<std::string> reached_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
   std::map<std::tuple<std::string, std::string, bool, Params>, Program> cache_;

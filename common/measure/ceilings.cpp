@@ -13,6 +13,9 @@ constexpr double kFarPastBandwidth = 1.5;
 constexpr double kFarPastArithmetic = 1.1;
 // Ceilings are timed first, when the device's clocks may still be low.
 constexpr double kLeastWarmUpSeconds = 0.05;
+constexpr double kLongestRunNs = 1e9;
+// Even a slow device does this many flops, or moves this many bytes, in that time.
+constexpr double kSurelyBrief = 5e9;
 
 Ceiling measure_ceiling(Rig& rig, const Case& item) {
   // A ceiling belongs to the device, so the flags that shorten a row or keep its cache warm do not apply.
@@ -32,56 +35,66 @@ Ceiling measure_ceiling(Rig& rig, const Case& item) {
 
 }  // namespace
 
-Ceilings measure_ceilings(Rig& rig, const std::vector<Selected>& selected, Progress& progress) {
-  std::set<std::string> wanted;
+Ceilings::Ceilings(Rig& rig, std::function<void(const Case&)> starting)
+    : rig_(rig), starting_(std::move(starting)), cases_(all_cases({.device = &rig.session.device})) {}
+
+void Ceilings::measure_for(const std::vector<Selected>& selected) {
   for (const Selected& one : selected) {
-    if (one.item) wanted.insert({one.item->ceiling, one.item->defines_ceiling});
+    if (!one.item) continue;
+    measure(one.item->ceiling);
+    measure(one.item->defines_ceiling);
   }
-  wanted.erase("");
-  return measure_ceilings(rig, wanted, progress);
 }
 
-Ceilings measure_ceilings(Rig& rig, std::set<std::string> wanted, Progress& progress) {
-  Ceilings ceilings;
-  ceilings.tried = wanted;
-  std::set<std::string> undefined = wanted;
-  const std::vector<Case> sources = all_cases({.device = &rig.session.device});
-  for (auto item = sources.rbegin(); item != sources.rend(); ++item) {
-    const std::string& name = item->defines_ceiling;
-    if (!wanted.contains(name)) continue;
-    undefined.erase(name);
-    progress.show("the " + name + " ceiling");
-    const Outcome outcome =
-        attempt(rig.session, [&] { ceilings.by_name.emplace(name, measure_ceiling(rig, *item)); });
-    if (outcome.status == Outcome::Status::failed) {
-      note(fmt::format("no {} ceiling, because {} failed: {}", name, item->name, outcome.message));
-      ceilings.failed = true;
-    }
-    if (outcome.status != Outcome::Status::skipped) wanted.erase(name);
-  }
-  for (const std::string& name : undefined) {
+// Of several cases that define it, the last that the device can run counts.
+void Ceilings::measure(const std::string& name) {
+  if (!tried_.insert(name).second) return;
+  if (std::ranges::count(cases_, name, &Case::defines_ceiling) == 0) {
     note(fmt::format("no {} ceiling, because no family defines it. clbench::main links in Peak's", name));
   }
-  return ceilings;
+  for (auto item = cases_.rbegin(); item != cases_.rend(); ++item) {
+    if (item->defines_ceiling != name) continue;
+    starting_(*item);
+    const Outcome outcome =
+        attempt(rig_.session, [&] { by_name_.emplace(name, measure_ceiling(rig_, *item)); });
+    if (outcome.status == Outcome::Status::failed) {
+      note(fmt::format("no {} ceiling, because {} failed", name, item->name));
+      failures_.emplace(item->name, Row::of(*item, outcome));
+    }
+    if (outcome.status != Outcome::Status::skipped) return;
+  }
 }
 
-void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes) {
-  if (!row.identity || !row.workload) return;
-  const auto found = ceilings.by_name.find(row.identity->ceiling);
-  if (found == ceilings.by_name.end()) return;
-  const Rate& rate = found->second.rate;
+void Ceilings::require_brief(const Instance& instance) {
+  const std::string& name = instance.item().ceiling;
+  if (name.empty()) return;
+  const Work work = instance.workload().work;
+  if (std::max({work.flops, work.bytes, work.items}) > kSurelyBrief) measure(name);
+  const double least_ns = by_name_.contains(name) ? by_name_.at(name).least_ns(work) : 0;
+  if (least_ns <= kLongestRunNs) return;
+  throw Excessive(
+      Outcome::Excess::length,
+      fmt::format("too long for the default selection: at the {} ceiling, one run takes {}. --full or "
+                  "--size runs it",
+                  name, format_time(least_ns)));
+}
+
+void Ceilings::compare(Row& row) const {
+  const auto found = by_name_.find(row.identity->ceiling);
+  if (found != by_name_.end()) found->second.compare(row, static_cast<double>(rig_.flush.bytes()));
+}
+
+void Ceiling::compare(Row& row, double cache_bytes) const {
   const Work& work = row.workload->work;
   if (work.*rate.amount <= 0) {
     row.warnings.push_back(fmt::format("its ceiling counts {}, and its work has none", rate.amount_key));
     return;
   }
-  const double share = found->second.least_ns(work) / row.real_ns;
+  const double share = least_ns(work) / row.real_ns;
   row.figures["peak_percent"] = 100 * share;
-  const bool binds =
-      rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > static_cast<double>(cache_bytes);
+  const bool binds = rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > cache_bytes;
   if (row.workload->cold && rate.kind == Work::Rate::bytes && share > kPastCeiling &&
-      share <= kFarPastBandwidth && !row.workload->host_dependent &&
-      work.bytes < static_cast<double>(cache_bytes)) {
+      share <= kFarPastBandwidth && !row.workload->host_dependent && work.bytes < cache_bytes) {
     row.remark = "over the ceiling, since a run this small ends with its last writes still in the cache";
   }
   if (binds && share > (rate.kind == Work::Rate::flops ? kFarPastArithmetic : kFarPastBandwidth)) {

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "measure/rig.hpp"
-#include "measure/row.hpp"
+#include "measure/instance.hpp"
 #include "measure/selection.hpp"
-#include "support/progress.hpp"
 
 namespace clbench {
 
@@ -21,21 +20,40 @@ struct Ceiling {
   [[nodiscard]] double least_ns(const Work& work) const {
     return work.*rate.amount * work.ceiling_share * rate.per_nanosecond / value;
   }
+
+  /// Adds peak_percent to a measured row, and a warning where it is far past what the device can do. Data of
+  /// up to `cache_bytes` may rightly beat the memory's bandwidth, unless the row is cold.
+  void compare(Row& row, double cache_bytes) const;
 };
 
-struct Ceilings {
-  std::map<std::string, Ceiling> by_name;
-  std::set<std::string> tried = {};  ///< those too that the device lacks, or that failed
-  bool failed = false;
+/// The device's ceilings, each measured at most once by running the case that defines it.
+class Ceilings {
+ public:
+  /// `starting` hears of each such case before it runs.
+  Ceilings(Rig& rig, std::function<void(const Case&)> starting);
+
+  /// Measures those that these benchmarks refer to.
+  void measure_for(const std::vector<Selected>& selected);
+  [[nodiscard]] const std::map<std::string, Ceiling>& by_name() const { return by_name_; }
+  /// The row of each defining case that failed, by its name.
+  [[nodiscard]] const std::map<std::string, Row>& failures() const { return failures_; }
+
+  /// Compares a measured row with its ceiling, if there is one.
+  void compare(Row& row) const;
+
+  /// Skips a case of which one run would take over a second even at the rate of its ceiling. A long launch
+  /// freezes a desktop, and some drivers reset the device after a few seconds of it.
+  void require_brief(const Instance& instance);
+
+ private:
+  void measure(const std::string& name);
+
+  Rig& rig_;
+  std::function<void(const Case&)> starting_;
+  std::vector<Case> cases_;
+  std::set<std::string> tried_ = {""};
+  std::map<std::string, Ceiling> by_name_;
+  std::map<std::string, Row> failures_;
 };
-
-/// Measures these ceilings, by running the cases that define them.
-Ceilings measure_ceilings(Rig& rig, std::set<std::string> wanted, Progress& progress);
-/// The same for those that these benchmarks refer to.
-Ceilings measure_ceilings(Rig& rig, const std::vector<Selected>& selected, Progress& progress);
-
-/// Adds peak_percent to a measured row, and a warning where it is far past what the device can do. Data of
-/// up to `cache_bytes` may rightly beat the memory's bandwidth, unless the row is cold.
-void compare_with_ceiling(Row& row, const Ceilings& ceilings, size_t cache_bytes);
 
 }  // namespace clbench

@@ -7,6 +7,7 @@
 
 #include "clbench/overlap.hpp"
 #include "device/signature.hpp"
+#include "measure/outcome.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/host_memory.hpp"
@@ -21,9 +22,10 @@ constexpr size_t kManyCommands = 100;
 
 void require_room(const std::string& what, size_t needed, const char* limit_name, size_t limit) {
   if (needed <= limit) return;
-  throw Unsupported(fmt::format("not enough memory: {} needs {}{}, and {} is {}", what,
-                                needed >> 62U != 0 ? "over " : "", format_bytes(static_cast<double>(needed)),
-                                limit_name, format_bytes(static_cast<double>(limit))));
+  throw Excessive(Outcome::Excess::memory,
+                  fmt::format("not enough memory: {} needs {}{}, and {} is {}", what,
+                              needed >> 62U != 0 ? "over " : "", format_bytes(static_cast<double>(needed)),
+                              limit_name, format_bytes(static_cast<double>(limit))));
 }
 
 size_t host_memory() {
@@ -56,7 +58,7 @@ void Instance::allocate() {
     for (const auto& array : arrays_) array->allocate();
   } catch (const cl::Error& error) {  // other programs may hold part of the memory
     if (!is_out_of_memory(error)) throw;
-    throw Unsupported("not enough memory is free: " + describe(error));
+    throw Excessive(Outcome::Excess::memory, "not enough memory is free: " + describe(error));
   }
   watchdog::reclaim_signals();
   setup_ns_ = now_ns() - start;

@@ -34,8 +34,8 @@ Outcome attempt(Session& session, const std::function<void()>& work) {
     return {};
   } catch (const UsageError&) {
     throw;
-  } catch (const TooLong& reason) {
-    return {.status = Outcome::Status::skipped, .message = reason.what(), .too_long = true};
+  } catch (const Excessive& reason) {
+    return {Outcome::Status::skipped, reason.what(), reason.excess};
   } catch (const Unsupported& reason) {
     return {Outcome::Status::skipped, reason.what()};
   } catch (const CompileError& error) {

@@ -7,9 +7,10 @@
 
 namespace clbench {
 
-/// A reason to skip a case that rests on a measurement, which another process may make otherwise.
-struct TooLong : Unsupported {
-  using Unsupported::Unsupported;
+/// A reason to skip a case that lies in the size of its problem.
+struct Excessive : Unsupported {
+  Excessive(Outcome::Excess excess, const std::string& reason) : Unsupported(reason), excess(excess) {}
+  Outcome::Excess excess;
 };
 
 /// Runs `work` and sorts what it throws. A UsageError passes through, and a dead device ends the program.

@@ -17,9 +17,11 @@ namespace clbench {
 /// How a case ended.
 struct Outcome {
   enum class Status { ok, skipped, failed };
+  enum class Excess { none, length, memory };
+
   Status status = Status::ok;
   std::string message = {};
-  bool too_long = false;  ///< skipped for its length
+  Excess excess = Excess::none;  ///< what a skipped case had too much of
 
   [[nodiscard]] bool ok() const { return status == Status::ok; }
 };

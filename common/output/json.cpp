@@ -71,7 +71,7 @@ void add_facts(Json& json, const Row& row) {
     const bool skipped = row.outcome.status == Outcome::Status::skipped;
     json[skipped ? "skipped" : "error_occurred"] = true;
     json[skipped ? "skip_message" : "error_message"] = row.outcome.message;
-    if (row.outcome.too_long) json["too_long"] = true;
+    if (row.outcome.excess == Outcome::Excess::length) json["too_long"] = true;
   }
   add_if_any(json, "label", row.label);
   add_if_any(json, "warning", fmt::to_string(fmt::join(row.warnings, "; ")));

@@ -125,20 +125,18 @@ TEST(Quantile, Interpolates) {
 
 TEST(Ceiling, AppliesToItsShareOfTheWork) {
   Row row{.run_name = "", .real_ns = 10};
-  row.identity.emplace().ceiling = "roof";
   row.workload.emplace().work = {.bytes = 300, .flops = 900, .ceiling_share = 0.5};
-  compare_with_ceiling(row, {{{"roof", {60, kRates[1]}}}}, 0);
+  Ceiling{60, kRates[1]}.compare(row, 0);
   EXPECT_DOUBLE_EQ(row.figures["peak_percent"], 25);
-  compare_with_ceiling(row, {{{"roof", {60, kRates[0]}}}}, 0);
+  Ceiling{60, kRates[0]}.compare(row, 0);
   EXPECT_DOUBLE_EQ(row.figures["peak_percent"], 75);
 }
 
 TEST(Ceiling, BindsArithmeticMoreTightlyThanBandwidth) {
   const auto warns = [](const Rate& rate, double amount) {
     Row row{.run_name = "", .real_ns = 1};
-    row.identity.emplace().ceiling = "roof";
     row.workload.emplace().work = {.bytes = amount, .flops = amount};
-    compare_with_ceiling(row, {{{"roof", {100, rate}}}}, 0);
+    Ceiling{100, rate}.compare(row, 0);
     return !row.warnings.empty();
   };
   EXPECT_FALSE(warns(kRates[0], 105));

@@ -147,7 +147,9 @@ def test_programs_from_source_binary_and_linker_are_told_apart(profile, applicat
     assert len({command["code"] for command in commands}) == 3
 
 
-@pytest.mark.parametrize(("headers", "size", "hashed"), [(200, 99, True), (300, 99, False), (1, 1 << 32, False)])
+@pytest.mark.parametrize(
+    ("headers", "size", "hashed"), [(200, 99, True), (300, 99, False), (1, 1 << 32, False)]
+)
 def test_headers_past_the_limits_leave_the_code_unknown(profile, application, headers, size, hashed):
     for number in range(headers):
         with Path(f"{number}.h").open("w") as header:

@@ -18,4 +18,6 @@ def test_a_cuda_device_of_another_driver_gets_none_of_nvidias_ways(probes):
 def test_local_memory_is_refused_before_the_launch_whatever_the_compiler_accepts(probes, sm, limit):
     flag = probes.mutate("if (i < n)", "volatile local float room[16000];\n  room[i] = 0;\n  if (i < n)")
     row = probes.describe("Last", flag, SHIM_CUDA=sm, SHIM_PLATFORM="NVIDIA CUDA").row()
-    assert row.get("skip_message") == (limit and f"copy needs 62.5 KiB of local memory; the device has {limit}")
+    assert row.get("skip_message") == (
+        limit and f"copy needs 62.5 KiB of local memory; the device has {limit}"
+    )

@@ -82,8 +82,9 @@ def test_bad_usage_leaves_the_result_file_alone(probes, out, flag, cause):
 @pytest.mark.parametrize("size", [10**12, 2**60])
 def test_a_size_far_beyond_memory_is_skipped_before_any_allocation(probes, size):
     flags = (f"--size={size}", "--cache=warm")
-    assert "not enough memory" in probes.measure("Copy", *flags).row()["skip_message"]
-    buffers = [int(call.split()[1]) for call in probes.calls("Copy", *flags) if call.startswith("buffer")]
+    assert "not enough memory" in probes.measure("Copy", *flags, status=2).row()["skip_message"]
+    calls = probes.calls("Copy", *flags, status=2)
+    buffers = [int(call.split()[1]) for call in calls if call.startswith("buffer")]
     assert max(buffers) < 1024
 
 

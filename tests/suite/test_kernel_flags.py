@@ -19,7 +19,9 @@ def test_a_real_kernels_tile_and_work_group_can_be_edited(clbench, tmp_path):
 
 def test_a_work_group_past_the_devices_limit_is_skipped(probes):
     flag = probes.mutate("reqd_work_group_size(1, 1, 1)", "reqd_work_group_size(1024, 1024, 1)", TWICE)
-    assert "work-groups of 1048576 work-items" in probes.measure("Twice", flag).row()["skip_message"]
+    assert (
+        "work-groups of 1048576 work-items" in probes.measure("Twice", flag, status=2).row()["skip_message"]
+    )
 
 
 def test_a_file_can_include_a_new_one_and_a_stray_one_is_pointed_out(probes):
@@ -106,7 +108,7 @@ def test_a_param_sets_one_files_tunable_and_beats_an_option(probes):
 
 def test_a_param_that_the_kernel_refuses_is_a_skip_and_a_broken_kernel_still_fails(probes):
     flag = f"--param={TWICE}:TILE_X=0"
-    message = probes.measure("Twice", flag).row()["skip_message"]
+    message = probes.measure("Twice", flag, status=2).row()["skip_message"]
     assert message == f"cannot run with {TWICE}:TILE_X=0: TILE_X must be at least 1"
     broken = probes.mutate("*= 2", "*= two", TWICE)
     assert "two" in probes.measure("Twice", flag, broken, status=1).row()["error_message"]

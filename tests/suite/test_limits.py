@@ -28,6 +28,8 @@ def test_a_kernel_file_and_a_header_have_a_limit(probes):
     with (probes.scratch / "large.h").open("w") as large:
         large.truncate(16 * MEBIBYTE + 1)
     flag = probes.mutate("kernel void", '#include "large.h"\nkernel void')
-    assert "limit of 16 MiB" in probes.run("Last", flag, f"--build-options=-I{probes.scratch}", status=2).stderr
+    assert (
+        "limit of 16 MiB" in probes.run("Last", flag, f"--build-options=-I{probes.scratch}", status=2).stderr
+    )
     (probes.scratch / "large.h").rename(probes.scratch / "kernels/probe/copy.cl")
     assert "limit of 16 MiB" in probes.run("Last", flag, status=2).stderr

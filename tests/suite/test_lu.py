@@ -167,7 +167,7 @@ def test_rows_count_two_thirds_n_cubed_and_report_their_set_up(clbench):
 
 def test_the_family_is_skipped_without_fp64(clbench, probes):
     done = support.check(
-        clbench, "LU/", CPU, "--size=8", env={"LD_PRELOAD": probes.shim, "SHIM_HIDE": "cl_khr_fp64"}
+        clbench, "LU/", CPU, "--size=8", env={"LD_PRELOAD": probes.shim, "SHIM_HIDE": "cl_khr_fp64"}, status=2
     )
     assert done.skipped == 8
     assert "no fp64" in done.stdout

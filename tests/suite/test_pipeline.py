@@ -131,7 +131,7 @@ def test_out_of_order_is_skipped_where_the_device_lacks_it(clbench, probes):
 
 
 def test_a_length_that_does_not_fit_is_skipped(clbench):
-    done = support.check(clbench, "Pipeline", f"--size={2**40}")
+    done = support.check(clbench, "Pipeline", f"--size={2**40}", status=2)
     assert (done.passed, done.failed, done.skipped) == (0, 0, 8)
     assert "not enough memory" in done.stdout
 

@@ -164,7 +164,7 @@ def test_a_log_is_shown_once_though_each_case_is_built_alone(clbench, tmp_path):
 @pytest.mark.parametrize(("element", "extension"), [("half", "cl_khr_fp16"), ("double", "cl_khr_fp64")])
 def test_a_missing_type_is_skipped_with_a_reason(clbench, probes, element, extension):
     without = {"LD_PRELOAD": probes.shim, "SHIM_HIDE": extension}
-    done = support.check(clbench, f"Shuffle/.*/{element}/", env=without)
+    done = support.check(clbench, f"Shuffle/.*/{element}/", env=without, status=2)
     assert (done.passed, done.failed, done.skipped) == (0, 0, 50)
     assert extension in done.stdout
     row = support.measure(clbench, f"Shuffle/shuffle/{element}/in:4/out:4/", env=without).row()

@@ -75,7 +75,7 @@ def test_an_ignored_offset_fails(clbench, tmp_path):
 
 
 def test_clblast_is_skipped_past_its_indexes(clbench):
-    done = support.check(clbench, "Transpose/clblast/float", CPU, "--size=46341")
+    done = support.check(clbench, "Transpose/clblast/float", CPU, "--size=46341", status=2)
     assert done.skipped == 3
     assert "cannot index 2^31" in done.stdout
 

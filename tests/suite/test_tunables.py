@@ -128,7 +128,7 @@ def test_a_setting_that_would_give_a_wrong_result_is_refused(file, settings, rea
 
 def test_a_refused_setting_skips_its_own_rows_with_the_reason(clbench):
     flags = (CPU, "--size=9", *params("dgemm/register.cl", "DEPTH=12"))
-    done = support.check(clbench, "Dgemm/(naive|register)/row/NN.*offset:2", *flags)
+    done = support.check(clbench, "Dgemm/(naive|register)/row/NN.*offset:2", *flags, status=2)
     assert (done.passed, done.skipped) == (1, 1)
     assert "cannot share DEPTH" in done.stdout
 

@@ -131,7 +131,7 @@ def test_a_fixture_that_checks_nothing_is_not_verified(probes):
     result = probes.measure("Copy|Unchecked")
     assert [row["verified"] for row in result.rows] == [True, False]
     assert "NOT verified" in probes.run("Unchecked", *support.QUICK).stdout
-    done = probes.check("Unchecked")
+    done = probes.check("Unchecked", status=2)
     assert (done.passed, done.skipped) == (0, 1)
 
 
