@@ -18,6 +18,7 @@ from track_services import TOKEN, service
 from clbench_track.cli import build_parser
 from clbench_track.read import read_runs
 
+IN_CONTAINER = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
 CPU_ONLY = [{"index": "0:0", "name": "CPU", "type": "cpu", "device_id": "1"}]
 STORE = "benchmark-results"
 
@@ -150,22 +151,17 @@ def test_without_the_right_to_comment_the_summary_has_the_verdict(forge, inputs)
 
 def test_a_large_slowdown_fails_though_undecided_and_inputs_stay_text(forge):
     head, merged = forge.propose([180, 800])
-    inputs = {
-        "fail-on": "suspect",
-        "options": "--max-runs=2\n  --filter=a|$(touch x) *\n",
-        "name": "`touch x` <b>/-->",
-    }
+    inputs = {"options": "--max-runs=2\n  --filter=a|$(touch x) *\n", "name": "`touch x` <b>/-->"}
     status, outputs = forge.github(merged, "pull_request", head, **inputs)
-    assert (status, outputs["artifact"]) == (1, "clbench-gate--touch-x---b-----")
+    assert (status, outputs["artifact"]) == (3, "clbench-gate--touch-x---b-----")
     assert not (forge.work / "x").exists()
     assert forge.api.comments[0]["body"].count("-->") == 1
 
 
 def test_the_default_branch_is_recorded_and_drawn(forge):
     options = "--threshold=3\n--max-runs\n4\n--strict\n--runs=1"
-    in_container = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
     forge.prepare = lambda work: git(work, "remote", "remove", "origin")
-    assert forge.github(forge.tip, steps="record", options=options, env=in_container) == (0, {})
+    assert forge.github(forge.tip, steps="record", options=options, env=IN_CONTAINER) == (0, {})
     assert forge.tip in git(forge.work, "ls-tree", "-r", STORE)
     forge.prepare = lambda work: None
     assert forge.github(forge.fork_point, steps="record", options=options) == (0, {})
@@ -198,19 +194,17 @@ def test_each_command_is_spared_exactly_the_options_that_only_the_other_takes():
     assert (set(lists["ab"].split()), set(lists["record"].split())) == (ab - record, record - ab)
 
 
-def test_a_merge_queue_is_gated(forge):
+def test_a_merge_queue_is_gated_in_a_container(forge):
     _, merged = forge.propose(300)
-    assert forge.github(merged, "merge_group", options="--runs=1")[0] == 1
+    assert forge.github(merged, "merge_group", options="--runs=1", env=IN_CONTAINER)[0] == 1
     assert "**FAIL" in Path("STEP_SUMMARY").read_text() and not forge.api.requests
 
 
 def test_a_forks_verdict_is_posted_by_a_trusted_job(forge):
     head, merged = forge.propose(300)
     _, outputs = forge.github(merged, "pull_request", head, origin="fork/project")
-    assert forge.github(forge.tip, "workflow_run", head, verdict=f"{outputs['results']}/summary.md") == (
-        0,
-        {},
-    )
+    verdict = f"{outputs['results']}/summary.md"
+    assert forge.github(forge.tip, "workflow_run", head, verdict=verdict) == (0, {})
     assert forge.verdicts() == ["FAIL"]
 
 

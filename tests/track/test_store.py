@@ -1,6 +1,7 @@
 """Results on a git branch, against a bare repository beside the clones."""
 
 import json
+import lzma
 import os
 import resource
 import subprocess
@@ -11,9 +12,12 @@ import pytest
 from track_projects import TRACK, Project, calls, fake, git, wait_until
 from track_samples import entry, write
 
+from clbench_track.git import git_bytes
 from clbench_track.read import read_runs
+from clbench_track.read.document import Document
 from clbench_track.record.destination import Destination
 from clbench_track.store import branch, commits, outbox
+from clbench_track.store.layout import bundles_of
 
 STORE = "--store=bench"
 
@@ -199,6 +203,25 @@ def test_a_purge_lasts(track, server, monkeypatch):
 
     monkeypatch.setattr(branch, "commit_files", purged_meanwhile)
     assert (track("record", STORE, "--runs=1").status, len(stored(server))) == (0, 1)
+
+
+def test_the_manuals_purge_removes_old_arguments_and_keeps_the_series(track, server, monkeypatch):
+    monkeypatch.chdir(clone(server, "work"))
+    context = {"clbench_format": "1", "source": "profile", "command": "./app", "arguments": "--key=hunter2"}
+    context |= {"family_flags": "command arguments", "device": "GPU"}
+    old = [(Path(c), Document(context | {"commit": c * 40}, [entry("a")], lambda _: 1)) for c in "12"]
+    git(".", "push", "origin", f"{commits.commit_files(Path(), None, bundles_of(old))}:refs/heads/bench")
+
+    def contents():
+        return b"".join(lzma.decompress(git_bytes(server, "show", f"bench:{n}")) for n in stored(server))
+
+    before = track("history", STORE).out
+    assert b"hunter2" in contents() and "2 results" in before
+    track("store", "bench", "--export=../kept")
+    git(".", "push", "origin", "--delete", "bench")
+    track("store", "bench", "--add=../kept")
+    assert b"hunter2" not in contents() and track("history", STORE).out == before
+    assert git(server, "rev-list", "--count", "bench") == "1"
 
 
 @pytest.mark.parametrize(
