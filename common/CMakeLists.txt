@@ -1,5 +1,5 @@
-# clbench::harness. Most of a compiler's time here goes into the headers of OpenCL, CLI11 and JSON, so each
-# part is compiled as one unit, and only the part that runs during a measurement is optimised for speed.
+# clbench::harness. Most of a compiler's time here goes into the headers of OpenCL, CLI11 and JSON, so the
+# files of a folder are compiled together, and only those that run during a measurement are optimised.
 
 # What the parts, and the tests of their insides, compile with.
 add_library(clbench_internals INTERFACE)
@@ -10,24 +10,33 @@ target_compile_definitions(clbench_internals INTERFACE CLBENCH_VERSION="${PROJEC
 target_link_libraries(clbench_internals INTERFACE OpenCL::OpenCL fmt::fmt benchmark::benchmark CLI11::CLI11
                                                   nlohmann_json::nlohmann_json Iconv::Iconv)
 
-function(add_part name optimisation)
-  add_library(${name} OBJECT ${ARGN})
-  target_link_libraries(${name} PRIVATE clbench_internals)
-  target_compile_options(${name} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${optimisation}>)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endfunction()
+add_library(clbench_harness STATIC)
 
-file(GLOB core CONFIGURE_DEPENDS device/*.cpp measure/*.cpp support/*.cpp)
-file(GLOB front CONFIGURE_DEPENDS cli/*.cpp library/*.cpp output/*.cpp)
-set(flags "${CMAKE_CURRENT_SOURCE_DIR}/cli/options.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/cli/values.cpp")
-list(REMOVE_ITEM front ${flags} "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
-add_part(clbench_core -O1 ${core})
-add_part(clbench_front -Og ${front})
-add_part(clbench_options -Og ${flags})
+# Makes a unit of the files that match, and that no earlier part has taken.
+set(taken "${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp")
+macro(add_part name optimisation)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(REMOVE_ITEM sources ${taken})
+  list(APPEND taken ${sources})
+  add_library(clbench_${name} OBJECT ${sources})
+  target_link_libraries(clbench_${name} PRIVATE clbench_internals)
+  target_compile_options(clbench_${name} PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:${optimisation}>)
+  set_target_properties(clbench_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_sources(clbench_harness PRIVATE $<TARGET_OBJECTS:clbench_${name}>)
+endmacro()
 
-# The optimised part comes first, so that the linker keeps its copy of an inline function.
-add_library(clbench_harness STATIC $<TARGET_OBJECTS:clbench_core> $<TARGET_OBJECTS:clbench_front>
-                                   $<TARGET_OBJECTS:clbench_options>)
+# The optimised parts come first, so that the linker keeps their copy of an inline function.
+add_part(memory -O1 memory/*.cpp)
+add_part(launch -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp compile/c_text.cpp)
+add_part(measure -Og measure/*.cpp)
+add_part(support -Og support/*.cpp)
+add_part(device -O0 device/*.cpp)
+add_part(compile -O0 compile/*.cpp)
+add_part(output -O0 output/*.cpp)
+add_part(library -O0 library/*.cpp)
+add_part(options -O0 cli/options.cpp cli/values.cpp)
+add_part(cli -O0 cli/*.cpp)
+
 add_library(clbench::harness ALIAS clbench_harness)
 target_compile_features(clbench_harness PUBLIC cxx_std_20)
 target_include_directories(clbench_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

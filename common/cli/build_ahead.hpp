@@ -7,7 +7,7 @@
 namespace clbench {
 
 struct Options;
-struct Rig;
+class Session;
 struct Selected;
 class Tuning;
 
@@ -17,7 +17,7 @@ void allow_helpers(char** argv);
 
 /// Starts helpers where they would save time, and waits for them. Whatever they fail to build is built later.
 /// Returns true where this process is itself a helper, and has done its part.
-bool build_ahead(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning,
+bool build_ahead(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
                  const Options& options);
 
 }  // namespace clbench

@@ -10,10 +10,10 @@
 namespace clbench {
 namespace {
 
-Row describe_case(Rig& rig, const Case& item) {
+Row describe_case(Session& session, const Case& item) {
   Row row = Row::of(item);
-  row.outcome = attempt(rig.session, [&] {
-    const Instance instance(rig, item, Instance::Purpose::describe);
+  row.outcome = attempt(session, [&] {
+    const Instance instance(session, item, Instance::Purpose::describe);
     row.workload = instance.workload();
     row.label = instance.label();
   });
@@ -28,7 +28,7 @@ std::string line_of(const Row& row) {
 
 }  // namespace
 
-int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning,
+int describe_benchmarks(Session* session, const std::vector<Selected>& selected, const Tuning& tuning,
                         Context context, const std::string& format) {
   Progress progress(selected.size());
   const watchdog::Guard guard(
@@ -38,8 +38,8 @@ int describe_benchmarks(Rig* rig, const std::vector<Selected>& selected, const T
   for (const Selected& one : selected) {
     progress.show(one.name);
     Row row{.run_name = one.name};
-    if (one.item) rig->session.programs.use(tuning.for_row(one));
-    if (one.item) library::visit(one, [&](const Case& item) { row = describe_case(*rig, item); });
+    if (one.item) session->programs.use(tuning.for_row(one));
+    if (one.item) library::visit(one, [&](const Case& item) { row = describe_case(*session, item); });
     progress.count_done();
     Progress::erase();
     failed |= row.outcome.status == Outcome::Status::failed;

@@ -2,7 +2,7 @@
 
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
-#include "device/tunables.hpp"
+#include "compile/tunables.hpp"
 #include "measure/instance.hpp"
 #include "measure/outcome.hpp"
 #include "output/table.hpp"
@@ -35,21 +35,21 @@ std::string tunable_lines(const Json& row) {
 
 }  // namespace
 
-Json describe_tunables(Rig& rig, const Selected& one) {
+Json describe_tunables(Session& session, const Selected& one) {
   Row row{.run_name = one.name};
   Json tunables = Json::array();
   Json sources = Json::object();
   const auto describe = [&](const Case& item) {
     row = Row::of(item);
     if (row.identity->role == Case::Role::ceiling) return;  // no parameter reaches it
-    row.outcome = attempt(rig.session, [&] {
-      const Instance instance(rig, item, Instance::Purpose::describe);
+    row.outcome = attempt(session, [&] {
+      const Instance instance(session, item, Instance::Purpose::describe);
       row.workload = instance.workload();
-      for (const Tunable& tunable : tunables_of(instance.programs(), rig.session.queue)) {
+      for (const Tunable& tunable : tunables_of(instance.programs(), session.queue)) {
         tunables.push_back(tunable_json(tunable));
       }
       for (const std::string& file : row.workload->kernel_files) {
-        sources[file] = source_hash(rig.session.sources, file);
+        sources[file] = source_hash(session.sources, file);
       }
     });
   };
@@ -61,7 +61,7 @@ Json describe_tunables(Rig& rig, const Selected& one) {
   return json;
 }
 
-int list_tunables(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning,
+int list_tunables(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
                   const Context& context, const std::string& format) {
   Progress progress(selected.size());
   const watchdog::Guard guard(
@@ -71,8 +71,8 @@ int list_tunables(Rig& rig, const std::vector<Selected>& selected, const Tuning&
   bool failed = false;
   for (const Selected& one : selected) {
     progress.show(one.name);
-    rig.session.programs.use(tuning.for_row(one));
-    const Json row = describe_tunables(rig, one);
+    session.programs.use(tuning.for_row(one));
+    const Json row = describe_tunables(session, one);
     progress.count_done();
     Progress::erase();
     any |= !row["tunables"].empty();

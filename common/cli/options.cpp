@@ -9,7 +9,7 @@
 
 #include "clbench/files.hpp"
 #include "cli/values.hpp"
-#include "device/embedded.hpp"
+#include "compile/embedded.hpp"
 #include "measure/registry.hpp"
 #include "support/text.hpp"
 

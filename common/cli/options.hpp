@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "clbench/family.hpp"
-#include "device/build_settings.hpp"
+#include "compile/build_settings.hpp"
 #include "library/library.hpp"
 #include "measure/timing.hpp"
 #include "output/results.hpp"

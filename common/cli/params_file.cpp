@@ -8,7 +8,7 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
-#include "device/compiled.hpp"
+#include "compile/compiled.hpp"
 #include "support/text.hpp"
 
 namespace clbench {

@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "device/build_settings.hpp"
-#include "device/sources.hpp"
+#include "compile/build_settings.hpp"
+#include "compile/sources.hpp"
 #include "output/json.hpp"
 
 namespace clbench {

@@ -19,11 +19,11 @@ size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
   return longest + (repetitions > 1 ? std::string_view("_stddev").size() : 0);
 }
 
-class Runner final : public library::Client {
+class Benchmarking final : public library::Client {
  public:
-  Runner(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
-         const Options& options)
-      : rig_(rig),
+  Benchmarking(Session* session, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
+               const Options& options)
+      : session_(session),
         selected_(selected),
         tuning_(tuning),
         options_(options),
@@ -32,7 +32,7 @@ class Runner final : public library::Client {
         progress_(selected.size() * options.library.repetitions),
         results_(options.outputs, longest_name(selected, options.library.repetitions)) {
     if (options.turns) turns_.emplace(*options.turns);
-    if (rig != nullptr) ceilings_.emplace(*rig, [this](const Case& item) { start(item); });
+    if (session != nullptr) ceilings_.emplace(*session, [this](const Case& item) { start(item); });
   }
 
   int run() {
@@ -102,14 +102,14 @@ class Runner final : public library::Client {
       state.outcome = ceilings_->failures().at(item.name).outcome;
     Row row;
     if (state.outcome.ok()) {
-      state.outcome = attempt(rig_->session, [&] {
+      state.outcome = attempt(*session_, [&] {
         const std::optional<Timeline> traced = prepare(index, item, iterations);
         row = measure(*instance_, *state.schedule, turns_ ? &*turns_ : nullptr,
                       ++state.repetitions >= options_.library.repetitions);
         if (traced) results_.add_to_trace(item.name, *traced, row.real_ns);
       });
     }
-    given_.add(rig_->session.programs.take_reached(), state.outcome);
+    given_.add(session_->programs.take_reached(), state.outcome);
     // A case that the device lacks a feature for says nothing of its size.
     const bool size_counts = state.outcome.ok() || state.outcome.excess == Outcome::Excess::memory;
     if (size_counts && !options_.request.sizes.empty()) given_.add({"--size"}, state.outcome);
@@ -132,12 +132,12 @@ class Runner final : public library::Client {
   // Returns the run for the trace, the first time.
   std::optional<Timeline> prepare(size_t index, const Case& item, size_t iterations) {
     if (instance_) return {};
-    rig_->session.programs.use(tuning_.for_row(selected_[index]));
-    instance_ = std::make_unique<Instance>(*rig_, item);
+    session_->programs.use(tuning_.for_row(selected_[index]));
+    instance_ = std::make_unique<Instance>(*session_, item);
     if (selected_[index].by_default) ceilings_->require_brief(*instance_);
     start(*selected_[index].item);  // that may have run a ceiling
     instance_->run_first();
-    Timing timing = rig_->timing;
+    Timing timing = session_->timing;
     if (iterations != 0) timing.iterations = iterations;
     const Schedule schedule = warm_up(*instance_, timing);
     if (states_[index].schedule) return {};
@@ -179,7 +179,7 @@ class Runner final : public library::Client {
     results_.throw_if_stopped();
   }
 
-  Rig* rig_;
+  Session* session_;
   const std::vector<Selected>& selected_;
   const Tuning& tuning_;
   const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
@@ -201,10 +201,10 @@ class Runner final : public library::Client {
 
 }  // namespace
 
-int run_benchmarks(Rig* rig, const std::vector<Selected>& selected, const Tuning& tuning, Context context,
-                   const Options& options) {
+int run_benchmarks(Session* session, const std::vector<Selected>& selected, const Tuning& tuning,
+                   Context context, const Options& options) {
   library::require_supported(selected);
-  return Runner(rig, selected, tuning, std::move(context), options).run();
+  return Benchmarking(session, selected, tuning, std::move(context), options).run();
 }
 
 }  // namespace clbench

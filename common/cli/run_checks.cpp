@@ -12,9 +12,9 @@
 namespace clbench {
 
 // The second run finds out a kernel that works only once, or only on an output that holds the poison.
-Outcome check_case(Rig& rig, const Case& item) {
-  return attempt(rig.session, [&] {
-    Instance instance(rig, item, Instance::Purpose::check);
+Outcome check_case(Session& session, const Case& item) {
+  return attempt(session, [&] {
+    Instance instance(session, item, Instance::Purpose::check);
     instance.run_first();
     instance.audit()->spoil_outputs();
     instance.run_by_host(false);
@@ -23,16 +23,16 @@ Outcome check_case(Rig& rig, const Case& item) {
   });
 }
 
-int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning) {
+int run_checks(Session& session, const std::vector<Selected>& selected, const Tuning& tuning) {
   std::vector<std::pair<const Selected*, Params>> cases;
   for (const Selected& one : selected) {
-    for (const Params& params : one.item ? tuning.for_check(one) : std::vector{rig.session.settings.params})
+    for (const Params& params : one.item ? tuning.for_check(one) : std::vector{session.settings.params})
       cases.emplace_back(&one, params);
   }
   Progress progress(cases.size());
   const watchdog::Guard guard(
       {nullptr, [&](const std::string& cause) { note(progress.activity() + ": " + cause); }});
-  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), rig.session.device.board));
+  write_stdout(fmt::format("Checking {} cases on {}\n", cases.size(), session.device.board));
 
   GivenValues given;
   size_t passed = 0;
@@ -41,12 +41,12 @@ int run_checks(Rig& rig, const std::vector<Selected>& selected, const Tuning& tu
   for (const auto& [subject, params] : cases) {
     const Selected& one = *subject;
     std::string name = one.item ? one.item->name : one.name;
-    if (params != rig.session.settings.params) name += " with " + to_string(params);
-    rig.session.programs.use(params);
+    if (params != session.settings.params) name += " with " + to_string(params);
+    session.programs.use(params);
     progress.show(name);
     Outcome outcome{Outcome::Status::skipped, "an ordinary benchmark has no check"};
-    if (one.item) library::visit(one, [&](const Case& item) { outcome = check_case(rig, item); });
-    given.add(rig.session.programs.take_reached(), outcome);
+    if (one.item) library::visit(one, [&](const Case& item) { outcome = check_case(session, item); });
+    given.add(session.programs.take_reached(), outcome);
     progress.count_done();
     if (outcome.ok()) {
       ++passed;

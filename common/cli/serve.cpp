@@ -68,66 +68,66 @@ Job parse_job(const std::string& line, const std::vector<Selected>& rows,
   }
 }
 
-void build_case(Rig& rig, const Case& item) {
+void build_case(Session& session, const Case& item) {
   // A CPU's driver finishes compiling a kernel at its first launch. On a GPU, a launch would disturb a
   // timing.
-  if (!rig.session.device.is_cpu()) {
-    const Instance compiled(rig, item, Instance::Purpose::describe);
+  if (!session.device.is_cpu()) {
+    const Instance compiled(session, item, Instance::Purpose::describe);
     return;
   }
-  Instance(rig, item).run_first();
+  Instance(session, item).run_first();
 }
 
-Row time_case(Rig& rig, const Case& item) {
-  Instance instance(rig, item);
+Row time_case(Session& session, const Case& item) {
+  Instance instance(session, item);
   instance.run_first();
-  Schedule schedule = warm_up(instance, rig.timing);
+  Schedule schedule = warm_up(instance, session.timing);
   return measure(instance, schedule);
 }
 
-Row do_job(Rig& rig, const std::string& verb, const Case& item) {
-  if (verb == "check") return Row::of(item, check_case(rig, item));
+Row do_job(Session& session, const std::string& verb, const Case& item) {
+  if (verb == "check") return Row::of(item, check_case(session, item));
   if (verb != "build" && verb != "time") {
     throw UsageError(fmt::format("--serve: '{}' is not describe, build, check or time", verb));
   }
   Row row = Row::of(item);
-  row.outcome = attempt(rig.session, [&] {
-    if (verb == "build") return build_case(rig, item);
-    row = time_case(rig, item);
+  row.outcome = attempt(session, [&] {
+    if (verb == "build") return build_case(session, item);
+    row = time_case(session, item);
   });
   return row;
 }
 
 }  // namespace
 
-int serve(Rig& rig, const std::vector<Selected>& selected, const Tuning& tuning, const Context& context,
-          int descriptor) {
+int serve(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
+          const Context& context, int descriptor) {
   const Channel channel(descriptor);
   const watchdog::Guard guard({nullptr, [](const std::string& cause) { note(cause); }});
   std::vector<Selected> checks;
-  for (Case& item : all_cases({.device = &rig.session.device, .check = true})) {
+  for (Case& item : all_cases({.device = &session.device, .check = true})) {
     checks.push_back({item.name + kNameSuffix, std::move(item)});
   }
   Json names = Json::array();
   for (const Selected& one : selected) {
     if (one.item) names.push_back(one.name);
   }
-  channel.send({{"context", to_json(context)}, {"memory", rig.session.device.memory}, {"names", names}});
+  channel.send({{"context", to_json(context)}, {"memory", session.device.memory}, {"names", names}});
 
   while (const auto line = channel.receive()) {
     const Job job = parse_job(*line, selected, checks);
     const Selected& subject = *job.subject;
     if (!subject.item) throw UsageError("--serve: " + subject.name + " is an ordinary benchmark");
-    rig.session.programs.use(tuning.under_given(job.values));
+    session.programs.use(tuning.under_given(job.values));
     Json answer;
     if (job.verb == "describe") {
-      answer = describe_tunables(rig, subject);
+      answer = describe_tunables(session, subject);
       answer["checks"] = Json::array();
       for (const Selected& check : checks) {
         if (stands_for(*check.item, subject.item->name)) answer["checks"].push_back(check.name);
       }
     } else {
-      library::visit(subject, [&](const Case& item) { answer = to_json(do_job(rig, job.verb, item)); });
+      library::visit(subject, [&](const Case& item) { answer = to_json(do_job(session, job.verb, item)); });
     }
     channel.send(answer);
   }

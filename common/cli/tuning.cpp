@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include "device/tunables.hpp"
+#include "compile/tunables.hpp"
 #include "support/text.hpp"
 
 namespace clbench {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "cli/params_file.hpp"
-#include "device/session.hpp"
 #include "measure/row.hpp"
 #include "measure/selection.hpp"
+#include "measure/session.hpp"
 
 namespace clbench {
 

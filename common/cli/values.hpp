@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clbench/family.hpp"
-#include "device/build_settings.hpp"
+#include "compile/build_settings.hpp"
 
 namespace clbench {
 

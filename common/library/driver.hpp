@@ -11,7 +11,7 @@
 
 namespace clbench::library {
 
-using LibraryRun = benchmark::BenchmarkReporter::Run;
+using Record = benchmark::BenchmarkReporter::Run;
 
 /// The library has no setters for its flags, so each use of it parses them again.
 enum class Pass { list, inspect, cases_only, with_ordinary };
@@ -19,10 +19,10 @@ void set_flags(Pass pass);
 
 class Collector final : public benchmark::BenchmarkReporter {
  public:
-  using Take = std::function<void(const std::vector<LibraryRun>&)>;
+  using Take = std::function<void(const std::vector<Record>&)>;
   explicit Collector(Take take) : take_(std::move(take)) {}
   bool ReportContext(const Context&) override { return true; }
-  void ReportRuns(const std::vector<LibraryRun>& runs) override { take_(runs); }
+  void ReportRuns(const std::vector<Record>& runs) override { take_(runs); }
 
  private:
   Take take_;
@@ -45,6 +45,6 @@ struct Registration {
 const Registration* registration_of(const std::string& key);
 
 /// An ordinary benchmark's row. For a case, it has the position and any aggregate figures.
-Row to_row(const LibraryRun& run);
+Row to_row(const Record& run);
 
 }  // namespace clbench::library

@@ -103,7 +103,7 @@ std::vector<Selected> registered() {
   std::map<std::string, Case> cases;
   inspect(
       of_fixtures,
-      [&](const std::vector<LibraryRun>& runs) {
+      [&](const std::vector<Record>& runs) {
         const auto found = registrations.find(runs.front().report_label);
         if (found == registrations.end() || !found->second.name.empty()) return;
         complete(found->second, runs.front().run_name);

@@ -38,7 +38,7 @@ void add_memory(Row& row, const AnyRun& run) {
   }
 }
 
-std::string complexity_of(const LibraryRun& run) {
+std::string complexity_of(const Record& run) {
   static const std::map<benchmark::BigO, const char*> names = {
       {benchmark::o1, "(1)"},      {benchmark::oN, "N"},      {benchmark::oNSquared, "N^2"},
       {benchmark::oNCubed, "N^3"}, {benchmark::oLogN, "lgN"}, {benchmark::oNLogN, "NlgN"}};
@@ -51,8 +51,8 @@ double finite(double value) { return std::isfinite(value) ? value : 0; }
 
 }  // namespace
 
-Row to_row(const LibraryRun& run) {
-  const bool aggregate = run.run_type == LibraryRun::RT_Aggregate;
+Row to_row(const Record& run) {
+  const bool aggregate = run.run_type == Record::RT_Aggregate;
   Row row{.run_name = run.run_name.str(),
           .position = {run.family_index, run.per_family_instance_index, run.repetitions, run.repetition_index,
                        run.threads, aggregate ? run.aggregate_name : "",

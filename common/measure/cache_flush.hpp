@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "device/programs.hpp"
+#include "compile/programs.hpp"
 
 namespace clbench {
 

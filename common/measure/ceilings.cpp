@@ -17,10 +17,10 @@ constexpr double kLongestRunNs = 1e9;
 // Even a slow device does this many flops, or moves this many bytes, in that time.
 constexpr double kSurelyBrief = 5e9;
 
-Ceiling measure_ceiling(Rig& rig, const Case& item) {
+Ceiling measure_ceiling(Session& session, const Case& item) {
   // A ceiling belongs to the device, so the flags that shorten a row or keep its cache warm do not apply.
-  const Timing standard{.warmup_seconds = std::max(rig.timing.warmup_seconds, kLeastWarmUpSeconds)};
-  Instance instance(rig, item);
+  const Timing standard{.warmup_seconds = std::max(session.timing.warmup_seconds, kLeastWarmUpSeconds)};
+  Instance instance(session, item);
   instance.run_first();
   const std::vector<Rate> rates = rates_of(instance.workload().work);
   if (rates.empty()) throw std::runtime_error("it counts no work");
@@ -35,8 +35,8 @@ Ceiling measure_ceiling(Rig& rig, const Case& item) {
 
 }  // namespace
 
-Ceilings::Ceilings(Rig& rig, std::function<void(const Case&)> starting)
-    : rig_(rig), starting_(std::move(starting)), cases_(all_cases({.device = &rig.session.device})) {}
+Ceilings::Ceilings(Session& session, std::function<void(const Case&)> starting)
+    : session_(session), starting_(std::move(starting)), cases_(all_cases({.device = &session.device})) {}
 
 void Ceilings::measure_for(const std::vector<Selected>& selected) {
   for (const Selected& one : selected) {
@@ -56,7 +56,7 @@ void Ceilings::measure(const std::string& name) {
     if (item->defines_ceiling != name) continue;
     starting_(*item);
     const Outcome outcome =
-        attempt(rig_.session, [&] { by_name_.emplace(name, measure_ceiling(rig_, *item)); });
+        attempt(session_, [&] { by_name_.emplace(name, measure_ceiling(session_, *item)); });
     if (outcome.status == Outcome::Status::failed) {
       note(fmt::format("no {} ceiling, because {} failed", name, item->name));
       failures_.emplace(item->name, Row::of(*item, outcome));
@@ -81,7 +81,7 @@ void Ceilings::require_brief(const Instance& instance) {
 
 void Ceilings::compare(Row& row) const {
   const auto found = by_name_.find(row.identity->ceiling);
-  if (found != by_name_.end()) found->second.compare(row, static_cast<double>(rig_.flush.bytes()));
+  if (found != by_name_.end()) found->second.compare(row, static_cast<double>(session_.flush.bytes()));
 }
 
 void Ceiling::compare(Row& row, double cache_bytes) const {

@@ -30,7 +30,7 @@ struct Ceiling {
 class Ceilings {
  public:
   /// `starting` hears of each such case before it runs.
-  Ceilings(Rig& rig, std::function<void(const Case&)> starting);
+  Ceilings(Session& session, std::function<void(const Case&)> starting);
 
   /// Measures those that these benchmarks refer to.
   void measure_for(const std::vector<Selected>& selected);
@@ -48,7 +48,7 @@ class Ceilings {
  private:
   void measure(const std::string& name);
 
-  Rig& rig_;
+  Session& session_;
   std::function<void(const Case&)> starting_;
   std::vector<Case> cases_;
   std::set<std::string> tried_ = {""};

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "clbench/overlap.hpp"
-#include "device/signature.hpp"
+#include "compile/signature.hpp"
 #include "measure/outcome.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -35,9 +35,8 @@ size_t host_memory() {
 
 }  // namespace
 
-Instance::Instance(Rig& rig, const Case& item, Purpose purpose)
-    : rig_(rig),
-      session_(rig.session),
+Instance::Instance(Session& session, const Case& item, Purpose purpose)
+    : session_(session),
       item_(item),
       purpose_(purpose),
       tuned_(purpose == Purpose::check || Identity::of(item).role != Case::Role::ceiling) {
@@ -97,11 +96,11 @@ Kernel Instance::kernel(const std::string& file, const std::string& name, const 
 }
 
 size_t Instance::host_bytes() const {
-  return host_bytes_ + (device().unified_memory ? rig_.flush.bytes() : 0);
+  return host_bytes_ + (device().unified_memory ? session_.flush.bytes() : 0);
 }
 
 std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
-  const auto array = std::make_shared<GuardedStorage>(session_, std::move(spec), arrays_.size());
+  const auto array = std::make_shared<GuardedStorage>(session_.array_tools, std::move(spec), arrays_.size());
   const Storage::Spec& made = array->spec;
   if (made.place != Place::pageable) {
     require_room(made.name, array->allocation(), "the device's largest buffer", device().max_allocation);
@@ -114,7 +113,7 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
 }
 
 void Instance::require_memory() const {
-  require_room("this case", device_bytes_ + rig_.flush.bytes(), "the device's memory", device().memory);
+  require_room("this case", device_bytes_ + session_.flush.bytes(), "the device's memory", device().memory);
   require_room("this case", host_bytes(), "the host's memory", host_memory());
 }
 
@@ -123,11 +122,11 @@ double Instance::trial(const Stopwatch::Enqueue& enqueue) {
   if (purpose_ == Purpose::describe) return 1;
   has_run_ = true;
   watchdog::reclaim_signals();
-  rig_.stopwatch.by_host(enqueue);
+  session_.stopwatch.by_host(enqueue);
   int64_t best = INT64_MAX;
   for (int i = 0; i < kTries; ++i) {
     const Sample sample =
-        clock().fault.empty() ? rig_.stopwatch.delayed(enqueue, 0) : rig_.stopwatch.by_host(enqueue);
+        clock().fault.empty() ? session_.stopwatch.delayed(enqueue, 0) : session_.stopwatch.by_host(enqueue);
     best = std::min(best, sample.time_ns);
   }
   return static_cast<double>(best);
@@ -172,9 +171,9 @@ Workload Instance::workload() const {
   Workload load;
   load.work = fixture_->work();
   if (load.work.item_name != nullptr) load.item_name = load.work.item_name;
-  load.cold = rig_.timing.cold && is_flushed(load.work);
+  load.cold = session_.timing.cold && is_flushed(load.work);
   load.id = work_id(commands_hash_, arrays_);
-  load.memory_share = std::max(share(device_bytes_ + rig_.flush.bytes(), device().memory),
+  load.memory_share = std::max(share(device_bytes_ + session_.flush.bytes(), device().memory),
                                share(host_bytes(), host_memory()));
   load.host_dependent = item_.host_dependent || item_.includes_host || commands_ >= kManyCommands;
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
@@ -217,7 +216,7 @@ void Instance::run_reference() {
 
   prepare(false);
   for (const auto& array : arrays_) array->begin_reference();
-  rig_.stopwatch.by_host([&](Run& run) { fixture_->enqueue_reference(run); });
+  session_.stopwatch.by_host([&](Run& run) { fixture_->enqueue_reference(run); });
   try {
     for (const auto& array : arrays_) array->verify();
   } catch (const WrongResult& error) {
@@ -227,27 +226,27 @@ void Instance::run_reference() {
 }
 
 void Instance::run_and_judge() {
-  if (rig_.timing.verify) run_reference();
+  if (session_.timing.verify) run_reference();
   prepare(false);
-  rig_.stopwatch.by_host([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
-  if (rig_.timing.verify)
+  session_.stopwatch.by_host([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
+  if (session_.timing.verify)
     audit_.emplace(*fixture_, arrays_, !commands_hash_.empty() && !item_.checks_by_itself);
   watchdog::reclaim_signals();
 }
 
 Sample Instance::run_by_host(bool cold) {
   prepare(cold);
-  return rig_.stopwatch.by_host([&](Run& run) { fixture_->enqueue(run); });
+  return session_.stopwatch.by_host([&](Run& run) { fixture_->enqueue(run); });
 }
 
 Sample Instance::run_bare(bool cold) {
   prepare(cold);
-  return rig_.stopwatch.bare([&](Run& run) { fixture_->enqueue(run); });
+  return session_.stopwatch.bare([&](Run& run) { fixture_->enqueue(run); });
 }
 
 Sample Instance::run_delayed(bool cold, int64_t enqueue_ns) {
   prepare(cold);
-  return rig_.stopwatch.delayed([&](Run& run) { fixture_->enqueue(run); }, enqueue_ns);
+  return session_.stopwatch.delayed([&](Run& run) { fixture_->enqueue(run); }, enqueue_ns);
 }
 
 // An opaque call may have kept the handles.
@@ -261,7 +260,7 @@ void Instance::prepare(bool cold) {
     for (const auto& array : arrays_) array->restore();
   }
   has_run_ = true;
-  if (cold) rig_.flush.enqueue();
+  if (cold) session_.flush.enqueue();
   session_.queue.handle.finish();
 }
 

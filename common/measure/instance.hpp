@@ -7,8 +7,8 @@
 #include <string>
 
 #include "measure/audit.hpp"
-#include "measure/rig.hpp"
 #include "measure/row.hpp"
+#include "measure/session.hpp"
 
 namespace clbench {
 
@@ -22,7 +22,7 @@ class Instance final : public Setup {
   };
 
   /// Throws Unsupported before any array is allocated.
-  Instance(Rig& rig, const Case& item, Purpose purpose = Purpose::measure);
+  Instance(Session& session, const Case& item, Purpose purpose = Purpose::measure);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance() override;
@@ -45,7 +45,7 @@ class Instance final : public Setup {
     return audit_ && (audit_->reads_outputs() || item_.checks_by_itself);
   }
 
-  [[nodiscard]] const DeviceClock& clock() const { return rig_.stopwatch.clock(); }
+  [[nodiscard]] const DeviceClock& clock() const { return session_.stopwatch.clock(); }
   [[nodiscard]] const Case& item() const { return item_; }
   [[nodiscard]] const std::set<const Program*>& programs() const { return programs_; }
   [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
@@ -79,7 +79,6 @@ class Instance final : public Setup {
   double trial(const Stopwatch::Enqueue& enqueue);
   void enqueue_and_identify(Run& run, Run::Mode mode);
 
-  Rig& rig_;
   Session& session_;
   const Case item_;
   const Purpose purpose_;

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "device/session.hpp"
 #include "measure/row.hpp"
+#include "measure/session.hpp"
 
 namespace clbench {
 

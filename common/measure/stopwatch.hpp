@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "device/programs.hpp"
+#include "compile/programs.hpp"
 #include "device/sensors.hpp"
 #include "measure/device_clock.hpp"
 #include "measure/timeline.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clbench/run.hpp"
-#include "device/guarded_storage.hpp"
+#include "memory/guarded_storage.hpp"
 
 namespace clbench {
 

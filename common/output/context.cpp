@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <random>
 
-#include "device/embedded.hpp"
+#include "compile/embedded.hpp"
 #include "measure/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-void add_device(Context::Keys& keys, const Rig& rig) {
-  const Device& device = rig.session.device;
-  const Timing& timing = rig.timing;
+void add_device(Context::Keys& keys, const Session& session) {
+  const Device& device = session.device;
+  const Timing& timing = session.timing;
   const auto if_given = [](auto value) { return value == 0 ? "" : fmt::to_string(value); };
   const auto if_set = [](auto value) { return value ? fmt::to_string(*value) : ""; };
   keys.insert({
@@ -25,17 +25,17 @@ void add_device(Context::Keys& keys, const Rig& rig) {
       {"driver", device.driver},
       {"version.opencl", trim(device.handle.getInfo<CL_DEVICE_VERSION>())},
       {"cache", timing.cold ? "cold" : "warm"},
-      {"flush_size", std::to_string(rig.flush.bytes())},
+      {"flush_size", std::to_string(session.flush.bytes())},
       {"verified", timing.verify ? "true" : "false"},
       {"timing.iterations", if_given(timing.iterations)},
       {"timing.min_time", if_set(timing.min_seconds)},
       {"timing.warmup_time", if_given(timing.warmup_seconds)},
       {"timing.budget", if_set(timing.budget_seconds)},
       {"timing.settle", timing.settle ? "true" : ""},
-      {"build_options", rig.session.settings.options},
-      {"params", to_string(rig.session.settings.params)},
+      {"build_options", session.settings.options},
+      {"params", to_string(session.settings.params)},
   });
-  for (const auto& [file, hash] : rig.session.sources.hashes(rig.session.settings.options)) {
+  for (const auto& [file, hash] : session.sources.hashes(session.settings.options)) {
     keys["kernel." + file] = hash;
   }
 }
@@ -55,7 +55,7 @@ Context::Keys own_keys(const Context& context) {
       {"version.json", fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR,
                                    NLOHMANN_JSON_VERSION_PATCH)},
   };
-  if (context.rig != nullptr) add_device(keys, *context.rig);
+  if (context.session != nullptr) add_device(keys, *context.session);
   if (!context.host_id.empty()) keys["host_id"] = context.host_id;
   std::string& listed = keys["family_flags"];
   for (const auto& [key, value] : context.family_flags) {

@@ -12,7 +12,7 @@ namespace clbench {
 struct Context {
   using Keys = std::map<std::string, std::string>;
 
-  const Rig* rig = nullptr;  ///< null where only ordinary benchmarks run
+  const Session* session = nullptr;  ///< null where only ordinary benchmarks run
   std::map<std::string, Ceiling> ceilings = {};
   std::string label = {};
   size_t repetitions = 1;

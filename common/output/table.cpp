@@ -120,18 +120,17 @@ std::string Table::header(const Context& context) const {
     return text.empty() ? text : text.replace(0, title.size(), title);
   };
   std::string text;
-  if (const Rig* rig = context.rig) {
-    const Device& device = rig->session.device;
+  if (const Session* session = context.session) {
+    const Device& device = session->device;
     std::vector<std::string> ceilings;
     for (const auto& [name, ceiling] : context.ceilings) {
       ceilings.push_back(name + " " + trim(rate_text(ceiling.rate.key, ceiling.value, ceiling.item_name)));
     }
     text = line("Device", fmt::format("{} ({}, driver {})", device.board, device.platform, device.driver)) +
            line("Ceilings", fmt::to_string(fmt::join(ceilings, ", "))) +
-           line("Settings", fmt::format("{} cache, {}", rig->timing.cold ? "cold" : "warm",
-                                        rig->timing.verify ? "verified" : "NOT verified")) +
-           line("Options", rig->session.settings.options) +
-           line("Params", to_string(rig->session.settings.params));
+           line("Settings", fmt::format("{} cache, {}", session->timing.cold ? "cold" : "warm",
+                                        session->timing.verify ? "verified" : "NOT verified")) +
+           line("Options", session->settings.options) + line("Params", to_string(session->settings.params));
   }
   text += line("Label", context.label);
   for (const auto& [key, value] : context.user) text += line("Context", key + ": " + value);

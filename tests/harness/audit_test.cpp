@@ -27,7 +27,7 @@ class Auditing : public OnDevice {
   }
 };
 
-TEST_F(Auditing, TheKernelsAgreeWithTheHost) { EXPECT_TRUE(session.array_kernels.work()); }
+TEST_F(Auditing, TheKernelsAgreeWithTheHost) { EXPECT_TRUE(session.array_tools.kernels_work()); }
 
 TEST_F(Auditing, SpoilingReplacesJustWhatWasWritten) {
   for (const size_t count : {size_t{13}, size_t{400'013}}) {

@@ -31,7 +31,7 @@ class OnDevice : public testing::Test {
       declare(setup);
       return std::make_unique<Scripted>(*this);
     };
-    return std::make_unique<Instance>(rig, item, purpose);
+    return std::make_unique<Instance>(session, item, purpose);
   }
 
   Kernel compile(const std::string& source) {
@@ -41,8 +41,7 @@ class OnDevice : public testing::Test {
   }
 
   Device device = choose_device(find_devices(), "cpu");
-  Rig rig{device, {}, {}};
-  Session& session = rig.session;
+  Session session{device, {}, {}};
   Stopwatch::Enqueue script;
   Stopwatch::Enqueue reference;
   std::function<void()> checks = [] {};

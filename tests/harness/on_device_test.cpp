@@ -36,7 +36,7 @@ TEST_F(OnDevice, ATrialRunLeavesNoAnswerForTheVerifiedRun) {
 
 TEST_F(OnDevice, TheFirstMismatchIsFoundInAnArrayOfManyPieces) {
   constexpr size_t kColumns = 1000;
-  const size_t count = 3 * session.staging().size() / sizeof(cl_uint);
+  const size_t count = 3 * session.array_tools.staging().size() / sizeof(cl_uint);
   Buffer<cl_uint> data;
   const auto index = [](size_t i) { return static_cast<cl_uint>(i); };
   const auto instance =
@@ -93,7 +93,7 @@ TEST_F(OnDevice, ALibraryCallIsTimedWhole) {
     for (const cl_uint steps : {1'000'000U, 1U}) hidden.launch(slow, {1, 1}, steps, sink);
   };
   const Sample sample =
-      rig.stopwatch.delayed([&](clbench::Run& run) { run.library("two kernels", call); }, 0);
+      session.stopwatch.delayed([&](clbench::Run& run) { run.library("two kernels", call); }, 0);
   const Timeline inside = read_timeline(hidden);
   EXPECT_LE(sample.timeline.at(0).start, inside.front().start);
   EXPECT_GE(sample.timeline.at(0).end, inside.back().end);

@@ -1,4 +1,4 @@
-#include "device/ptx_patch.hpp"
+#include "compile/ptx_patch.hpp"
 
 #include "on_device.hpp"
 

@@ -1,6 +1,6 @@
 #include "measure/work_id.hpp"
 
-#include "device/compiled.hpp"
+#include "compile/compiled.hpp"
 #include "on_device.hpp"
 
 namespace clbench {

@@ -8,10 +8,12 @@ import support
     ("file", "header"),
     [
         ("common/device/new.cpp", '"measure/row.hpp"'),
+        ("common/device/new.cpp", '"compile/programs.hpp"'),
+        ("common/compile/new.cpp", '"memory/digest.hpp"'),
         ("common/include/clbench/new.hpp", '"support/text.hpp"'),
         ("common/support/new.cpp", '"../cli/options.hpp"'),
         ("common/output/new.cpp", "<benchmark/benchmark.h>"),
-        ("bench/lu/new.cpp", '"device/session.hpp"'),
+        ("bench/lu/new.cpp", '"measure/session.hpp"'),
     ],
 )
 def test_an_include_that_goes_upward_is_refused(tmp_path, file, header):

@@ -116,7 +116,7 @@ def test_a_command_that_nobody_waited_for_is_timed_at_exit(profile, application)
 
 @pytest.fixture
 def under_strict_layer(track, application, tmp_path):
-    """Runs a scenario over tests/profile/strict_layer.cpp. Gives what that printed, and the timed launches."""
+    """Runs a scenario over tests/profile/strict_layer.cpp. Gives its output, and the timed launches."""
 
     def run(*scenario, **settings):
         folder = Path(tempfile.mkdtemp(dir=tmp_path))

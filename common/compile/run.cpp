@@ -1,0 +1,120 @@
+#include "clbench/run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "compile/signature.hpp"
+
+namespace clbench {
+namespace {
+
+std::string range_text(const cl::NDRange& range) {
+  if (range.dimensions() == 0) return "the driver's choice";
+  return fmt::to_string(fmt::join(range.get(), range.get() + range.dimensions(), "x"));
+}
+
+}  // namespace
+
+Run& Run::on(const Queue& queue) {
+  next_.queue = &queue;
+  return *this;
+}
+
+Run& Run::after(std::vector<Step> steps) {
+  next_.waits = std::move(steps);
+  return *this;
+}
+
+Run& Run::named(std::string name) {
+  next_.name = std::move(name);
+  return *this;
+}
+
+Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
+  Command command = std::exchange(next_, {});
+  if (command.name.empty()) command.name = name;
+  if (command.queue == nullptr) command.queue = &main_;
+  const Queue& queue = *command.queue;
+
+  std::vector<cl::Event> waits;
+  for (const Step step : command.waits) {
+    const Command& earlier = commands_.at(step);
+    if (earlier.queue != &queue) earlier.queue->handle.flush();  // OpenCL asks for this across queues
+    waits.push_back(earlier.event);
+  }
+  const bool first_on_queue = std::ranges::find(queues_, &queue) == queues_.end();
+  if (first_on_queue) queues_.push_back(&queue);
+  const bool free_to_start = &queue != &main_ && waits.empty() && (first_on_queue || !queue.in_order);
+  if (free_to_start && gate_() != nullptr) waits.push_back(gate_);
+
+  if (mode_ != Mode::note) enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
+  commands_.push_back(std::move(command));
+  return commands_.size() - 1;
+}
+
+// A kernel whose arguments were not all given here may have got the rest through its handle.
+void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted) {
+  next_.code = kernel.code();
+  next_.grid = grid;
+  if (mode_ == Mode::enqueue || kernel.code() == nullptr) return;
+  note(kernel.name(), kernel.code()->hash);
+  for (const cl::NDRange& range : {grid.global, grid.local, grid.offset}) {
+    note(range.dimensions());
+    for (size_t side = 0; side < range.dimensions(); ++side) note(range[side]);
+  }
+  next_.vouched |=
+      all_noted && !kernel.code()->hash.empty() && arguments == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
+}
+
+Step Run::launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments) {
+  if (kernel.code() == nullptr)
+    throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
+  size_t local_bytes = 0;
+  for (const detail::Argument& argument : arguments) {
+    if (argument.type.kind == detail::Argument::Kind::local) local_bytes += argument.size;
+  }
+  if (local_bytes != 0) next_.code = kernel.code_with_local(local_bytes);
+  kernel.signature().bind(arguments);
+  return enqueue(kernel.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
+    try {
+      queue.enqueueNDRangeKernel(kernel.handle(), grid.offset, grid.global, grid.local, waits, event);
+    } catch (const cl::Error& error) {
+      if (error.err() == CL_INVALID_KERNEL_ARGS) kernel
+        .signature().refuse_count(arguments.size());
+      if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE) throw;
+      throw std::runtime_error(fmt::format("kernel {} cannot run {} work-items in work-groups of {}: {}",
+                                           kernel.name(), range_text(grid.global), range_text(grid.local),
+                                           error_name(error.err())));
+    }
+  });
+}
+
+void Run::copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes, bool upload) {
+  const cl::CommandQueue queue(raw, true);
+  const cl_map_flags access = upload ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+  void* window = queue.enqueueMapBuffer(memory, CL_TRUE, access, 0, bytes);
+  std::memcpy(upload ? window : host, upload ? host : window, bytes);
+  queue.enqueueUnmapMemObject(memory, window);
+}
+
+// Markers would not do: AMD's and Intel's drivers stamp them without regard to the commands around them.
+Step Run::library(const std::string& name, const std::function<void(cl_command_queue*)>& call) {
+  const auto bracket = [&](const cl::CommandQueue& queue, const std::vector<cl::Event>* waits,
+                           cl::Event* event) {
+    if (bracket_() == nullptr) return queue.enqueueMarkerWithWaitList(waits, event);
+    return queue.enqueueNDRangeKernel(bracket_, cl::NullRange, 1, 1, waits, event);
+  };
+  cl::Event opening;
+  const Step step = enqueue(name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
+    bracket(queue, waits, &opening);
+    cl_command_queue raw = queue();
+    call(&raw);
+    bracket(queue, nullptr, event);
+  });
+  commands_.back().opening = opening;
+  return step;
+}
+
+}  // namespace clbench

@@ -1,0 +1,136 @@
+#include "compile/sources.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "clbench/errors.hpp"
+#include "clbench/files.hpp"
+#include "compile/embedded.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+// The .cl files under a folder, and others that share their last name with an embedded file.
+std::set<std::string> kernel_files_in(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> last_names;
+  for (const auto& [file, source] : embedded().kernels) last_names.insert(fs::path(file).filename());
+  std::error_code error;
+  std::set<std::string> found;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, error)) {
+    const fs::path& path = entry.path();
+    std::error_code dangling;  // as an editor's lock file is
+    if ((path.extension() == ".cl" || last_names.contains(path.filename())) &&
+        entry.is_regular_file(dangling)) {
+      found.insert(path.lexically_relative(folder).string());
+    }
+  }
+  if (error) throw UsageError(fmt::format("--kernel-dir: cannot read {}: {}", folder, error.message()));
+  return found;
+}
+
+// Whether it is a copy of an embedded file, seen from a folder too high or too low.
+bool is_misplaced(const std::string& file, const std::string& source) {
+  return std::ranges::any_of(embedded().kernels, [&](const auto& other) {
+    return (file.ends_with("/" + other.first) || other.first.ends_with("/" + file)) &&
+           other.second.starts_with(source.substr(0, source.find('\n')));
+  });
+}
+
+void note_unused(const std::string& file) {
+  note(fmt::format("--kernel-dir: {} replaces no kernel and is not used", file));
+}
+
+}  // namespace
+
+Sources::Sources(std::string kernel_dir) : kernel_dir_(std::move(kernel_dir)) {
+  for (const auto& [file, source] : embedded().kernels) files_[file] = decode(std::string(source));
+  if (!kernel_dir_.empty()) read_folder();
+}
+
+void Sources::read_folder() {
+  const std::set<std::string> found = kernel_files_in(kernel_dir_);
+  std::set<std::string> reached;
+  for (const auto& [file, source] : embedded().kernels) read_with_headers(file, reached);
+  const bool replaces = !from_folder_.empty();
+  const std::set<std::string> used = from_folder_;
+
+  // Whether a fixture asks for a new kernel is known only later.
+  for (const std::string& file : found) {
+    if (reached.contains(file) || !file.ends_with(".cl")) continue;
+    const std::string source = read_text(std::filesystem::path(kernel_dir_) / file, kMostTextBytes);
+    if (!replaces && is_misplaced(file, source)) refuse_folder();
+    if (!without_layout(source).empty()) read_with_headers(file, reached);
+  }
+  if (from_folder_.empty()) refuse_folder();
+  std::ranges::set_difference(from_folder_, used, std::inserter(unused_, unused_.end()));
+  for (const std::string& file : found) {
+    if (!reached.contains(file)) note_unused(file);
+  }
+}
+
+void Sources::read_with_headers(const std::string& file, std::set<std::string>& reached) {
+  if (!reached.insert(file).second) return;
+  read_if_there(file);
+  for (const SourceLine& line : lines_of(files_.at(file))) {
+    const auto include = line.directive == "include" ? Include::parse(line.operand) : std::nullopt;
+    if (!include) continue;
+    for (const std::string& name : include->kernel_files(file)) {
+      if (!read_if_there(name) && !files_.contains(name)) continue;
+      read_with_headers(name, reached);
+      break;
+    }
+  }
+}
+
+bool Sources::read_if_there(const std::string& file) {
+  const auto path = std::filesystem::path(kernel_dir_) / file;
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent) && !std::filesystem::is_symlink(path, absent))
+    return false;
+  if (from_folder_.insert(file).second) files_[file] = read_text(path, kMostTextBytes);
+  return true;
+}
+
+void Sources::refuse_folder() const {
+  throw UsageError(
+      fmt::format("--kernel-dir: no file in {} replaces a kernel or is asked for; their names are like {}",
+                  kernel_dir_, embedded().kernels.rbegin()->first));
+}
+
+void Sources::require_used() const {
+  if (!unused_.empty() && unused_ == from_folder_) refuse_folder();
+  for (const std::string& file : unused_) note_unused(file);
+}
+
+Sources::Unit Sources::expand(const std::string& file, const Params& params, const std::string& options,
+                              Repeats repeats) const {
+  if (!files_.contains(file)) {
+    throw std::runtime_error(fmt::format("no kernel file {} is embedded{}", file,
+                                         kernel_dir_.empty() ? "" : ", or in " + kernel_dir_));
+  }
+  Unit unit = expand_includes(Includes(files_, file, options), options, params, repeats);
+  for (const std::string& used : unit.files) unused_.erase(used);
+  return unit;
+}
+
+std::map<std::string, std::string> Sources::hashes(const std::string& options) const {
+  std::map<std::string, std::string> all;
+  for (const auto& [file, source] : files_) {
+    std::string text = source;
+    if (source.find("include") != std::string::npos) {
+      const Includes includes(files_, file, options);
+      for (const Includes::File& header : includes.files()) {
+        if (header.on_disk) text += read_text(header.name);
+      }
+    }
+    all[file] = hash_text(text);
+  }
+  return all;
+}
+
+}  // namespace clbench

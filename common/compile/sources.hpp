@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "compile/expansion.hpp"
+
+namespace clbench {
+
+/// The kernel files: the embedded ones, with those of --kernel-dir in their place or beside them.
+class Sources {
+ public:
+  using Unit = Expansion;
+
+  /// Throws UsageError where the folder can be of no use.
+  explicit Sources(std::string kernel_dir);
+
+  /// A file with all that it includes. `options` say where further headers lie.
+  [[nodiscard]] Unit expand(const std::string& file, const Params& params = {},
+                            const std::string& options = "", Repeats repeats = Repeats::kept) const;
+
+  [[nodiscard]] const KernelFiles& files() const { return files_; }
+
+  /// For each file, a hash of its source and of the headers on disk that it includes under these options.
+  [[nodiscard]] std::map<std::string, std::string> hashes(const std::string& options) const;
+
+  /// After the last benchmark: points out the kernels of --kernel-dir that none asked for, and throws
+  /// UsageError where the folder had no effect at all.
+  void require_used() const;
+
+ private:
+  void read_folder();
+  void read_with_headers(const std::string& file, std::set<std::string>& reached);
+  bool read_if_there(const std::string& file);
+  [[noreturn]] void refuse_folder() const;
+
+  std::string kernel_dir_;
+  KernelFiles files_;
+  std::set<std::string> from_folder_;
+  mutable std::set<std::string> unused_;  // of those
+};
+
+}  // namespace clbench

@@ -1,0 +1,38 @@
+// A kernel file declares a tunable with a comment on its default:
+//
+//     #ifndef TILE_X  // tunable: 16 32 64
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compile/build_settings.hpp"
+#include "compile/programs.hpp"
+#include "compile/sources.hpp"
+
+namespace clbench {
+
+struct Tunable {
+  std::string file;
+  std::string name;
+  std::vector<long long> choices;
+  std::optional<long long> value = {};  ///< nothing where it differs between a row's programs
+  bool given = false;                   ///< the value is a parameter, and not the file's default
+};
+
+/// The tunables that list values, and that a parameter could change in these programs. Only the compiler
+/// knows which those are after #if and -D, so this compiles each program again.
+std::vector<Tunable> tunables_of(const std::set<const Program*>& programs, const Queue& queue);
+
+/// Why these parameters cannot be set: a file that does not exist, or a name that it does not declare.
+std::optional<std::string> find_undeclared(const Params& params, const Sources& sources);
+
+/// Throws UsageError for the same.
+void require_declared(const Params& params, const Sources& sources);
+
+/// Points out each macro that `options` define and no kernel file mentions.
+void note_unused_defines(const std::string& options, const Sources& sources);
+
+}  // namespace clbench

@@ -1,0 +1,137 @@
+// Lets the library repeat, shuffle and aggregate the rows that the harness measures.
+#include <algorithm>
+#include <utility>
+
+#include "library/driver.hpp"
+#include "support/text.hpp"
+
+namespace clbench::library {
+namespace {
+
+// The harness chooses its own number of runs, because with manual time the library has no limit on the wall
+// clock. The library is told of one batch, so large that it meets any minimum time and is never probed again.
+constexpr benchmark::IterationCount kBatch = 1'000'000'000'000;
+
+// The library aggregates counters, so all that has aggregates travels as one.
+constexpr std::string_view kFigure = "figure ";
+constexpr std::string_view kCounter = "counter ";
+constexpr const char* kRealTime = "real";
+constexpr const char* kCpuTime = "cpu";
+
+// The library knows the families' cases by number, so that one short expression selects them all.
+constexpr std::string_view kAlias = "clbench#";
+std::string alias(size_t index) { return fmt::format("{}{}", kAlias, index); }
+
+class Repeater {
+ public:
+  Repeater(const std::vector<Selected>& selected, Client& client)
+      : selected_(selected), client_(client), rows_(selected.size()) {}
+
+  void run() {
+    std::vector<std::string> names;
+    for (size_t index = 0; index < selected_.size(); ++index) {
+      const Selected& one = selected_[index];
+      if (one.by_macro) names.push_back(one.name);
+      if (one.item) indexes_[one.by_macro ? one.name : alias(index) + kNameSuffix] = index;
+      if (one.by_macro) continue;
+      const auto body = [this, index](benchmark::State& state) {
+        drive(state, index, *selected_[index].item, 0);
+      };
+      benchmark::RegisterBenchmark(alias(index).c_str(), body)->UseManualTime();
+    }
+    handle_cases(
+        [this](auto& state, const auto& key, const Case& fresh) { drive_registered(state, key, fresh); });
+    const bool ordinary = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
+    set_flags(ordinary ? Pass::with_ordinary : Pass::cases_only);
+
+    // The library reports to the display first, and always to the file after it.
+    std::vector<Row> shown;
+    Collector display([&](const auto& runs) { std::ranges::move(rows_of(runs), std::back_inserter(shown)); });
+    Collector file([&](const auto& runs) { client_.on_rows(std::exchange(shown, {}), rows_of(runs)); });
+    run_named(names, std::string(kAlias) + ".*", display, file);
+  }
+
+ private:
+  void drive_registered(benchmark::State& state, const std::string& key, const Case& fresh) {
+    const Registration* registration = registration_of(key);
+    if (registration == nullptr) {
+      state.SkipWithError("clbench cannot find a BenchmarkFixture that Name() has renamed");
+      return;
+    }
+    Case item = registration->item;
+    item.make = fresh.make;
+    drive(state, indexes_.at(registration->name), item,
+          registration->fixes_iterations ? static_cast<size_t>(state.max_iterations) : 0);
+  }
+
+  // A repetition that fails enters the batch too: the library aborts where the iteration counts differ.
+  void drive(benchmark::State& state, size_t index, const Case& item, size_t iterations) {
+    const Row& row = rows_[index].emplace_back(client_.repeat(index, item, iterations));
+    // Its warm-up and its memory manager call this too, so it does not report every row.
+    state.SetLabel(std::to_string(rows_[index].size() - 1).c_str());
+    while (state.KeepRunningBatch(kBatch)) {
+      state.SetIterationTime(row.real_ns * 1e-9 * kBatch);
+      state.counters[kRealTime] = row.real_ns;
+      state.counters[kCpuTime] = row.cpu_ns;
+      for (const auto& [key, value] : row.figures) state.counters[std::string(kFigure) + key] = value;
+      for (const auto& [key, own] : row.counters) state.counters[std::string(kCounter) + key] = own.value;
+      if (!row.outcome.ok()) state.SkipWithError("not measured");
+    }
+  }
+
+  [[nodiscard]] std::vector<Row> rows_of(const std::vector<Record>& runs) const {
+    std::vector<Row> rows;
+    for (const Record& run : runs) {
+      Row reported = to_row(run);
+      const auto ours = indexes_.find(reported.run_name);
+      if (ours == indexes_.end()) {
+        rows.push_back(std::move(reported));
+        continue;
+      }
+      const std::vector<Row>& repetitions = rows_[ours->second];
+      Row& row = rows.emplace_back(reported.is_aggregate() ? aggregate(repetitions, reported)
+                                                           : repetitions.at(std::stoul(run.report_label)));
+      row.position = reported.position;
+      row.time_unit = reported.time_unit;
+    }
+    return rows;
+  }
+
+  // With --benchmark_report_aggregates_only, nothing else would tell of a warning or a failure.
+  static Row aggregate(const std::vector<Row>& repetitions, const Row& reported) {
+    Row row = repetitions.back();  // after a failure, every repetition is that failure
+    if (!row.outcome.ok()) return row;
+    for (const Row& earlier : repetitions) {
+      if (!earlier.warnings.empty()) row.warnings = earlier.warnings;
+      if (earlier.throttle > row.throttle) row.throttle = earlier.throttle;
+    }
+    row.iterations = reported.iterations;
+    row.real_ns = row.cpu_ns = 0;
+    row.figures.clear();
+    row.counters.clear();
+    row.quantiles_ns.clear();
+    row.commands.clear();
+    for (const auto& [key, counter] : reported.counters) {
+      if (key == kRealTime) row.real_ns = counter.value;
+      if (key == kCpuTime) row.cpu_ns = counter.value;
+      if (key.starts_with(kFigure)) row.figures[key.substr(kFigure.size())] = counter.value;
+      if (key.starts_with(kCounter)) row.counters[key.substr(kCounter.size())] = counter;
+    }
+    return row;
+  }
+
+  const std::vector<Selected>& selected_;
+  Client& client_;
+  std::map<std::string, size_t> indexes_;  // of the cases, by the library's name for them
+  std::vector<std::vector<Row>> rows_;
+};
+
+}  // namespace
+
+void run(const std::vector<Selected>& selected, Client& client) {
+  Repeater(selected, client).run();
+  handle_cases(nullptr);
+  benchmark::ClearRegisteredBenchmarks();
+}
+
+}  // namespace clbench::library

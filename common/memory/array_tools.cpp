@@ -1,0 +1,63 @@
+#include "memory/array_tools.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "clbench/random.hpp"
+#include "support/host_code.hpp"
+
+namespace clbench {
+
+std::span<std::byte> ArrayTools::staging() {
+  const size_t mebibytes = device.is_gpu() ? 64 : 8;
+  const size_t bytes = std::min(mebibytes << 20U, device.memory / 16);
+  if (!staging_) staging_.emplace(queue.handle, bytes);
+  return {staging_->data(), bytes};
+}
+
+// A CPU's work-item wants one long run of memory, and a GPU's want to take neighbouring vectors together.
+template <class... Args>
+void ArrayTools::sweep(const Kernel& kernel, const cl::Buffer& array, size_t vectors, const Args&... args) {
+  const bool runs = device.is_cpu();
+  const Grid grid = runs ? Grid{16 * device.compute_units, 1} : kernel.cover(1024 * device.compute_units);
+  const size_t items = grid.global[0];
+  const size_t length = ceil_div(vectors, items);
+  Run(queue, {}).launch(kernel, grid, array, vectors, runs ? length : 1, runs ? 1 : items, length, args...);
+}
+
+Digest ArrayTools::digest(const cl::Buffer& array, size_t bytes) {
+  static constexpr Digest kZero;
+  Digest result;
+  queue.handle.enqueueWriteBuffer(sums_, CL_FALSE, 0, sizeof kZero, &kZero);
+  sweep(digest_, array, bytes / sizeof(cl_ulong4), sums_);
+  queue.handle.enqueueReadBuffer(sums_, CL_TRUE, 0, sizeof result, &result);
+  return result;
+}
+
+void ArrayTools::spoil(const cl::Buffer& array, size_t bytes, uint64_t poison, std::byte rubbish) {
+  sweep(spoil_, array, bytes / sizeof(cl_uchar16), poison, rubbish);
+}
+
+bool ArrayTools::kernels_work() {
+  if (!work_) work_ = agree_with_host();
+  return *work_;
+}
+
+bool ArrayTools::agree_with_host() {
+  const host_code::DriverAtWork driver;
+  digest_ = programs_.internal("harness/audit.cl", "digest");
+  spoil_ = programs_.internal("harness/audit.cl", "spoil");
+  sums_ = cl::Buffer(context, CL_MEM_READ_WRITE, sizeof(Digest));
+
+  std::vector<uint64_t> words(4000);
+  for (size_t i = 0; i < words.size(); ++i) words[i] = Random<uint64_t>()(i);
+  const auto bytes = std::as_writable_bytes(std::span(words));
+  const cl::Buffer sample(context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data());
+  if (digest(sample, bytes.size()) != Digest::of(bytes, 0)) return false;
+  const uint64_t poison = words[1];
+  spoil(sample, bytes.size(), poison, std::byte{1});
+  spoil_bytes(bytes, poison, std::byte{1});
+  return digest(sample, bytes.size()) == Digest::of(bytes, 0);
+}
+
+}  // namespace clbench

@@ -1,0 +1,358 @@
+#include "memory/guarded_storage.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+
+#include "clbench/parallel.hpp"
+#include "support/errors.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr size_t kGuardBytes = 65536;
+// Finite, and far from any likely result, as a half, a float or a double.
+constexpr std::byte kRubbish{0x5B};
+// Below this, reading an array back costs no more than launching a kernel on it.
+constexpr size_t kSmallBytes = size_t{256} << 10U;
+
+bool is_simulator(const Device& device) { return device.platform == "Oclgrind"; }
+
+// A signalling NaN. Arithmetic on it changes its bits, so a stray `x = 0 * x` shows; and no two arrays
+// share one, so a copy from one guard zone to another shows too.
+std::vector<std::byte> poison_for(size_t lane_size, unsigned serial) {
+  const size_t width = std::gcd(lane_size, sizeof(uint64_t));
+  uint64_t bits = 0xA0;
+  if (width == 2) bits = 0x7D00;
+  if (width == 4) bits = 0x7FA0'DE00;
+  if (width == 8) bits = 0x7FF4'DEAD'DEAD'DE00;
+  bits += serial % 64 + 1;
+  std::vector<std::byte> pattern(width);
+  std::memcpy(pattern.data(), &bits, width);
+  return pattern;
+}
+
+}  // namespace
+
+GuardedStorage::GuardedStorage(ArrayTools& tools, Spec spec, unsigned serial)
+    : Storage(std::move(spec)),
+      tools_(tools),
+      bytes_(elements(std::max<size_t>(this->spec.count, 1), this->spec.element_size)),
+      // Oclgrind reports every stray access itself, and guard zones would hide stray reads from it.
+      guard_(this->spec.place == Place::device && !this->spec.image && !is_simulator(tools.device)
+                 ? kGuardBytes
+                 : 0),
+      poison_(poison_for(this->spec.element_size / this->spec.lanes, serial)) {
+  if (this->spec.image) image_.emplace(tools.device, tools.queue.handle, this->spec);
+}
+
+const cl::Buffer& GuardedStorage::memory() {
+  if (spec.place != Place::device) throw std::logic_error(spec.name + " is not on the device");
+  allocate();
+  accessed_ = true;
+  return payload_;
+}
+
+const cl::Memory& GuardedStorage::image() {
+  if (!image_) throw std::logic_error(spec.name + " is no image");
+  allocate();
+  accessed_ = true;
+  return image_->handle();
+}
+
+void GuardedStorage::from_image() {
+  if (image_) image_->copy_to(payload_);
+}
+
+void GuardedStorage::to_image() {
+  if (image_) image_->copy_from(payload_);
+}
+
+void* GuardedStorage::host() {
+  if (spec.place == Place::device) throw std::logic_error(spec.name + " is not on the host");
+  allocate();
+  accessed_ = true;
+  return host_;
+}
+
+bool GuardedStorage::is_poison(const void* data) const {
+  return std::equal(
+      poison_.begin(), poison_.end(), static_cast<const std::byte*>(data),
+      [&](std::byte poison, std::byte byte) { return byte == poison || (spoilt_ && byte == kRubbish); });
+}
+
+// Bytes that start with the pattern, and equal themselves one pattern further on, repeat it.
+bool GuardedStorage::all_poison(std::span<const std::byte> bytes) const {
+  const size_t period = poison_.size();
+  return bytes.empty() || (std::memcmp(bytes.data(), poison_.data(), period) == 0 &&
+                           std::memcmp(bytes.data(), bytes.data() + period, bytes.size() - period) == 0);
+}
+
+void GuardedStorage::allocate() {
+  if (allocated_) return;
+  if (spec.place == Place::pinned) {
+    host_ = pinned_.emplace(tools_.queue.handle, bytes_).data();
+  } else if (spec.place == Place::pageable) {
+    pageable_.resize(bytes_);
+    host_ = pageable_.data();
+  } else {
+    place_in(cl::Buffer(tools_.context, CL_MEM_READ_WRITE, allocation()));
+    if (spec.role == Role::inout) pristine_ = cl::Buffer(tools_.context, CL_MEM_READ_WRITE, bytes_);
+    if (image_) image_->allocate();
+    if (guard_ != 0) {
+      poison(0, guard_);
+      poison(guard_ + bytes_, guard_);
+    }
+  }
+  allocated_ = true;
+  fill();
+}
+
+void GuardedStorage::place_in(const cl::Buffer& whole) {
+  payload_ = whole_ = whole;
+  const cl_buffer_region region{guard_, bytes_};
+  if (guard_ != 0)
+    payload_ = whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+}
+
+void GuardedStorage::note_fixture_made(bool has_run) {
+  known_to_fixture_ = allocated_;
+  if (!allocated_ || spec.role != Role::output) return;
+  if (has_run) {
+    fill();
+    return;
+  }
+  from_image();
+  on_host(0, false, [&](std::span<std::byte> bytes, size_t) { prepared_by_fixture_ |= !all_poison(bytes); });
+  if (prepared_by_fixture_) initial_ = digest();
+}
+
+void GuardedStorage::renew() {
+  if (spec.place != Place::device || known_to_fixture_) return;
+  try {
+    if (image_) {
+      image_->renew();
+      return;
+    }
+    const cl::Buffer fresh(tools_.context, CL_MEM_READ_WRITE, allocation());
+    tools_.queue.handle.enqueueCopyBuffer(whole_, fresh, 0, 0, allocation());
+    tools_.queue.handle.finish();
+    place_in(fresh);
+  } catch (const cl::Error& error) {  // with no room for a second copy, the first will do
+    if (!is_out_of_memory(error)) throw;
+  }
+}
+
+void GuardedStorage::fill() {
+  const cl::CommandQueue& queue = tools_.queue.handle;
+  if (spec.role == Role::output) {
+    poison(guard_, bytes_);
+  } else if (host_ != nullptr) {
+    in_parallel(host_, 0, spec.count, spec.generate);
+  } else {
+    in_pieces([&](std::byte* staging, size_t first, size_t count) {
+      in_parallel(staging, first, count, spec.generate);
+      queue.enqueueWriteBuffer(spec.role == Role::inout ? pristine_ : payload_, CL_TRUE,
+                               first * spec.element_size, count * spec.element_size, staging);
+    });
+    restore();
+  }
+  to_image();
+  if (spec.role != Role::output) initial_ = digest();
+  queue.finish();
+}
+
+void GuardedStorage::restore() {
+  if (spec.role != Role::inout) return;
+  tools_.queue.handle.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
+  to_image();
+}
+
+void GuardedStorage::begin_reference() {
+  if (spec.role == Role::input) return;
+  reference_.assign(spec.count * spec.element_size, kRubbish);
+  if (spec.role == Role::inout || prepared_by_fixture_) {
+    from_image();
+    on_host(0, false, [&](std::span<std::byte> bytes, size_t offset) {
+      std::ranges::copy(bytes, reference_.data() + offset);
+    });
+  }
+  exchange(reference_);
+}
+
+void GuardedStorage::end_reference() {
+  if (spec.role == Role::input) return;
+  exchange(reference_);
+  spoilt_ = true;
+}
+
+void GuardedStorage::exchange(std::vector<std::byte>& contents) {
+  from_image();
+  on_host(0, true, [&](std::span<std::byte> bytes, size_t offset) {
+    std::swap_ranges(bytes.begin(), bytes.end(), contents.data() + offset);
+  });
+  to_image();
+}
+
+const void* GuardedStorage::reference() const {
+  if (reference_.empty() && spec.count != 0) {
+    throw std::logic_error(fmt::format(
+        "{} has no reference: {}", spec.name,
+        spec.role == Role::input ? "it is an input" : "the fixture's enqueue_reference enqueues nothing"));
+  }
+  return reference_.data();
+}
+
+// clEnqueueFillBuffer would do this, but NVIDIA's faults the device on a buffer of 8 GB.
+void GuardedStorage::poison(size_t offset, size_t bytes) {
+  const std::span<std::byte> area = host_ != nullptr ? std::span(host_, bytes) : tools_.staging();
+  const size_t piece = std::min(bytes, area.size() / poison_.size() * poison_.size());
+  std::ranges::copy(poison_, area.begin());
+  for (size_t done = poison_.size(); done < piece; done *= 2) {
+    std::memcpy(&area[done], area.data(), std::min(done, piece - done));
+  }
+  for (size_t done = 0; host_ == nullptr && done < bytes; done += piece) {
+    tools_.queue.handle.enqueueWriteBuffer(whole_, CL_TRUE, offset + done, std::min(piece, bytes - done),
+                                           area.data());
+  }
+}
+
+// What no run has written keeps its poison, so a right run leaves the same bits as before.
+void GuardedStorage::spoil() {
+  if (spec.role != Role::output || prepared_by_fixture_) return;
+  spoilt_ = true;
+  std::array<std::byte, sizeof(uint64_t)> word{};
+  for (size_t i = 0; i < word.size(); ++i) word.at(i) = poison_[i % poison_.size()];
+  const size_t done = bytes_for_kernels();
+  from_image();
+  if (done != 0) tools_.spoil(payload_, done, std::bit_cast<uint64_t>(word), kRubbish);
+  on_host(done, true, [&](std::span<std::byte> bytes, size_t) {
+    parallel_for(ceil_div(bytes.size(), word.size()), kSmallBytes, [&](size_t first, size_t last) {
+      spoil_bytes(bytes.first(std::min(last * word.size(), bytes.size())).subspan(first * word.size()),
+                  std::bit_cast<uint64_t>(word), kRubbish);
+    });
+  });
+  to_image();
+}
+
+Digest GuardedStorage::digest() {
+  from_image();
+  const size_t done = bytes_for_kernels();
+  Digest sum = done == 0 ? Digest() : tools_.digest(payload_, done);
+  on_host(done, false, [&](std::span<std::byte> bytes, size_t offset) { sum += Digest::of(bytes, offset); });
+  return sum;
+}
+
+Digest GuardedStorage::initial_digest() {
+  if (initial_ || spec.role == Role::output) return initial_.value_or(Digest());
+  constexpr size_t kBlock = 4096;
+  std::mutex adding;
+  Digest total;
+  parallel_for(ceil_div(spec.count, kBlock), 16, [&](size_t first, size_t last) {
+    std::vector<std::byte> block(kBlock * spec.element_size);
+    Digest sum;
+    for (size_t start = first * kBlock; start < last * kBlock; start += kBlock) {
+      const size_t length = std::min(kBlock, spec.count - start);
+      spec.generate(block.data(), start, length);
+      sum += Digest::of(std::span(block).first(length * spec.element_size), start * spec.element_size);
+    }
+    const std::lock_guard lock(adding);
+    total += sum;
+  });
+  return initial_.emplace(total);
+}
+
+// A simulator runs kernels far slower than the host reads.
+size_t GuardedStorage::bytes_for_kernels() {
+  if (spec.place != Place::device || is_simulator(tools_.device)) return 0;
+  if (bytes_ < kSmallBytes || !tools_.kernels_work()) return 0;
+  return bytes_ - bytes_ % ArrayTools::kUnit;
+}
+
+// Hands over the bytes from `from` on, in pieces that start on a multiple of eight.
+void GuardedStorage::on_host(size_t from, bool changes, const Piece& work) {
+  const size_t end = spec.count * spec.element_size;
+  if (host_ != nullptr) {
+    work({host_, end}, 0);
+    return;
+  }
+  const std::span<std::byte> staging = tools_.staging();
+  const size_t piece = staging.size() - staging.size() % sizeof(uint64_t);
+  for (size_t offset = from; offset < end; offset += piece) {
+    const auto bytes = staging.first(std::min(piece, end - offset));
+    tools_.queue.handle.enqueueReadBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+    work(bytes, offset);
+    if (changes)
+      tools_.queue.handle.enqueueWriteBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+  }
+}
+
+void GuardedStorage::scan(const Visitor& visit) {
+  allocate();
+  accessed_ = true;
+  from_image();
+  if (host_ != nullptr) {
+    in_parallel(host_, 0, spec.count, visit);
+    return;
+  }
+  in_pieces([&](std::byte* staging, size_t first, size_t count) {
+    tools_.queue.handle.enqueueReadBuffer(payload_, CL_TRUE, first * spec.element_size,
+                                          count * spec.element_size, staging);
+    in_parallel(staging, first, count, visit);
+  });
+}
+
+void GuardedStorage::verify() {
+  if (guard_ != 0) {
+    verify_guard(false);
+    verify_guard(true);
+  }
+  if (spec.role == Role::input && digest() != initial_) report_overwritten_input();
+}
+
+void GuardedStorage::report_overwritten_input() {
+  scan([&](void* data, size_t first, size_t count) {
+    constexpr size_t kBlock = 4096;
+    std::vector<std::byte> wanted(kBlock * spec.element_size);
+    for (size_t done = 0; done < count; done += kBlock) {
+      const size_t length = std::min(kBlock, count - done);
+      const std::byte* actual = static_cast<std::byte*>(data) + done * spec.element_size;
+      spec.generate(wanted.data(), first + done, length);
+      if (std::memcmp(actual, wanted.data(), length * spec.element_size) == 0) continue;
+      const auto at = std::mismatch(wanted.begin(), wanted.end(), actual).first - wanted.begin();
+      throw WrongResult(fmt::format("the input {}[{}] was overwritten", spec.name,
+                                    first + done + static_cast<size_t>(at) / spec.element_size));
+    }
+  });
+  throw WrongResult(fmt::format("the input {} has changed", spec.name));
+}
+
+void GuardedStorage::verify_guard(bool after) {
+  std::vector<std::byte> zone(guard_);
+  tools_.queue.handle.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
+  if (all_poison(zone)) return;
+  for (size_t at = 0; at < guard_; at += poison_.size()) {
+    if (all_poison({&zone[at], poison_.size()})) continue;
+    const auto index = after ? fmt::format("{}", (bytes_ + at) / spec.element_size)
+                             : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
+    throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",
+                                  spec.name, index, after ? "after" : "before", spec.count));
+  }
+}
+
+void GuardedStorage::in_parallel(std::byte* data, size_t first, size_t count, const Visitor& visit) const {
+  parallel_for(count, 65536, [&](size_t from, size_t to) {
+    visit(data + from * spec.element_size, first + from, to - from);
+  });
+}
+
+// Going through a small staging area keeps the host's memory flat, however large the array.
+void GuardedStorage::in_pieces(const std::function<void(std::byte*, size_t, size_t)>& work) {
+  const std::span<std::byte> staging = tools_.staging();
+  const size_t piece = staging.size() / spec.element_size;
+  for (size_t first = 0; first < spec.count; first += piece) {
+    work(staging.data(), first, std::min(piece, spec.count - first));
+  }
+}
+
+}  // namespace clbench
