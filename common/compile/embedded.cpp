@@ -21,10 +21,6 @@ const Embedded& embedded() {
   return growing();
 }
 
-EmbeddedKernel::EmbeddedKernel(const char* file, std::string_view source) {
-  growing().kernels[file] = source;
-}
-
 EmbeddedFiles::EmbeddedFiles(std::span<const char> archive) {
   host_code::leave_out(archive);
   for (const char* at = archive.data(); *at != '\0';) {

@@ -36,9 +36,6 @@ Grid flat_grid(const std::array<size_t, 3>& group, size_t x, size_t y) {
 
 }  // namespace
 
-Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles)
-    : Kernel(std::move(handle), device, std::move(tiles), {}) {}
-
 Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
                std::shared_ptr<detail::Declarations> declarations)
     : handle_(std::move(handle)),

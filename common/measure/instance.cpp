@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "clbench/overlap.hpp"
 #include "compile/signature.hpp"
 #include "measure/outcome.hpp"
 #include "support/clock.hpp"
@@ -132,11 +131,6 @@ double Instance::trial(const Stopwatch::Enqueue& enqueue) {
   return static_cast<double>(best);
 }
 
-double Instance::time(const std::function<void(Run&)>& enqueue) {
-  depends_on_timing_ = true;
-  return trial(enqueue);
-}
-
 size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) {
   if (count <= 1) return 0;
   std::vector<double> times;
@@ -183,10 +177,7 @@ Workload Instance::workload() const {
 }
 
 Fixture::Counters Instance::counters(const Timeline& timeline) const {
-  const std::vector<Run::Interval> commands = intervals(timeline);
-  Fixture::Counters all = fixture_->own_counters(commands);
-  if (item_.reports_overlap) all.merge(overlap_counters(commands));
-  return all;
+  return fixture_->own_counters(intervals(timeline));
 }
 
 std::string Instance::label() const {

@@ -59,7 +59,6 @@ class Instance final : public Setup {
   const Queue& queue(const std::string& name, bool in_order) override;
   Kernel kernel(const std::string& file, const std::string& name, const std::string& defines) override;
   void label(const std::string& text) override { label_ = text; }
-  double time(const std::function<void(Run&)>& enqueue) override;
   size_t fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) override;
 
  private:

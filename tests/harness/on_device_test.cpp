@@ -26,7 +26,7 @@ TEST_F(OnDevice, ATrialRunLeavesNoAnswerForTheVerifiedRun) {
     out = setup.output<float>("out", 5);
     other = setup.output<float>("other", 5);
     copy = setup.kernel("probe/copy.cl", "copy");
-    setup.time([&](clbench::Run& run) { run.launch(copy, copy.cover(5), in, out, in.size()); });
+    setup.fastest(2, [&](clbench::Run& run, size_t) { run.launch(copy, copy.cover(5), in, out, in.size()); });
   });
   script = [&](clbench::Run& run) { run.launch(copy, copy.cover(5), in, other, in.size()); };
   instance->run_first();

@@ -196,7 +196,7 @@ const Family kFamily([](Plan& plan) {
   plan.add<Pause>("Pause/library", 150, true);
   plan.add<Pause>("Pause/meant", 150, false).includes_host = true;
 
-  plan.add<Count>("Count/items").axis("type", "float").axis("n", kCount).reports_overlap = true;
+  plan.add<Count>("Count/items").axis("type", "float").axis("n", kCount);
   plan.add<Claim>("Named", Work{.bytes = 8000, .items = 3000, .item_name = "hashes"});
   plan.add<Unchecked>("Unchecked");
   // Small arrays are audited on the host, and large ones on the device.

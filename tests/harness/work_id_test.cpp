@@ -93,7 +93,7 @@ TEST_F(WorkId, AnOpaqueCallHasNoneUnlessItIsVouchedFor) {
 }
 
 TEST_F(WorkId, CoversEveryFormThatTheDeviceMayChoose) {
-  const auto id_with = [&](size_t last_group, Instance::Purpose purpose, bool by_hand = false) {
+  const auto id_with = [&](size_t last_group, Instance::Purpose purpose) {
     Kernel twice;
     Buffer<float> data;
     size_t best = 0;
@@ -105,7 +105,7 @@ TEST_F(WorkId, CoversEveryFormThatTheDeviceMayChoose) {
         [&](clbench::Setup& setup) {
           twice = setup.kernel("probe/twice.cl", "twice");
           data = setup.inout<float>("data", 1);
-          best = by_hand ? setup.time(script) > 1e9 : setup.fastest(2, launch);
+          best = setup.fastest(2, launch);
         },
         purpose);
     if (purpose == Instance::Purpose::measure) instance->run_first();
@@ -114,7 +114,6 @@ TEST_F(WorkId, CoversEveryFormThatTheDeviceMayChoose) {
   using enum Instance::Purpose;
   EXPECT_NE(id_with(1, describe), id_with(2, describe));
   EXPECT_EQ(id_with(1, describe), id_with(1, measure));
-  EXPECT_EQ(id_with(1, describe, true), "");
 }
 
 TEST(Layout, OnlyCommentsAndSpacingGo) {

@@ -2,13 +2,8 @@
 #pragma once
 
 #include <span>
-#include <string_view>
 
 namespace clbench {
-
-struct EmbeddedKernel {
-  EmbeddedKernel(const char* file, std::string_view source);
-};
 
 /// Each file is its name, a NUL, its size in decimal, a NUL and its bytes. NULs fill the rest.
 struct EmbeddedFiles {

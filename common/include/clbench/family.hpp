@@ -54,7 +54,6 @@ struct Case {
   std::function<std::unique_ptr<Fixture>(Setup&)> make;
   std::string ceiling;            ///< what peak_percent is of: "copy", "fp32", "fp64"…; empty for none
   std::string defines_ceiling;    ///< the ceiling that this case measures; of several, the last that runs
-  bool reports_overlap = false;   ///< short for a fixture that returns `overlap_counters`
   bool includes_host = false;     ///< the host's work is part of the run, so waiting for it earns no warning
   Role role = Role::kernel;       ///< a case that defines a ceiling is one, whatever this says
   bool host_dependent = false;    ///< the host sets the time. Transfers and many launches imply it

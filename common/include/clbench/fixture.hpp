@@ -82,9 +82,6 @@ class Setup {
   /// Text for the row's label.
   virtual void label(const std::string& text) = 0;
 
-  /// The device time of some commands in nanoseconds. A case that asks has no work_id until it has run.
-  virtual double time(const std::function<void(Run&)>& enqueue) = 0;
-
   /// Which of `count` forms of the run is the fastest on this device. The work_id covers them all.
   virtual size_t fastest(size_t count, const std::function<void(Run&, size_t form)>& enqueue) = 0;
 

@@ -41,7 +41,6 @@ class Kernel {
 
   Kernel() = default;
   /// Throws TooLarge where the device cannot run the kernel.
-  Kernel(cl::Kernel handle, const Device& device, Tiles tiles);
   Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
          std::shared_ptr<detail::Declarations> declarations = {});
 
