@@ -25,7 +25,7 @@ add_subdirectory(common)
 file(GLOB peak_sources CONFIGURE_DEPENDS bench/peak/*.cpp)
 add_library(clbench_main OBJECT common/cli/main.cpp ${peak_sources})
 add_library(clbench::main ALIAS clbench_main)
-target_include_directories(clbench_main PRIVATE bench)
+target_include_directories(clbench_main PRIVATE bench common)
 target_link_libraries(clbench_main PUBLIC clbench::harness)
 file(GLOB main_kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/kernels" kernels/common/*.cl
      kernels/peak/*.cl)

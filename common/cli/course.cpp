@@ -3,13 +3,16 @@
 #include <csignal>
 
 #include "clbench/files.hpp"
-#include "cli/build_ahead.hpp"
 #include "cli/modes.hpp"
+#include "cli/options.hpp"
+#include "cli/turns.hpp"
 #include "device/devices.hpp"
 #include "measure/registry.hpp"
 #include "measure/selection.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
+#include "worker/build_ahead.hpp"
+#include "worker/protocol.hpp"
 
 namespace clbench {
 namespace {
@@ -24,31 +27,57 @@ Context::Keys apply_extra_flags(const Options& options, const Device* device) {
   return keys;
 }
 
-int run_mode(Session* session, const std::vector<Selected>& selected, Context context,
-             const Options& options) {
-  const Tuning tuning = session == nullptr ? Tuning() : Tuning(options.params, *session);
-  if (session != nullptr && build_ahead(*session, selected, tuning, options)) return 0;
-  tuning.note_if_idle(selected, options.request.check);
-  if (options.request.check) return run_checks(*session, selected, tuning);
-  context.tuned = tuning.as_text();
-  context.session = session;
-  context.label = options.label;
-  context.repetitions = options.library.repetitions;
-  context.interleaved = options.library.interleaved;
-  context.user = options.context;
-  for (const auto& [key, value] : library::custom_context()) add_context(context.user, key, value);
-  context.machine = library::machine_context();
-  if (options.serve) return serve(*session, selected, tuning, context, *options.serve);
-  if (options.list_tunables)
-    return list_tunables(*session, selected, tuning, context, options.outputs.format);
-  if (options.describe)
-    return describe_benchmarks(session, selected, tuning, context, options.outputs.format);
-  return run_benchmarks(session, selected, tuning, context, options);
+Context make_context(const Session* session, const Tuning& tuning, const Context::Keys& family_flags,
+                     const Options& options) {
+  Context::Keys user = options.context;
+  for (const auto& [key, value] : library::custom_context()) add_context(user, key, value);
+  Context context(session, library::machine_context(), user);
+  const library::Settings& settings = options.library;
+  context.set("label", options.label);
+  context.set("timing.repetitions", settings.repetitions == 1 ? "" : std::to_string(settings.repetitions));
+  context.set("timing.interleaving", settings.interleaved ? "true" : "");
+  for (const auto& [row, values] : tuning.as_text()) context.set("tuned." + row, values);
+  context.add_family_flags(family_flags);
+  return context;
 }
 
-int run_program(const Options& options) {
+int run_mode(Session* session, Channel* channel, const std::vector<Selected>& selected,
+             const Context::Keys& family_flags, const Options& options) {
+  const Tuning tuning = session == nullptr ? Tuning() : Tuning(options.params, *session);
+  const auto tuned = options.request.check ? tuning.for_checks(selected) : tuning.for_rows(selected);
+  if (is_helper()) {
+    build_share(*session, tuned);
+    return 0;
+  }
+  tuning.note_if_idle(tuned);
+  Worker worker{.session = session,
+                .channel = channel,
+                .context = make_context(session, tuning, family_flags, options),
+                .outputs = options.outputs,
+                .repetitions = options.library.repetitions,
+                .with_ceilings = options.ceilings,
+                .sizes_given = !options.request.sizes.empty()};
+  if (channel != nullptr) {
+    worker.outputs.format.clear();
+    answer_requests(worker, selected, tuning);
+    return 0;
+  }
+  if (options.serve) return serve(worker, selected, tuning, *options.serve);
+  build_ahead(session, tuned);
+  if (options.request.check) return run_checks(worker, tuned);
+  if (options.describe || options.list_tunables)
+    return describe_benchmarks(worker, tuned, options.list_tunables);
+  std::optional<SocketTurns> turns;
+  if (options.turns) turns.emplace(*options.turns);
+  if (!time_each(worker, tuned, turns ? &*turns : nullptr)) return 1;
+  worker.given.require_tried();
+  return 0;
+}
+
+int run_program(const Options& options, Channel* channel) {
   library::initialize(options.library);
   const std::vector<Device> devices = find_devices();
+  if (channel != nullptr) say_hello(*channel, devices);
   // Lists and ordinary benchmarks need no device.
   const bool needs_device = options.list_devices || !options.device.empty();
   Plan::Request request = options.request;
@@ -58,22 +87,24 @@ int run_program(const Options& options) {
     return 0;
   }
 
-  const Context context{.family_flags = apply_extra_flags(options, request.device)};
+  const Context::Keys family_flags = apply_extra_flags(options, request.device);
   const std::vector<Selected> selected = select_benchmarks(request, options.filter, library::registered());
-  if (options.list_tests) {
+  // The tools add this flag when they start a worker, so that a program which is none ends at once.
+  if (options.list_tests && channel == nullptr && !is_helper()) {
     for (const Selected& one : selected) write_stdout(one.name + "\n");
     return 0;
   }
   const bool has_cases =
       std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
   const bool needs_session = has_cases || request.check || options.list_tunables || options.serve;
-  if (devices.empty() && !needs_session) return run_mode(nullptr, selected, context, options);
+  if (devices.empty() && !needs_session) return run_mode(nullptr, channel, selected, family_flags, options);
 
   std::string remark;
   const Device& device = choose_device(devices, options.device, &remark);
   if (has_cases && !remark.empty()) note(remark);
   Session session(device, options.build, options.timing);
-  const int status = run_mode(&session, selected, context, options);
+  const int status = run_mode(&session, channel, selected, family_flags, options);
+  if (channel != nullptr) return status;  // it may have been asked for only a few of its cases
   session.sources.require_used();
   if (const Params& unused = session.programs.unused_params(); !unused.empty()) {
     note(fmt::format("--param: {} reached none of the selected benchmarks", to_string(unused)));
@@ -88,8 +119,11 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    const auto channel = Channel::inherited();
     const auto options = parse_options({argv, argv + argc});
-    return options ? run_program(*options) : 0;
+    const int status = options ? run_program(*options, channel.get()) : 0;
+    library::shut_down();
+    return status;
   } catch (const UsageError& error) {
     note(error.what());
     return 2;

@@ -8,27 +8,8 @@ namespace clbench {
 void list_devices(const std::vector<Device>& devices, const std::string& format) {
   const auto size = [](size_t bytes) { return format_bytes(static_cast<double>(bytes)); };
   const auto answer = [](bool has) { return has ? "yes" : "no"; };
-  Json list = Json::array();
   std::string text;
   for (const Device& device : devices) {
-    list.push_back({{"index", device.index},
-                    {"name", device.name},
-                    {"board", device.board},
-                    {"model", device.model},
-                    {"type", device.type},
-                    {"platform", device.platform},
-                    {"driver", device.driver},
-                    {"device_id", device.id},
-                    {"memory", device.memory},
-                    {"cache", device.cache},
-                    {"local_memory", device.local_memory},
-                    {"fp64", device.fp64},
-                    {"fp16", device.fp16},
-                    {"compute_units", device.compute_units},
-                    {"clock_mhz", device.clock_mhz},
-                    {"images", device.images},
-                    {"timer_resolution_ns", device.timer_resolution},
-                    {"unified_memory", device.unified_memory}});
     const std::string chip = device.board == device.name ? "" : ", " + device.name;
     const char* kind = device.is_gpu() && device.unified_memory ? "integrated " : "";
     text += fmt::format("{:<5}{} ({}{}{})\n     {}, driver {}\n", device.index, device.board, kind,
@@ -40,7 +21,7 @@ void list_devices(const std::vector<Device>& devices, const std::string& format)
         fmt::format("     memory {}, cache {}, local memory {}, fp64 {}, fp16 {}\n", size(device.memory),
                     size(device.cache), size(device.local_memory), answer(device.fp64), answer(device.fp16));
   }
-  write_stdout(format == "json" ? to_text(list, 2) + "\n" : text);
+  write_stdout(format == "json" ? to_text(to_json(devices), 2) + "\n" : text);
 }
 
 }  // namespace clbench

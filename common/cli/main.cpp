@@ -1,6 +1,6 @@
 #include <clbench/clbench.hpp>
 
-#include "build_ahead.hpp"
+#include "worker/build_ahead.hpp"
 
 // Weak, so that a program's own main takes its place.
 __attribute__((weak)) int main(int argc, char** argv) {

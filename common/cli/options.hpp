@@ -10,7 +10,7 @@
 #include "compile/build_settings.hpp"
 #include "library/library.hpp"
 #include "measure/timing.hpp"
-#include "output/results.hpp"
+#include "output/outputs.hpp"
 
 namespace clbench {
 

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "library/driver.hpp"
+#include "output/json.hpp"
 #include "support/text.hpp"
 
 namespace clbench::library {

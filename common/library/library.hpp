@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "measure/row.hpp"
 #include "measure/selection.hpp"
-#include "output/json.hpp"
 
 namespace clbench::library {
 
@@ -33,7 +34,7 @@ void initialize(const Settings& settings);
 std::vector<Selected> registered();
 
 /// What the library's JSON says of this machine.
-Json machine_context();
+nlohmann::ordered_json machine_context();
 
 /// The context that the library got from the environment, or from the program's AddCustomContext.
 std::map<std::string, std::string> custom_context();
@@ -53,7 +54,10 @@ class Client {
 /// Throws UsageError for a flag that the library cannot apply to these benchmarks.
 void require_supported(const std::vector<Selected>& selected);
 
-/// Runs the benchmarks with the library's repetitions, order and aggregates.
+/// Runs the benchmarks with the library's repetitions, order and aggregates. It can be called again.
 void run(const std::vector<Selected>& selected, Client& client);
+
+/// After the last `run`: makes the library forget every benchmark.
+void shut_down();
 
 }  // namespace clbench::library

@@ -18,9 +18,7 @@ constexpr std::string_view kCounter = "counter ";
 constexpr const char* kRealTime = "real";
 constexpr const char* kCpuTime = "cpu";
 
-// The library knows the families' cases by number, so that one short expression selects them all.
-constexpr std::string_view kAlias = "clbench#";
-std::string alias(size_t index) { return fmt::format("{}{}", kAlias, index); }
+int calls = 0;
 
 class Repeater {
  public:
@@ -28,16 +26,20 @@ class Repeater {
       : selected_(selected), client_(client), rows_(selected.size()) {}
 
   void run() {
+    // The library knows the families' cases by number, so that one short expression selects those of this
+    // call.
+    const std::string prefix = fmt::format("clbench#{}#", ++calls);
     std::vector<std::string> names;
     for (size_t index = 0; index < selected_.size(); ++index) {
       const Selected& one = selected_[index];
+      const std::string alias = prefix + std::to_string(index);
       if (one.by_macro) names.push_back(one.name);
-      if (one.item) indexes_[one.by_macro ? one.name : alias(index) + kNameSuffix] = index;
+      if (one.item) indexes_[one.by_macro ? one.name : alias + kNameSuffix] = index;
       if (one.by_macro) continue;
       const auto body = [this, index](benchmark::State& state) {
         drive(state, index, *selected_[index].item, 0);
       };
-      benchmark::RegisterBenchmark(alias(index).c_str(), body)->UseManualTime();
+      benchmark::RegisterBenchmark(alias.c_str(), body)->UseManualTime();
     }
     handle_cases(
         [this](auto& state, const auto& key, const Case& fresh) { drive_registered(state, key, fresh); });
@@ -48,7 +50,7 @@ class Repeater {
     std::vector<Row> shown;
     Collector display([&](const auto& runs) { std::ranges::move(rows_of(runs), std::back_inserter(shown)); });
     Collector file([&](const auto& runs) { client_.on_rows(std::exchange(shown, {}), rows_of(runs)); });
-    run_named(names, std::string(kAlias) + ".*", display, file);
+    run_named(names, prefix + ".*", display, file);
   }
 
  private:
@@ -131,7 +133,8 @@ class Repeater {
 void run(const std::vector<Selected>& selected, Client& client) {
   Repeater(selected, client).run();
   handle_cases(nullptr);
-  benchmark::ClearRegisteredBenchmarks();
 }
+
+void shut_down() { benchmark::ClearRegisteredBenchmarks(); }
 
 }  // namespace clbench::library

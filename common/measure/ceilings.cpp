@@ -35,26 +35,25 @@ Ceiling measure_ceiling(Session& session, const Case& item) {
 
 }  // namespace
 
-Ceilings::Ceilings(Session& session, std::function<void(const Case&)> starting)
-    : session_(session), starting_(std::move(starting)), cases_(all_cases({.device = &session.device})) {}
+Ceilings::Ceilings(Session& session) : session_(session), cases_(all_cases({.device = &session.device})) {}
 
-void Ceilings::measure_for(const std::vector<Selected>& selected) {
+void Ceilings::measure_for(const std::vector<Selected>& selected, const Starting& starting) {
   for (const Selected& one : selected) {
     if (!one.item) continue;
-    measure(one.item->ceiling);
-    measure(one.item->defines_ceiling);
+    measure(one.item->ceiling, starting);
+    measure(one.item->defines_ceiling, starting);
   }
 }
 
 // Of several cases that define it, the last that the device can run counts.
-void Ceilings::measure(const std::string& name) {
+void Ceilings::measure(const std::string& name, const Starting& starting) {
   if (!tried_.insert(name).second) return;
   if (std::ranges::count(cases_, name, &Case::defines_ceiling) == 0) {
     note(fmt::format("no {} ceiling, because no family defines it. clbench::main links in Peak's", name));
   }
   for (auto item = cases_.rbegin(); item != cases_.rend(); ++item) {
     if (item->defines_ceiling != name) continue;
-    starting_(*item);
+    starting(*item);
     const Outcome outcome =
         attempt(session_, [&] { by_name_.emplace(name, measure_ceiling(session_, *item)); });
     if (outcome.status == Outcome::Status::failed) {
@@ -65,11 +64,11 @@ void Ceilings::measure(const std::string& name) {
   }
 }
 
-void Ceilings::require_brief(const Instance& instance) {
+void Ceilings::require_brief(const Instance& instance, const Starting& starting) {
   const std::string& name = instance.item().ceiling;
   if (name.empty()) return;
   const Work work = instance.workload().work;
-  if (std::max({work.flops, work.bytes, work.items}) > kSurelyBrief) measure(name);
+  if (std::max({work.flops, work.bytes, work.items}) > kSurelyBrief) measure(name, starting);
   const double least_ns = by_name_.contains(name) ? by_name_.at(name).least_ns(work) : 0;
   if (least_ns <= kLongestRunNs) return;
   throw Excessive(
@@ -80,7 +79,7 @@ void Ceilings::require_brief(const Instance& instance) {
 }
 
 void Ceilings::compare(Row& row) const {
-  const auto found = by_name_.find(row.identity->ceiling);
+  const auto found = by_name_.find(row.item->ceiling);
   if (found != by_name_.end()) found->second.compare(row, static_cast<double>(session_.flush.bytes()));
 }
 

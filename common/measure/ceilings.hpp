@@ -29,11 +29,13 @@ struct Ceiling {
 /// The device's ceilings, each measured at most once by running the case that defines it.
 class Ceilings {
  public:
-  /// `starting` hears of each such case before it runs.
-  Ceilings(Session& session, std::function<void(const Case&)> starting);
+  /// Hears of each such case before it runs.
+  using Starting = std::function<void(const Case&)>;
+
+  explicit Ceilings(Session& session);
 
   /// Measures those that these benchmarks refer to.
-  void measure_for(const std::vector<Selected>& selected);
+  void measure_for(const std::vector<Selected>& selected, const Starting& starting);
   [[nodiscard]] const std::map<std::string, Ceiling>& by_name() const { return by_name_; }
   /// The row of each defining case that failed, by its name.
   [[nodiscard]] const std::map<std::string, Row>& failures() const { return failures_; }
@@ -43,13 +45,12 @@ class Ceilings {
 
   /// Skips a case of which one run would take over a second even at the rate of its ceiling. A long launch
   /// freezes a desktop, and some drivers reset the device after a few seconds of it.
-  void require_brief(const Instance& instance);
+  void require_brief(const Instance& instance, const Starting& starting);
 
  private:
-  void measure(const std::string& name);
+  void measure(const std::string& name, const Starting& starting);
 
   Session& session_;
-  std::function<void(const Case&)> starting_;
   std::vector<Case> cases_;
   std::set<std::string> tried_ = {""};
   std::map<std::string, Ceiling> by_name_;

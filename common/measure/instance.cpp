@@ -38,7 +38,7 @@ Instance::Instance(Session& session, const Case& item, Purpose purpose)
     : session_(session),
       item_(item),
       purpose_(purpose),
-      tuned_(purpose == Purpose::check || Identity::of(item).role != Case::Role::ceiling) {
+      tuned_(purpose == Purpose::check || item.role != Case::Role::ceiling) {
   fixture_ = item.make(*this);
   watchdog::reclaim_signals();
   for (const auto& array : arrays_) array->note_fixture_made(has_run_);

@@ -3,9 +3,18 @@
 
 #include "measure/pacing.hpp"
 #include "measure/row.hpp"
-#include "measure/turns.hpp"
 
 namespace clbench {
+
+/// Another program says when this one may work, so that two can alternate their runs. Each call sleeps until
+/// the answer comes, and throws UsageError where none does.
+class Turns {
+ public:
+  virtual ~Turns() = default;
+  virtual void await_case(const std::string& name) = 0;
+  /// Whether to make another timed run. The other program decides, knowing what both sides want.
+  virtual bool await_run(bool wanted, int64_t previous_ns) = 0;
+};
 
 /// Makes the timed runs of one repetition, and audits them. With `turns`, each waits for its turn.
 /// Useless stamps put the schedule on the host's clock.

@@ -22,13 +22,8 @@ bool is_flushed(const Work& work) {
                              work.headline.value_or(Work::Rate::bytes) == Work::Rate::bytes);
 }
 
-Identity Identity::of(const Case& item) {
-  const Case::Role role = item.defines_ceiling.empty() ? item.role : Case::Role::ceiling;
-  return {item.family, item.variant, item.axes, role, item.ceiling, item.defines_ceiling, item.emulated};
-}
-
 Row Row::of(const Case& item, Outcome outcome) {
-  return {.run_name = item.name + kNameSuffix, .outcome = std::move(outcome), .identity = Identity::of(item)};
+  return {.run_name = item.name + kNameSuffix, .outcome = std::move(outcome), .item = item};
 }
 
 double Row::in_unit(double nanoseconds) const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "clbench/family.hpp"
+#include "compile/tunables.hpp"
 
 namespace clbench {
 
@@ -47,19 +48,6 @@ std::vector<Rate> rates_of(const Work& work);
 /// Whether --cache=cold applies to this work.
 bool is_flushed(const Work& work);
 
-/// What a case is. None of it needs a run.
-struct Identity {
-  std::string family;
-  std::string variant;
-  std::vector<Case::Axis> axes;
-  Case::Role role = Case::Role::kernel;
-  std::string ceiling;
-  std::string defines_ceiling;
-  bool emulated = false;
-
-  static Identity of(const Case& item);
-};
-
 /// What a case asks of the device, known once its fixture is made.
 struct Workload {
   Work work;
@@ -69,6 +57,13 @@ struct Workload {
   std::string id;  ///< empty where a call is opaque
   std::set<std::string> kernel_files;
   double memory_share = 0;  ///< of the device's memory or the host's, whichever it strains more
+};
+
+/// What a tuner needs to know of a case.
+struct Tunables {
+  std::vector<Tunable> declared;
+  std::map<std::string, std::string> sources;  ///< the `source_hash` of each kernel file
+  std::vector<std::string> checks;             ///< the cases of --check that stand for it
 };
 
 /// The commands of a run that share a name, code and work-group.
@@ -114,8 +109,9 @@ struct Row {
   std::vector<std::string> warnings = {};
 
   // An ordinary benchmark has none of the rest.
-  std::optional<Identity> identity = {};
+  std::optional<Case> item = {};
   std::optional<Workload> workload = {};
+  std::optional<Tunables> tunables = {};
   std::optional<bool> verified = {};
   std::optional<bool> host_clock = {};       ///< whether that timed it, and not the device's
   std::optional<std::string> throttle = {};  ///< the reasons, with spaces between; empty for none

@@ -42,9 +42,7 @@ class Filter {
 };
 
 std::vector<Selected> candidates(const Plan::Request& request, std::vector<Selected> all) {
-  const bool by_default = !request.full && request.sizes.empty();
-  for (Case& item : all_cases(request))
-    all.push_back({item.name + kNameSuffix, std::move(item), false, by_default});
+  std::ranges::move(family_cases(request), std::back_inserter(all));
   std::map<std::string, bool> is_case;  // Google Benchmark lets ordinary ones share a name
   for (const Selected& one : all) {
     const auto [earlier, is_new] = is_case.try_emplace(one.name, one.item.has_value());
@@ -116,8 +114,17 @@ std::vector<Case> all_cases(const Plan::Request& request) {
   for (const auto add_cases : registry().families) add_cases(plan);
   for (Case& item : plan.cases) {
     if (item.family.empty()) item.rename(item.name);  // not made by `add`
+    if (!item.defines_ceiling.empty()) item.role = Case::Role::ceiling;
   }
   return {plan.cases.begin(), plan.cases.end()};
+}
+
+std::vector<Selected> family_cases(const Plan::Request& request) {
+  const bool by_default = !request.full && request.sizes.empty();
+  std::vector<Selected> all;
+  for (Case& item : all_cases(request))
+    all.push_back({item.name + kNameSuffix, std::move(item), false, by_default});
+  return all;
 }
 
 std::vector<Selected> select_benchmarks(const Plan::Request& request, const std::string& filter,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clbench/family.hpp"
+#include "compile/build_settings.hpp"
 
 namespace clbench {
 
@@ -13,12 +14,18 @@ namespace clbench {
 struct Selected {
   std::string name;  ///< as Google Benchmark gives it
   std::optional<Case> item = {};
-  bool by_macro = false;    ///< the program registered it with Google Benchmark
-  bool by_default = false;  ///< a family's case that neither --full nor --size asked for
+  bool by_macro = false;     ///< the program registered it with Google Benchmark
+  bool by_default = false;   ///< a family's case that neither --full nor --size asked for
+  Params params = {};        ///< the values of its tunables
+  bool tuned = false;        ///< some of them are from --params
+  std::string warning = {};  ///< why those are doubtful
 };
 
 /// The cases of the families.
 std::vector<Case> all_cases(const Plan::Request& request);
+
+/// The same, as benchmarks.
+std::vector<Selected> family_cases(const Plan::Request& request);
 
 /// Those of `by_macro` and of the families whose names match. A filter that matches nothing in the default
 /// selection is tried on the whole sweep; one that matches nothing there either is a UsageError.

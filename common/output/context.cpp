@@ -1,6 +1,5 @@
 #include "output/context.hpp"
 
-#include <algorithm>
 #include <random>
 
 #include "compile/embedded.hpp"
@@ -10,12 +9,12 @@
 namespace clbench {
 namespace {
 
-void add_device(Context::Keys& keys, const Session& session) {
+Context::Keys session_keys(const Session& session) {
   const Device& device = session.device;
   const Timing& timing = session.timing;
   const auto if_given = [](auto value) { return value == 0 ? "" : fmt::to_string(value); };
   const auto if_set = [](auto value) { return value ? fmt::to_string(*value) : ""; };
-  keys.insert({
+  Context::Keys keys = {
       {"device", device.name},
       {"board", device.board},
       {"model", device.model},
@@ -34,58 +33,72 @@ void add_device(Context::Keys& keys, const Session& session) {
       {"timing.settle", timing.settle ? "true" : ""},
       {"build_options", session.settings.options},
       {"params", to_string(session.settings.params)},
-  });
+  };
   for (const auto& [file, hash] : session.sources.hashes(session.settings.options)) {
     keys["kernel." + file] = hash;
   }
+  return keys;
 }
 
-Context::Keys own_keys(const Context& context) {
+Context::Keys program_keys() {
   std::random_device entropy;
   Context::Keys keys = {
       {"clbench_format", "1"},
-      {"label", context.label},
       {"run_id", fmt::format("{:08x}{:08x}", entropy(), entropy())},
       {"commit", embedded().commit},
-      {"timing.repetitions", context.repetitions == 1 ? "" : std::to_string(context.repetitions)},
-      {"timing.interleaving", context.interleaved ? "true" : ""},
       {"version.clbench", CLBENCH_VERSION},
       {"version.fmt",
        fmt::format("{}.{}.{}", FMT_VERSION / 10000, FMT_VERSION / 100 % 100, FMT_VERSION % 100)},
       {"version.json", fmt::format("{}.{}.{}", NLOHMANN_JSON_VERSION_MAJOR, NLOHMANN_JSON_VERSION_MINOR,
                                    NLOHMANN_JSON_VERSION_PATCH)},
   };
-  if (context.session != nullptr) add_device(keys, *context.session);
-  if (!context.host_id.empty()) keys["host_id"] = context.host_id;
-  std::string& listed = keys["family_flags"];
-  for (const auto& [key, value] : context.family_flags) {
-    if (keys.emplace(key, value).second) listed = trim(listed + " " + key);
-  }
-  for (const auto& [row, values] : context.tuned) keys["tuned." + row] = values;
   for (const auto& [library, version] : registry().versions) keys["version." + library] = version;
-  for (const auto& [name, ceiling] : context.ceilings) {
-    keys["ceiling." + name] = fmt::to_string(ceiling.value);
-    keys["ceiling_unit." + name] = ceiling.rate.key;
-  }
   return keys;
 }
 
 }  // namespace
 
-Json to_json(const Context& context) {
-  const Context::Keys own = own_keys(context);
-  Json all = context.machine;
-  for (const auto& [key, value] : context.user) {
-    const auto ours = own.find(key);
-    const bool taken = ours == own.end() ? all.contains(key) && !all[key].is_string() : ours->second != value;
-    std::string place = key;
-    while (taken && (place == key || context.user.contains(place))) place.insert(0, "user.");
-    if (taken)
-      note(fmt::format("--benchmark_context: the key {} is taken, so yours is kept as {}", key, place));
-    all[place] = value;
+Context::Context(const Session* session, Json machine, Keys user)
+    : session(session), user(std::move(user)), keys(std::move(machine)) {
+  for (const auto& [key, value] : this->user) {
+    if (keys.contains(key) && !keys[key].is_string()) {
+      keep_aside(key);
+    } else {
+      keys[key] = value;
+    }
   }
-  for (const auto& [key, value] : own) all[key] = value;
-  return all;
+  for (const auto& [key, value] : program_keys()) set(key, value);
+  for (const auto& [key, value] : session == nullptr ? Keys() : session_keys(*session)) set(key, value);
+}
+
+void Context::set(const std::string& key, const std::string& value) {
+  if (user.contains(key) && keys[key] == user.at(key) && value != user.at(key)) keep_aside(key);
+  keys[key] = value;
+}
+
+void Context::keep_aside(const std::string& key) {
+  std::string place = key;
+  while (user.contains(place)) place.insert(0, "user.");
+  note(fmt::format("--benchmark_context: the key {} is taken, so yours is kept as {}", key, place));
+  keys[place] = user.at(key);
+}
+
+void Context::add_family_flags(const Keys& flags) {
+  std::string listed;
+  for (const auto& [key, value] : flags) {
+    if (keys.contains(key) && !user.contains(key)) continue;  // the harness's own keys come first
+    set(key, value);
+    listed += " " + key;
+  }
+  set("family_flags", trim(listed));
+}
+
+void Context::set_ceilings(const std::map<std::string, Ceiling>& measured) {
+  ceilings = measured;
+  for (const auto& [name, ceiling] : ceilings) {
+    set("ceiling." + name, fmt::to_string(ceiling.value));
+    set("ceiling_unit." + name, ceiling.rate.key);
+  }
 }
 
 }  // namespace clbench

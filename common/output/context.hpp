@@ -1,4 +1,3 @@
-// What a result file says of the process that wrote it.
 #pragma once
 
 #include <map>
@@ -9,22 +8,25 @@
 
 namespace clbench {
 
+/// What a result file says of the process that wrote it.
 struct Context {
   using Keys = std::map<std::string, std::string>;
 
-  const Session* session = nullptr;  ///< null where only ordinary benchmarks run
-  std::map<std::string, Ceiling> ceilings = {};
-  std::string label = {};
-  size_t repetitions = 1;
-  bool interleaved = false;
-  std::string host_id = {};
-  Keys family_flags = {};
-  Keys tuned = {};                ///< the values of --params, by row
-  Keys user = {};                 ///< from --benchmark_context
-  Json machine = Json::object();  ///< Google Benchmark's own keys
-};
+  /// `session` is null where only ordinary benchmarks run. `machine` holds Google Benchmark's own keys.
+  Context(const Session* session, Json machine, Keys user);
 
-/// A key of the user's that clbench needs for itself is kept as `user.KEY`, with a note.
-Json to_json(const Context& context);
+  /// Where the user gave that key another value, theirs is kept as `user.KEY`, with a note.
+  void set(const std::string& key, const std::string& value);
+  void add_family_flags(const Keys& flags);
+  void set_ceilings(const std::map<std::string, Ceiling>& measured);
+
+  const Session* session;
+  Keys user;  ///< from --benchmark_context
+  std::map<std::string, Ceiling> ceilings;
+  Json keys;
+
+ private:
+  void keep_aside(const std::string& key);
+};
 
 }  // namespace clbench

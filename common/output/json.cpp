@@ -40,18 +40,18 @@ void add_times(Json& json, const Row& row) {
   json["time_unit"] = row.time_unit;
 }
 
-void add_identity(Json& json, const Identity& identity) {
+void add_case(Json& json, const Case& item) {
   constexpr std::array kRoles = {"kernel", "library", "vendor", "ceiling"};
-  json["family"] = identity.family;
-  add_if_any(json, "variant", identity.variant);
+  json["family"] = item.family;
+  add_if_any(json, "variant", item.variant);
   json["axes"] = Json::object();
-  for (const Case::Axis& axis : identity.axes) {
+  for (const Case::Axis& axis : item.axes) {
     std::visit([&](const auto& value) { json["axes"][axis.name] = value; }, axis.value);
   }
-  json["role"] = kRoles.at(static_cast<size_t>(identity.role));
-  add_if_any(json, "ceiling", identity.ceiling);
-  add_if_any(json, "defines_ceiling", identity.defines_ceiling);
-  if (identity.emulated) json["emulated"] = true;
+  json["role"] = kRoles.at(static_cast<size_t>(item.role));
+  add_if_any(json, "ceiling", item.ceiling);
+  add_if_any(json, "defines_ceiling", item.defines_ceiling);
+  if (item.emulated) json["emulated"] = true;
 }
 
 void add_workload(Json& json, const Workload& load) {
@@ -75,8 +75,20 @@ void add_facts(Json& json, const Row& row) {
   }
   add_if_any(json, "label", row.label);
   add_if_any(json, "warning", fmt::to_string(fmt::join(row.warnings, "; ")));
-  if (row.identity) add_identity(json, *row.identity);
+  if (row.item) add_case(json, *row.item);
   if (row.workload) add_workload(json, *row.workload);
+}
+
+void add_tunables(Json& json, const Tunables& tunables) {
+  json["tunables"] = Json::array();
+  for (const Tunable& tunable : tunables.declared) {
+    Json entry = {{"file", tunable.file}, {"name", tunable.name}, {"choices", tunable.choices}};
+    if (tunable.value) entry["value"] = *tunable.value;
+    entry["given"] = tunable.given;
+    json["tunables"].push_back(entry);
+  }
+  json["sources"] = tunables.sources;
+  json["checks"] = tunables.checks;
 }
 
 Json command_json(const CommandTime& command) {
@@ -118,7 +130,33 @@ Json to_description(const Row& row) {
   Json json = {{"name", row.name()}};
   add_facts(json, row);
   if (row.workload) json["memory_share"] = row.workload->memory_share;
+  if (row.tunables) add_tunables(json, *row.tunables);
   return json;
+}
+
+Json to_json(const std::vector<Device>& devices) {
+  Json list = Json::array();
+  for (const Device& device : devices) {
+    list.push_back({{"index", device.index},
+                    {"name", device.name},
+                    {"board", device.board},
+                    {"model", device.model},
+                    {"type", device.type},
+                    {"platform", device.platform},
+                    {"driver", device.driver},
+                    {"device_id", device.id},
+                    {"memory", device.memory},
+                    {"cache", device.cache},
+                    {"local_memory", device.local_memory},
+                    {"fp64", device.fp64},
+                    {"fp16", device.fp16},
+                    {"compute_units", device.compute_units},
+                    {"clock_mhz", device.clock_mhz},
+                    {"images", device.images},
+                    {"timer_resolution_ns", device.timer_resolution},
+                    {"unified_memory", device.unified_memory}});
+  }
+  return list;
 }
 
 std::string to_element(const Json& object) {

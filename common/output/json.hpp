@@ -22,6 +22,8 @@ Json to_json(const Row& row);
 /// Only what is known without a run, for --describe.
 Json to_description(const Row& row);
 
+Json to_json(const std::vector<Device>& devices);
+
 /// An object as an element of a file's list of rows, with a line for each key.
 std::string to_element(const Json& object);
 

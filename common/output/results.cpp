@@ -20,8 +20,9 @@ bool wants_color(const std::string& setting) {
 
 }  // namespace
 
-Results::Results(const Outputs& outputs, size_t longest_name)
-    : screen_("", outputs.format,
+Results::Results(const Outputs& outputs, const Context& context, size_t longest_name)
+    : context_(context),
+      screen_("", outputs.format,
               {longest_name, outputs.fixed_unit, outputs.tabular, wants_color(outputs.color)}),
       trace_path_(outputs.trace) {
   if (!outputs.file.empty()) {
@@ -31,12 +32,11 @@ Results::Results(const Outputs& outputs, size_t longest_name)
   if (wants_trace()) require_writable(trace_path_);
 }
 
-void Results::begin(const Context& context) {
-  const Json keys = to_json(context);
-  device_ = keys.value("device", "");
-  if (file_) file_->begin(context, keys);
+void Results::begin() {
+  if (begun_.exchange(true)) return;
+  if (file_) file_->begin(context_);
   Progress::erase();
-  deliver([&] { screen_.begin(context, keys); });
+  deliver([&] { screen_.begin(context_); });
 }
 
 // The file comes first, in case nobody is reading stdout.
@@ -53,6 +53,7 @@ void Results::add_to_trace(const std::string& benchmark, const Timeline& timelin
 }
 
 void Results::close_files(const std::vector<Row>& last) {
+  if (!last.empty()) begin();  // a ceiling runs before that
   if (file_ && !file_->is_stream()) close(*file_, last);
   if (!is_stream(trace_path_)) close_trace();
 }
@@ -71,7 +72,9 @@ void Results::close(Sink& sink, const std::vector<Row>& last) {
 
 void Results::close_trace() {
   const std::lock_guard lock(trace_mutex_);
-  if (!trace_.empty()) deliver([&] { write_file(trace_path_, std::exchange(trace_, {}).text(device_)); });
+  if (!trace_.empty())
+    deliver(
+        [&] { write_file(trace_path_, std::exchange(trace_, {}).text(context_.keys.value("device", ""))); });
 }
 
 void Results::stop(std::exception_ptr reason) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <functional>
 #include <mutex>
@@ -7,30 +8,21 @@
 #include <string>
 #include <vector>
 
+#include "output/outputs.hpp"
 #include "output/sink.hpp"
 #include "output/trace.hpp"
 
 namespace clbench {
-
-/// What the command line says about output.
-struct Outputs {
-  std::string format = "console";
-  std::string file;
-  std::string file_format = "json";
-  std::string trace;
-  std::string color = "auto";
-  bool fixed_unit = false;
-  bool tabular = false;
-};
 
 /// Sends rows to stdout, --benchmark_out and --trace. The watchdog's threads may call it too.
 /// One of them failing does not keep a row from the others: the error waits for `throw_if_stopped`.
 class Results {
  public:
   /// Throws UsageError for a file that cannot be written.
-  Results(const Outputs& outputs, size_t longest_name);
+  Results(const Outputs& outputs, const Context& context, size_t longest_name);
 
-  void begin(const Context& context);
+  /// Call it once the context is complete.
+  void begin();
   /// Flags may keep some rows from stdout, or from both.
   void add(const std::vector<Row>& shown, const std::vector<Row>& filed);
   [[nodiscard]] bool wants_trace() const { return !trace_path_.empty(); }
@@ -50,12 +42,13 @@ class Results {
   void close_trace();
   void deliver(const std::function<void()>& write);
 
+  const Context& context_;
+  std::atomic<bool> begun_ = false;
   Sink screen_;
   std::optional<Sink> file_;
   const std::string trace_path_;
   std::mutex trace_mutex_;
   Trace trace_;
-  std::string device_;
   std::mutex stop_mutex_;
   std::exception_ptr stop_;
 };

@@ -15,10 +15,10 @@ Sink::Sink(std::string path, std::string format, const Table::Style& style)
   if (!path_.empty()) require_writable(path_);
 }
 
-void Sink::begin(const Context& context, const Json& keys) {
+void Sink::begin(const Context& context) {
   const std::lock_guard lock(mutex_);
   open_ = true;
-  keys_ = keys;
+  keys_ = context.keys;
   if (format_ == "console") text_ = table_.header(context);
   if (is_live()) write();
 }

@@ -20,7 +20,7 @@ class Sink {
   /// Whether a write may have to wait for a reader.
   [[nodiscard]] bool is_stream() const { return stream_; }
 
-  void begin(const Context& context, const Json& keys);
+  void begin(const Context& context);
   /// A table on stdout gets them at once, a file soon, and anything else when it is closed.
   void add(const std::vector<Row>& rows);
   /// Writes what is left. Later calls do nothing.

@@ -39,7 +39,7 @@ std::string printable(std::string text) {
 std::string short_name(const Row& row) {
   std::string name = row.name();
   constexpr std::string_view kSuffix = kNameSuffix;
-  if (row.identity) name.erase(name.rfind(kSuffix), kSuffix.size());
+  if (row.item) name.erase(name.rfind(kSuffix), kSuffix.size());
   return printable(name);
 }
 
@@ -132,7 +132,7 @@ std::string Table::header(const Context& context) const {
                                         session->timing.verify ? "verified" : "NOT verified")) +
            line("Options", session->settings.options) + line("Params", to_string(session->settings.params));
   }
-  text += line("Label", context.label);
+  text += line("Label", context.keys.value("label", ""));
   for (const auto& [key, value] : context.user) text += line("Context", key + ": " + value);
   const std::string titles =
       fmt::format("{:<{}}", "Benchmark", name_width_) + columns("Time", "Rate", "Peak", "Noise", "Runs");
@@ -190,7 +190,7 @@ std::string Table::time(const Row& row, double nanoseconds) const {
 std::string Table::remark(const Row& row) const {
   std::vector<std::string> parts;
   if (!row.label.empty() && !row.is_aggregate()) parts.push_back(row.label);
-  if (!row.identity && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
+  if (!row.item && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
   if (row.throttle && !row.throttle->empty() && !row.is_aggregate()) {
     const auto clock = row.figures.find("clock_mhz");
     parts.push_back(

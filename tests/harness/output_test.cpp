@@ -19,7 +19,7 @@ TEST(Text, TheHashIsFnv1a) { EXPECT_EQ(hash_text("a"), "af63dc4c8601ec8c"); }
 TEST(Table, NothingIsWiderThan120Columns) {
   const std::string words = "a very long remark " + std::string(300, 'x') + " and\nanother line";
   Table table({.longest_name = 200});
-  std::string text = table.header({.label = words, .user = {{"key", words}}});
+  std::string text = table.header({nullptr, {{"label", words}}, {{"key", words}}});
   for (const std::string& name : {std::string(73, 'n'), std::string(200, 'n')}) {
     Row row{.run_name = name,
             .iterations = 99999,

@@ -1,4 +1,4 @@
-#include "measure/turns.hpp"
+#include "cli/turns.hpp"
 
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -12,7 +12,7 @@
 
 namespace clbench {
 
-Turns::Turns(int descriptor) : descriptor_(descriptor) {
+SocketTurns::SocketTurns(int descriptor) : descriptor_(descriptor) {
   struct stat status {};
   if (fstat(descriptor, &status) != 0 || !S_ISSOCK(status.st_mode)) {
     throw UsageError(fmt::format("--turns: file descriptor {} is not an open socket", descriptor));
@@ -20,13 +20,13 @@ Turns::Turns(int descriptor) : descriptor_(descriptor) {
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);  // a driver's linker must not hold it open
 }
 
-void Turns::await_case(const std::string& name) { exchange("case " + name); }
+void SocketTurns::await_case(const std::string& name) { exchange("case " + name); }
 
-bool Turns::await_run(bool wanted, int64_t previous_ns) {
+bool SocketTurns::await_run(bool wanted, int64_t previous_ns) {
   return exchange(fmt::format("{} {}", wanted ? "more" : "enough", previous_ns));
 }
 
-bool Turns::exchange(const std::string& line) {
+bool SocketTurns::exchange(const std::string& line) {
   const std::string message = line + '\n';
   send(descriptor_, message.data(), message.size(), MSG_NOSIGNAL);  // a failure shows as no answer
   std::string answer;

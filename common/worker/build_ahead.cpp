@@ -1,4 +1,4 @@
-#include "cli/build_ahead.hpp"
+#include "worker/build_ahead.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,16 +11,18 @@
 #include <span>
 #include <thread>
 
-#include "cli/options.hpp"
-#include "cli/tuning.hpp"
+#include <fmt/ranges.h>
+
 #include "measure/instance.hpp"
 #include "measure/outcome.hpp"
+#include "measure/selection.hpp"
 #include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-constexpr const char* kShareVariable = "CLBENCH_HELPER_SHARE";  // "FIRST LAST", in the selection
+constexpr const char* kShareVariable = "CLBENCH_HELPER_SHARE";  // a name on each line
 constexpr size_t kMostHelpers = 16;
 constexpr size_t kLeastRowsEach = 8;
 constexpr size_t kMemoryEach = size_t{4} << 30U;  // of the device's; a context takes about an eighth of that
@@ -28,6 +30,7 @@ constexpr unsigned kLongestSeconds = 60;
 
 char** own_arguments = nullptr;
 std::vector<std::string> first_environment;  // OpenCL's loaders cut their lists of paths short, in place
+std::set<std::string> built_ahead;
 
 size_t count_helpers(Session& session, size_t rows) {
   if (const char* given = std::getenv("CLBENCH_HELPERS"))
@@ -38,8 +41,8 @@ size_t count_helpers(Session& session, size_t rows) {
 }
 
 // Neighbouring rows share most of their programs.
-pid_t start_helper(size_t first, size_t last) {
-  std::string share = fmt::format("{}={} {}", kShareVariable, first, last);
+pid_t start_helper(std::span<const std::string> names) {
+  std::string share = fmt::format("{}={}", kShareVariable, fmt::join(names, "\n"));
   std::vector<char*> environment = {share.data()};
   for (std::string& entry : first_environment) environment.push_back(entry.data());
   environment.push_back(nullptr);
@@ -54,52 +57,45 @@ pid_t start_helper(size_t first, size_t last) {
   return error == 0 ? helper : 0;
 }
 
-void build_share(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
-                 const char* share) {
-  char* rest = nullptr;
-  const size_t first = std::strtoul(share, &rest, 10);
-  const size_t last = std::min<size_t>(std::strtoul(rest, nullptr, 10), selected.size());
-  for (size_t i = first; i < last; ++i) {
-    // A benchmark::Fixture has a set-up of its own, which may do anything.
-    if (!selected[i].item || selected[i].by_macro) continue;
-    session.programs.use(tuning.for_row(selected[i]));
-    attempt(session, [&] { const Instance built(session, *selected[i].item, Instance::Purpose::describe); });
-  }
-}
-
 }  // namespace
 
 void allow_helpers(char** argv) {
   own_arguments = argv;
   for (char** entry = environ; *entry != nullptr; ++entry) first_environment.emplace_back(*entry);
-  if (std::getenv(kShareVariable) == nullptr) return;
+  if (!is_helper()) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm(kLongestSeconds);
 }
 
-bool build_ahead(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
-                 const Options& options) {
-  if (own_arguments == nullptr) return false;
-  if (const char* share = std::getenv(kShareVariable)) {
-    build_share(session, selected, tuning, share);
-    return true;
+void build_ahead(Session* session, const std::vector<Selected>& selected) {
+  if (own_arguments == nullptr || session == nullptr) return;
+  if (!session->settings.dump_binaries.empty() || !session->settings.load_binaries.empty()) return;
+  std::vector<std::string> names;
+  for (const Selected& one : selected) {
+    // A benchmark::Fixture has a set-up of its own, which may do anything.
+    if (!one.by_macro && built_ahead.insert(one.name).second) names.push_back(one.name);
   }
-  if (options.serve || !options.build.dump_binaries.empty() || !options.build.load_binaries.empty())
-    return false;
-  const size_t count = count_helpers(session, selected.size());
-  if (count == 0) return false;
+  const size_t count = count_helpers(*session, names.size());
+  const auto edge = [&](size_t share) { return names.data() + names.size() * share / count; };
   Progress progress(count);
-  std::vector<pid_t> helpers;
-  helpers.reserve(count);
-  for (size_t i = 0; i < count; ++i)
-    helpers.push_back(start_helper(selected.size() * i / count, selected.size() * (i + 1) / count));
+  std::vector<pid_t> helpers(count);
+  for (size_t i = 0; i < count; ++i) helpers[i] = start_helper({edge(i), edge(i + 1)});
   for (const pid_t helper : helpers) {
     progress.show("compiling kernels");
     if (helper != 0) waitpid(helper, nullptr, 0);
     progress.count_done();
   }
-  Progress::erase();
-  return false;
+}
+
+bool is_helper() { return std::getenv(kShareVariable) != nullptr; }
+
+void build_share(Session& session, const std::vector<Selected>& selected) {
+  const std::vector<std::string> names = split(std::getenv(kShareVariable), '\n');
+  for (const Selected& one : selected) {
+    if (std::ranges::count(names, one.name) == 0) continue;
+    session.programs.use(one.params);
+    attempt(session, [&] { const Instance built(session, *one.item, Instance::Purpose::describe); });
+  }
 }
 
 }  // namespace clbench

@@ -1,10 +1,11 @@
-#include "cli/params_file.hpp"
+#include "compile/params_file.hpp"
 
 #include <climits>
 #include <filesystem>
 #include <set>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
@@ -41,7 +42,7 @@ void add_params_file(const std::string& file, const std::string& text,
   }
   if (const Document& format = document["clbench_params"]; format != kParamsFormat) {
     throw std::runtime_error(
-        fmt::format("its format is {}, and this version reads only {}", to_text(format, -1), kParamsFormat));
+        fmt::format("its format is {}, and this version reads only {}", format.dump(), kParamsFormat));
   }
   const Document models = document.value("models", Document());
   for (const auto& model : as_object(models, "\"models\"").items()) {
@@ -92,7 +93,7 @@ Params params_from(const nlohmann::json& values) {
       const Document& value = tunable.value();
       if (!value.is_number_integer() || std::abs(value.get<double>()) > INT_MAX) {
         throw std::runtime_error(fmt::format("{}:{} is {}, and must be a whole number within 32 bits",
-                                             file.key(), tunable.key(), to_text(value, -1)));
+                                             file.key(), tunable.key(), value.dump()));
       }
       params[file.key()][tunable.key()] = value.get<long long>();
     }

@@ -4,17 +4,19 @@
 #include <cstdint>
 #include <string>
 
+#include "measure/measurement.hpp"
+
 namespace clbench {
 
 /// Each call sends a line, and sleeps until the answer comes. Throws UsageError where none does.
-class Turns {
+class SocketTurns final : public Turns {
  public:
   /// Throws UsageError unless `descriptor` is an open socket.
-  explicit Turns(int descriptor);
+  explicit SocketTurns(int descriptor);
 
-  void await_case(const std::string& name);
+  void await_case(const std::string& name) override;
   /// Whether to make another timed run. The other program decides, knowing what both sides want.
-  bool await_run(bool wanted, int64_t previous_ns);
+  bool await_run(bool wanted, int64_t previous_ns) override;
 
  private:
   bool exchange(const std::string& line);

@@ -1,10 +1,11 @@
-#include "cli/tuning.hpp"
+#include "measure/tuning.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include <fmt/ranges.h>
 
+#include "compile/params_file.hpp"
 #include "compile/tunables.hpp"
 #include "support/text.hpp"
 
@@ -60,18 +61,28 @@ Tuning::Tuning(const std::string& path, const Session& session) : given_(session
   note(fmt::format("--params: the kernels have changed; tune {}{} again", warnings_.begin()->first, others));
 }
 
-Params Tuning::for_row(const Selected& row) const {
-  const auto found = tuned_.find(name_in_params(row));
-  return found == tuned_.end() ? given_ : under_given(found->second);
+std::vector<Selected> Tuning::for_rows(std::vector<Selected> rows) const {
+  for (Selected& row : rows) {
+    const std::string name = name_in_params(row);
+    row.tuned = tuned_.contains(name);
+    row.params = row.tuned ? under_given(tuned_.at(name)) : given_;
+    if (warnings_.contains(name)) row.warning = warnings_.at(name);
+  }
+  return rows;
 }
 
-std::vector<Params> Tuning::for_check(const Selected& check) const {
-  std::set<Params> sets;
-  for (const auto& [name, values] : tuned_) {
-    const bool reached = check.by_macro ? name == name_in_params(check) : stands_for(*check.item, name);
-    if (reached) sets.insert(under_given(values));
+std::vector<Selected> Tuning::for_checks(const std::vector<Selected>& checks) const {
+  std::vector<Selected> all;
+  for (const Selected& check : checks) {
+    std::set<Params> sets;
+    for (const auto& [name, values] : tuned_) {
+      const bool reached = check.by_macro ? name == name_in_params(check) : stands_for(*check.item, name);
+      if (reached) sets.insert(under_given(values));
+    }
+    if (sets.empty()) sets.insert(given_);
+    for (const Params& params : sets) all.emplace_back(check).params = params;
   }
-  return sets.empty() ? std::vector{given_} : std::vector(sets.begin(), sets.end());
+  return all;
 }
 
 Params Tuning::under_given(const Params& values) const {
@@ -80,16 +91,8 @@ Params Tuning::under_given(const Params& values) const {
   return all;
 }
 
-void Tuning::annotate(const Selected& row, Row& result) const {
-  const std::string name = name_in_params(row);
-  if (tuned_.contains(name)) result.remark = result.remark.empty() ? "tuned" : "tuned, " + result.remark;
-  if (warnings_.contains(name)) result.warnings.push_back(warnings_.at(name));
-}
-
-void Tuning::note_if_idle(const std::vector<Selected>& selected, bool checking) const {
-  const auto is_reached = [&](const Selected& one) {
-    return one.item && (checking ? for_check(one).front() : for_row(one)) != given_;
-  };
+void Tuning::note_if_idle(const std::vector<Selected>& selected) const {
+  const auto is_reached = [&](const Selected& one) { return one.item && one.params != given_; };
   if (tuned_.empty() || std::ranges::any_of(selected, is_reached)) return;
   note(fmt::format("--params: no selected benchmark gets tuned values; they are for {}{}",
                    tuned_.begin()->first,

@@ -4,9 +4,10 @@
 #include <map>
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "compile/build_settings.hpp"
 #include "compile/sources.hpp"
-#include "output/json.hpp"
 
 namespace clbench {
 

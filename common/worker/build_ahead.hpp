@@ -6,18 +6,18 @@
 
 namespace clbench {
 
-struct Options;
 class Session;
 struct Selected;
-class Tuning;
 
 /// A helper is this program again. Only the harness's own main says so, since another may do more than call
 /// it.
 void allow_helpers(char** argv);
 
 /// Starts helpers where they would save time, and waits for them. Whatever they fail to build is built later.
-/// Returns true where this process is itself a helper, and has done its part.
-bool build_ahead(Session& session, const std::vector<Selected>& selected, const Tuning& tuning,
-                 const Options& options);
+void build_ahead(Session* session, const std::vector<Selected>& selected);
+
+/// Whether this process is itself a helper. It then only calls the next function.
+bool is_helper();
+void build_share(Session& session, const std::vector<Selected>& selected);
 
 }  // namespace clbench

@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "cli/params_file.hpp"
-#include "measure/row.hpp"
 #include "measure/selection.hpp"
 #include "measure/session.hpp"
 
@@ -20,16 +18,15 @@ class Tuning {
   /// Takes from `path` what is for the session's device, and says what of it is out of date.
   Tuning(const std::string& path, const Session& session);
 
-  [[nodiscard]] Params for_row(const Selected& row) const;
-  /// Each distinct set that a case of --check stands for. Without any, just those of --param.
-  [[nodiscard]] std::vector<Params> for_check(const Selected& check) const;
+  /// The same rows, each with its parameters.
+  [[nodiscard]] std::vector<Selected> for_rows(std::vector<Selected> rows) const;
+  /// The same for cases of --check. Each comes once for every distinct set of values that it stands for.
+  [[nodiscard]] std::vector<Selected> for_checks(const std::vector<Selected>& checks) const;
   /// `values`, under those of --param.
   [[nodiscard]] Params under_given(const Params& values) const;
 
-  /// Marks a result as tuned, and as doubtful where its values are out of date.
-  void annotate(const Selected& row, Row& result) const;
   /// Points out a file that has values for this device, and none for these rows.
-  void note_if_idle(const std::vector<Selected>& selected, bool checking) const;
+  void note_if_idle(const std::vector<Selected>& selected) const;
   /// The values of every tuned row as text, by its name.
   [[nodiscard]] std::map<std::string, std::string> as_text() const;
 

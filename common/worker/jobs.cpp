@@ -1,0 +1,77 @@
+#include "worker/jobs.hpp"
+
+#include "compile/params_file.hpp"
+#include "library/library.hpp"
+#include "measure/outcome.hpp"
+#include "measure/tuning.hpp"
+#include "support/text.hpp"
+#include "worker/monitor.hpp"
+
+namespace clbench {
+namespace {
+
+// Returns the case's programs.
+std::set<const Program*> describe_workload(Session& session, Row& row) {
+  const Instance instance(session, *row.item, Instance::Purpose::describe);
+  row.workload = instance.workload();
+  row.label = instance.label();
+  return instance.programs();
+}
+
+}  // namespace
+
+void describe_case(Session& session, Row& row) { describe_workload(session, row); }
+
+void describe_tunables(Session& session, Row& row) {
+  Tunables& tunables = row.tunables.emplace();
+  for (const Case& check : all_cases({.device = &session.device, .check = true})) {
+    if (check.family == row.item->family && stands_for(check, row.item->name))
+      tunables.checks.push_back(check.name + kNameSuffix);
+  }
+  const auto programs = describe_workload(session, row);
+  if (row.item->role == Case::Role::ceiling) return;  // no parameter reaches it
+  tunables.declared = tunables_of(programs, session.queue);
+  for (const std::string& file : row.workload->kernel_files)
+    tunables.sources[file] = source_hash(session.sources, file);
+}
+
+// A CPU's driver finishes compiling a kernel at its first launch. On a GPU, a launch would disturb another
+// process's timing.
+void build_case(Session& session, Row& row) {
+  const bool launches = session.device.is_cpu();
+  Instance instance(session, *row.item, launches ? Instance::Purpose::measure : Instance::Purpose::describe);
+  if (launches) instance.run_first();
+}
+
+// The second run finds out a kernel that works only once, or only on an output that holds the poison.
+void check_case(Session& session, Row& row) {
+  Instance instance(session, *row.item, Instance::Purpose::check);
+  instance.run_first();
+  if (instance.audit() == nullptr) throw UsageError("a check and --no-verify contradict each other");
+  instance.audit()->spoil_outputs();
+  instance.run_by_host(false);
+  instance.audit()->check_last_run();
+  if (!instance.verified()) throw Unsupported(kUnchecked);
+}
+
+void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
+             const std::function<void(const Selected&, const Row&)>& take) {
+  Monitor monitor(selected.size(), worker.channel, nullptr);
+  for (const Selected& one : selected) {
+    Row row{.run_name = one.name};
+    if (one.item) {
+      Session& session = *worker.session;
+      monitor.start(*one.item);
+      session.programs.use(one.params);
+      library::visit(one, [&](const Case& item) {
+        row = Row::of(item);
+        row.outcome = attempt(session, [&] { job(session, row); });
+      });
+      worker.given.add(session.programs.take_reached(), row.outcome);
+    }
+    monitor.count_done();
+    take(one, row);
+  }
+}
+
+}  // namespace clbench

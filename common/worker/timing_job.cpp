@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <set>
+
+#include "library/library.hpp"
+#include "measure/outcome.hpp"
+#include "support/text.hpp"
+#include "worker/jobs.hpp"
+#include "worker/monitor.hpp"
+
+namespace clbench {
+namespace {
+
+size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
+  size_t longest = 0;
+  for (const Selected& one : selected)
+    longest = std::max(longest, columns_of(one.item ? one.item->name : one.name));
+  return longest + (repetitions > 1 ? std::string_view("_stddev").size() : 0);
+}
+
+class TimingJob final : public library::Client {
+ public:
+  TimingJob(Worker& worker, const std::vector<Selected>& selected, Turns* turns)
+      : worker_(worker), selected_(selected), turns_(turns) {}
+
+  bool run() {
+    if (worker_.session != nullptr && !ceilings_) ceilings_.emplace(*worker_.session);
+    if (ceilings_ && worker_.with_ceilings) {
+      ceilings_->measure_for(selected_, starting_);
+      worker_.context.set_ceilings(ceilings_->by_name());
+    }
+    results_.begin();
+    try {
+      if (worker_.channel != nullptr)
+        worker_.channel->send({{"event", "context"}, {"context", worker_.context.keys}});
+      report_failed_ceilings();
+      results_.throw_if_stopped();
+      hand_over();
+      library::run(selected_, *this);
+    } catch (const std::exception&) {  // such as a binary that is missing: what ran before it is still good
+      results_.stop(std::current_exception());
+    }
+    instance_.reset();
+    results_.close_files();
+    results_.close_streams();
+    results_.throw_if_stopped();
+    if (failures_.empty()) return true;
+    note(fmt::format("{} of {} benchmarks failed", failures_.size(), selected_.size() + unselected_));
+    return false;
+  }
+
+ private:
+  struct State {
+    Outcome outcome;  // a benchmark that has failed once is not tried again
+    std::optional<Schedule> schedule;
+    size_t repetitions = 0;
+  };
+
+  Row repeat(size_t index, const Case& item, size_t iterations) override {
+    const Selected& one = selected_[index];
+    State& state = states_[index];
+    results_.add({}, {});  // a large file may be due
+    if (instance_ && instance_->item().name != item.name) instance_.reset();
+    if (turns_ != nullptr) turns_->await_case(one.name);
+    monitor_.start(*one.item);
+    if (ceilings_->failures().contains(item.name))
+      state.outcome = ceilings_->failures().at(item.name).outcome;
+    Row row;
+    if (state.outcome.ok()) {
+      state.outcome = attempt(*worker_.session, [&] {
+        const std::optional<Timeline> traced = prepare(index, item, iterations);
+        row = measure(*instance_, *state.schedule, turns_, ++state.repetitions >= worker_.repetitions);
+        if (traced) results_.add_to_trace(item.name, *traced, row.real_ns);
+      });
+    }
+    count_given_values(state.outcome);
+    report_failed_ceilings();
+    if (state.outcome.ok()) {
+      annotate(row, one);
+      state.schedule->runs = static_cast<size_t>(row.iterations);
+      state.schedule->adaptive = false;
+    }
+    // A benchmark::Fixture is torn down after each repetition, and its case may refer to it.
+    if (one.by_macro || !state.outcome.ok()) instance_.reset();
+    monitor_.count_done();
+    hand_over();
+    return state.outcome.ok() ? row : Row::of(item, state.outcome);
+  }
+
+  // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
+  // Returns the run for the trace, the first time.
+  std::optional<Timeline> prepare(size_t index, const Case& item, size_t iterations) {
+    if (instance_) return {};
+    Session& session = *worker_.session;
+    session.programs.use(selected_[index].params);
+    instance_ = std::make_unique<Instance>(session, item);
+    if (selected_[index].by_default) ceilings_->require_brief(*instance_, starting_);
+    monitor_.start(*selected_[index].item);  // that may have run a ceiling
+    instance_->run_first();
+    Timing timing = session.timing;
+    if (iterations != 0) timing.iterations = iterations;
+    const Schedule schedule = warm_up(*instance_, timing);
+    if (states_[index].schedule) return {};
+    states_[index].schedule = schedule;
+    if (!results_.wants_trace()) return {};
+    if (!schedule.clock_fault.empty()) {
+      note(fmt::format("--trace leaves out {}, because {}", item.name, schedule.clock_fault));
+      return {};
+    }
+    return instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline;
+  }
+
+  void count_given_values(const Outcome& outcome) {
+    worker_.given.add(worker_.session->programs.take_reached(), outcome);
+    // A case that the device lacks a feature for says nothing of its size.
+    const bool size_counts = outcome.ok() || outcome.excess == Outcome::Excess::memory;
+    if (size_counts && worker_.sizes_given) worker_.given.add({"--size"}, outcome);
+  }
+
+  void annotate(Row& row, const Selected& one) const {
+    if (worker_.with_ceilings) ceilings_->compare(row);
+    if (one.tuned) row.remark = row.remark.empty() ? "tuned" : "tuned, " + row.remark;
+    if (!one.warning.empty()) row.warnings.push_back(one.warning);
+  }
+
+  // One that is selected fails in its own place.
+  void report_failed_ceilings() {
+    if (!ceilings_) return;
+    for (const auto& [name, row] : ceilings_->failures()) {
+      if (failures_.contains(row.run_name) ||
+          std::ranges::count(selected_, row.run_name, &Selected::name) != 0)
+        continue;
+      ++unselected_;
+      report({row}, {row});
+    }
+  }
+
+  void on_rows(const std::vector<Row>& shown, const std::vector<Row>& filed) override {
+    report(shown, filed);
+    results_.throw_if_stopped();
+    hand_over();
+  }
+
+  void report(const std::vector<Row>& shown, const std::vector<Row>& filed) {
+    results_.add(shown, filed);
+    for (const Row& row : filed) {
+      if (row.outcome.status == Outcome::Status::failed) failures_.insert(row.run_name);
+      if (!row.item && !row.is_aggregate()) monitor_.count_done();
+      if (worker_.channel != nullptr) worker_.channel->send({{"event", "row"}, {"row", to_json(row)}});
+    }
+  }
+
+  // Called whenever the library gets control.
+  void hand_over() {
+    if (has_ordinary_) monitor_.start_ordinary();
+  }
+
+  Worker& worker_;
+  const std::vector<Selected>& selected_;
+  Turns* turns_;
+  const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
+  std::optional<Ceilings>& ceilings_ = worker_.ceilings;
+  std::vector<State> states_{selected_.size()};
+  std::set<std::string> failures_;
+  size_t unselected_ = 0;  // of those
+  Results results_{worker_.outputs, worker_.context, longest_name(selected_, worker_.repetitions)};
+  Monitor monitor_{selected_.size() * worker_.repetitions, worker_.channel, &results_};
+  const Ceilings::Starting starting_ = std::bind_front(&Monitor::start, &monitor_);
+  std::unique_ptr<Instance> instance_;
+};
+
+}  // namespace
+
+bool time_each(Worker& worker, const std::vector<Selected>& selected, Turns* turns) {
+  library::require_supported(selected);
+  return TimingJob(worker, selected, turns).run();
+}
+
+}  // namespace clbench
