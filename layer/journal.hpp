@@ -1,5 +1,5 @@
 // A process's measurements, in a file that is mapped into memory, so that they outlive a crash or SIGKILL.
-// tools/clbench_track/profile/journal.py reads it.
+// tools/clbench_track/subjects/application/journal.py reads it.
 #pragma once
 
 #include <array>

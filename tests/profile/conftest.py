@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from clbench_track.base.names import short_name
 from clbench_track.cli import main
-from clbench_track.model import short_name
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/track"))  # for track_projects

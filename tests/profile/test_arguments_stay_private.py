@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from track_projects import git
 
-from clbench_track.profile.fingerprint import fingerprint
+from clbench_track.subjects.application.fingerprint import fingerprint
 
 SECRET = "--api-key=hunter2"
 

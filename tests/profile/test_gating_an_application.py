@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from track_projects import ROOT, git
 
-from clbench_track.model import short_name
-from clbench_track.read import read_runs
+from clbench_track.base.names import short_name
+from clbench_track.results.read.files import read_results
 
 TOTAL = "diffuse/total/manual_time"
 # No time can pass this, so the verdicts do not depend on the machine.
@@ -44,7 +44,8 @@ def test_ab_runs_each_side_on_its_own_files(track, example):
     assert done.status == 1 and "diffuse/total [launches]" in failing
     # The header reaches the kernel through -I, two files down.
     old, young = (
-        {run.rows[TOTAL].commands[0].code for run in read_runs(Path("../kept", s))} for s in ("base", "new")
+        {run.rows[TOTAL].commands[0].code for run in read_results(Path("../kept", s))}
+        for s in ("base", "new")
     )
     assert len(old) == len(young) == 1 and old != young
 
@@ -61,12 +62,12 @@ def test_ab_fails_on_a_side_that_fails(track, example):
 def test_the_device_is_checked_against_the_one_that_the_application_chose(track, application):
     configure(command=f"{application} count 3")
     assert track("record", "--runs=1").status == 0
-    (run,) = read_runs(Path("results"))
+    (run,) = read_results(Path("results"))
     for device in (run.context["device_type"], run.device[:5].upper()):
         assert track("record", "--runs=1", f"--device={device}").status == 0
     done = track("record", "--runs=1", "--device=gpu" if "cpu" in run.context.values() else "--device=cpu")
     assert done.status == 2 and f"the application ran on {run.device}" in done.err
-    assert len(read_runs(Path("results"))) == 3
+    assert len(read_results(Path("results"))) == 3
 
 
 def test_a_first_application_has_no_baseline_and_its_output_stays_in_the_log(track, application):
@@ -94,11 +95,11 @@ def test_record_keeps_commits_edits_and_arguments_apart(track, example):
     clean = record()
     assert clean.name == git(".", "rev-parse", "HEAD")
     assert record("--filter=^diffuse/") == clean
-    assert {len(run.rows) for run in read_runs(clean)} == {7, 2}
+    assert {len(run.rows) for run in read_results(clean)} == {7, 2}
     assert record("--", "an argument") != clean
     with Path("heat.c").open("a") as source:
         source.write("// an edit\n")
-    (run,) = read_runs(record())
+    (run,) = read_results(record())
     assert run.commit.endswith("-dirty") and run.context["build_id"]
     assert "diffuse/global:64x64/local:64x1" in map(short_name, run.rows)
 

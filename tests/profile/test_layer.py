@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from clbench_track.profile.journal import read_journals
-from clbench_track.profile.layer import find_layer, layer_environment
-from clbench_track.timeline.trace import read_trace
+from clbench_track.results.read.trace import read_trace
+from clbench_track.subjects.application.journal import read_journals
+from clbench_track.subjects.application.layer import find_layer, layer_environment
 
 BUMP = "bump/global:8/local:1"
 
@@ -116,7 +116,7 @@ def test_a_command_that_nobody_waited_for_is_timed_at_exit(profile, application)
 
 @pytest.fixture
 def under_strict_layer(track, application, tmp_path):
-    """Runs a scenario over tests/profile/strict_layer.cpp. Gives its output, and the timed launches."""
+    """Runs a scenario over strict_layer.cpp. Gives its output, and the timed launches."""
 
     def run(*scenario, **settings):
         folder = Path(tempfile.mkdtemp(dir=tmp_path))

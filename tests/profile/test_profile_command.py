@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from track_projects import TRACK, wait_until
 
-from clbench_track.report.families import families_of
-from clbench_track.report.survey import read_survey
+from clbench_track.analysis.report.families import families_of
+from clbench_track.analysis.report.survey import read_survey
 
 
 def test_input_output_files_and_status_are_the_applications(profile, application):
@@ -69,5 +69,5 @@ def test_the_other_commands_read_the_result(track, application):
     assert track("report", "runs", "-o", "report.html").status == 0
     assert "bump/global:8/local:1" in Path("report.html").read_text()
     survey = read_survey([Path("runs")])
-    assert [len(device.runs) for device in survey.devices] == [2, 1]  # one for each command
+    assert [len(device.results) for device in survey.devices] == [2, 1]  # one for each command
     assert families_of(survey.devices) == []

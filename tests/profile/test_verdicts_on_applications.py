@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from track_samples import JITTER, compare
 
-from clbench_track.compare.accept import parse_acceptance
-from clbench_track.compare.policy import FailOn
-from clbench_track.config import Config, CounterGate
-from clbench_track.model import short_name
-from clbench_track.profile.journal import Bin, Device, Journal, Tally
-from clbench_track.profile.result import failure_of, make_document
-from clbench_track.read import to_run
-from clbench_track.runner.process import Ending
+from clbench_track.analysis.compare.accept import parse_acceptance
+from clbench_track.analysis.compare.policy import FailOn
+from clbench_track.base.config import Config, CounterGate
+from clbench_track.base.names import short_name
+from clbench_track.base.process import Ending
+from clbench_track.results.read.files import to_result
+from clbench_track.subjects.application.journal import Bin, Device, Journal, Tally
+from clbench_track.subjects.application.result import failure_of, make_document
 
 GPU = Device("Some GPU", "", "gpu", "Some platform", "1", "OpenCL 3.0", "")
 COPY = ("copy", 64, 10, 500)
@@ -25,12 +25,12 @@ def tally(name, group, launches, microseconds, device=GPU, code="c0de"):
 
 
 def document(*tallies, status=0):
-    return make_document([Journal(incomplete=False, tallies=list(tallies))], Ending(status, "", ""), {})
+    return make_document([Journal(incomplete=False, tallies=list(tallies))], Ending(status), {})
 
 
 def side(*kernels):
     """Each is a name, a work-group's size, a count and a time."""
-    return [to_run(Path("run"), document(*(tally(*k[:3], k[3] * f) for k in kernels))) for f in JITTER]
+    return [to_result(document(*(tally(*k[:3], k[3] * f) for k in kernels))) for f in JITTER]
 
 
 def failing(comparison):
@@ -85,7 +85,7 @@ def test_a_new_or_renamed_kernel_is_judged_in_the_whole():
 def test_only_a_row_that_could_matter_leaves_the_gate_undecided(microseconds, outcome):
     def runs(slowdown=1):
         return [
-            to_run(
+            to_result(
                 Path("run"), document(tally("blur", 64, 100, 200), tally("odd", 1, 1, microseconds * factor))
             )
             for factor in (slowdown * each for each in (1, 1.5, 0.7, 1.2, 0.8, 1.1))
@@ -101,7 +101,7 @@ def test_accepting_a_kernels_own_rows_is_enough():
 
 
 def test_a_crash_fails_the_gate_though_it_saves_time():
-    crashed = to_run(Path("run"), document(tally("blur", 64, 10, 200), status=-11))
+    crashed = to_result(document(tally("blur", 64, 10, 200), status=-11))
     assert failing(compare(BASE, [crashed])) == {"all-commands/total"}
 
 

@@ -5,11 +5,11 @@ import json
 import pytest
 from made_up import TRANSPOSE, Machine, failed, row, write
 
-from clbench_track.model import Status
-from clbench_track.report import roofline
-from clbench_track.report.best import fastest, standing, winners
-from clbench_track.report.families import families_of, vendor_rival
-from clbench_track.report.survey import read_survey
+from clbench_track.analysis.report import roofline
+from clbench_track.analysis.report.best import fastest, standing, winners
+from clbench_track.analysis.report.families import families_of, vendor_rival
+from clbench_track.analysis.report.survey import read_survey
+from clbench_track.results.model import Status
 
 REGISTER = "Dgemm/register/row/NN/m:1024/n:1024/k:1024/manual_time"
 

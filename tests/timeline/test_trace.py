@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from made_up_traces import Schedule, pipeline, write_trace
 
+from clbench_track.analysis.timeline import critical_path, occupancy
 from clbench_track.cli import main
-from clbench_track.timeline.analysis import critical_path, occupancy
-from clbench_track.timeline.trace import read_trace
+from clbench_track.results.read.trace import read_trace
 
 
 def read(tmp_path, schedule):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from track_projects import TRACK, Project, calls, fake, git
 
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 
 def rows(outcome):
@@ -36,7 +36,7 @@ def test_extra_rounds_go_only_to_undecided_rows(track):
         "come": ("added", 1),
     }
     assert outcome.status == 1 and "Stopped at --max-runs=5" in outcome.out
-    assert [len(read_runs(Path("kept", side))) for side in ("base", "new")] == [5, 5]
+    assert [len(read_results(Path("kept", side))) for side in ("base", "new")] == [5, 5]
     assert track("compare", "kept/base", "kept/new").status == 1
     assert "already holds files" in track("ab", base, new, "--keep=kept").err
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from track_projects import Project, git
 
-from clbench_track.ab.checkout import check_out
-from clbench_track.ab.source import at_commit, working_tree
+from clbench_track.storage.checkouts.checkout import check_out
+from clbench_track.storage.checkouts.source import at_commit, working_tree
 
 POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n"
 

@@ -9,23 +9,23 @@ from pathlib import Path
 import pytest
 from track_projects import calls, fake
 
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 CPU = [{"index": "0:0", "name": "Fake CPU", "type": "cpu", "device_id": "1"}]
 
 
 def side(name, benchmarks, **plan):
-    return fake(name, benchmarks, devices=CPU, **{"facts": {}} | plan)
+    return fake(name, benchmarks, devices=CPU, **plan)
 
 
 def timed_runs():
     """The side and the benchmark of each timed run, in the order in which they began."""
     current, runs = {}, []
     for line in Path("calls.log.turns").read_text().splitlines():
-        who, word, value, reply = line.split()
-        if word == "case":
-            current[who] = value
-        elif reply == "go":
+        who, case, reply = line.split()
+        if case != "-":
+            current[who] = case
+        elif reply == "run":
             runs.append((who, current[who]))
     return runs
 
@@ -60,7 +60,9 @@ def test_the_pairing_reaches_the_estimator_even_from_kept_files(track):
     base, new = side("base", {"a": load}), side("new", {"a": [time * 1.2 for time in load]})
     assert verdicts(track("ab", base, new, "--max-runs=5", "--keep=kept", "--format=json")) == {"a": "slower"}
     assert verdicts(track("compare", "kept/base", "kept/new", "--format=json")) == {"a": "slower"}
-    old, young = ([run.context["lock_step"] for run in read_runs(Path("kept", s))] for s in ("base", "new"))
+    old, young = (
+        [run.context["lock_step"] for run in read_results(Path("kept", s))] for s in ("base", "new")
+    )
     assert set(old) == set(young) and len(set(old)) == len(old)
 
 
@@ -68,8 +70,8 @@ def test_a_gpu_gets_whole_processes(track):
     track(
         "ab", fake("base", {"a": 1}, facts={}), fake("new", {"a": 1}, facts={}), "--max-runs=1", "--keep=kept"
     )
-    assert ["--turns" in call["flags"] for call in calls()] == [False, False]
-    assert not any("lock_step" in run.context for run in read_runs(Path("kept")))
+    assert [call["turns"] for call in calls()] == [False, False]
+    assert not any("lock_step" in run.context for run in read_results(Path("kept")))
 
 
 @pytest.mark.parametrize("fault", ["crash", "hang", "wrong", "fault", "skip"])
@@ -117,4 +119,4 @@ def test_a_wrapper_that_drops_the_socket_gets_whole_processes(track):
     wrapper.write_text(f"#!{sys.executable} -IS\nimport subprocess, sys\nsys.exit({call})\n")
     wrapper.chmod(0o755)
     outcome = track("ab", side("base", {"a": 100}), "./wrapper")
-    assert outcome.status == 1 and "so whole processes alternate" in outcome.err
+    assert outcome.status == 1 and not any(call["turns"] for call in calls())

@@ -2,8 +2,8 @@
 
 from track_samples import entry, run_of
 
-from clbench_track.ab.rounds import Limits, run_rounds
-from clbench_track.compare.policy import Policy
+from clbench_track.analysis.ab.rounds import Experiment, Limits
+from clbench_track.analysis.compare.policy import Policy
 
 STEADY = {f"steady{i}": [100] for i in range(8)}
 WILD = {f"wild{i}": [100, 50, 200, 70, 140, 40] for i in range(8)}
@@ -22,7 +22,7 @@ def simulate(changes, budget):
     def clock():
         return sum(map(len, played))
 
-    return played, run_rounds(play, changes, ("A", "B"), Policy(), Limits(32, budget, 0), clock=clock)
+    return played, Experiment(("A", "B"), Policy(), Limits(32, budget), clock).run(play, changes)
 
 
 def test_a_round_that_would_not_fit_brings_the_look_forward_and_leaves_the_time_to_undecided_rows():

@@ -63,18 +63,19 @@ def test_what_neither_side_vouches_for_is_timed(track):
     assert timed(track("ab", *sides, "--max-runs=1", "--format=json")) == {"opaque", "host"}
 
 
-@pytest.mark.parametrize("plan", [{}, {"facts": {}, "dies_describing": True}])
+@pytest.mark.parametrize("plan", [{"ordinary": True}, {"dies_describing": True}])
 def test_all_is_timed_against_a_side_that_cannot_describe_itself(track, plan):
     outcome = track("ab", fake("base", {"a": 50}, **plan), side("new", {"a": DEVICE_BOUND}), "--max-runs=1")
-    assert outcome.status == 1 and ("without describing its work" in outcome.err) == bool(plan)
-    assert ["--no-ceilings" in call["flags"] for call in calls()] == [bool(plan)] * 2
+    assert outcome.status == 1 and ("without describing its work" in outcome.err) == (
+        "dies_describing" in plan
+    )
+    assert ["--no-ceilings" in call["flags"] for call in calls()] == ["dies_describing" in plan] * 2
 
 
-@pytest.mark.parametrize("base_flags", [[], ["--settle"]])
-def test_both_sides_settle_or_neither(track, base_flags):
-    base = fake("base", {"a": 1}, facts={}, more_flags=base_flags)
-    track("ab", base, fake("new", {"a": 1}, facts={}, more_flags=["--settle"]), "--max-runs=1")
-    assert ["--settle" in call["flags"] for call in calls()] == [bool(base_flags)] * 2
+@pytest.mark.parametrize("ordinary", [False, True])
+def test_both_sides_settle_or_neither(track, ordinary):
+    track("ab", fake("base", {"a": 1}, ordinary=ordinary), fake("new", {"a": 1}), "--max-runs=1")
+    assert ["--settle" in call["flags"] for call in calls()] == [not ordinary] * 2
 
 
 def test_ceilings_are_measured_in_the_first_round_alone(track):

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from track_samples import entry, failed, skipped
 
-from clbench_track.errors import TrackError
-from clbench_track.model import Row
-from clbench_track.read import bundle, read_runs, to_run
-from clbench_track.read.document import Document
-from clbench_track.read.files import files_at
+from clbench_track.base.errors import TrackError
+from clbench_track.results.document import Document
+from clbench_track.results.model import Row
+from clbench_track.results.read import bundle
+from clbench_track.results.read.files import files_at, read_results, to_result
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.sampled_from(["", "each", "é\n", 0.5]),
@@ -23,8 +23,8 @@ VALUES = st.recursive(
 
 
 def packed(*processes):
-    documents = [Document({"run_id": str(n)}, entries, lambda _: 1) for n, entries in enumerate(processes)]
-    return bundle.pack(documents, [to_run(Path("run"), document) for document in documents])
+    documents = [Document({"run_id": str(n)}, entries) for n, entries in enumerate(processes)]
+    return bundle.pack(documents, [to_result(document, Path("run")) for document in documents])
 
 
 @settings(deadline=None, max_examples=60, derandomize=True)
@@ -52,7 +52,7 @@ def test_the_index_agrees_with_the_results(tmp_path):
     rest = [entry("b", 5), entry("b", 7), skipped("c")]
     path = tmp_path / f"one{bundle.SUFFIX}"
     path.write_bytes(packed([entry("a", 1 / 3, **facts), *rest], [*rest, failed("a")], [entry("d")]))
-    lazy, whole = files_at(path)[0].lazy_runs(), read_runs(tmp_path)
+    lazy, whole = files_at(path)[0].lazy_results(), read_results(tmp_path)
     assert [list(run.rows) for run in lazy] == [["a", "b", "c"], ["b", "c", "a"], ["d"]]
     for quick, real in zip(lazy, whole, strict=True):
         assert (quick.path, quick.context) == (real.path, real.context)
@@ -74,6 +74,6 @@ def test_the_index_agrees_with_the_results(tmp_path):
 def test_damage_is_named(tmp_path, damage, cause):
     path = tmp_path / f"one{bundle.SUFFIX}"
     path.write_bytes(damage(packed([entry("a")])))
-    for read in (files_at(path)[0].lazy_runs, files_at(path)[0].runs):
+    for read in (files_at(path)[0].lazy_results, files_at(path)[0].results):
         with pytest.raises(TrackError, match=f"{path.name}: .*{cause}"):
             read()

@@ -16,7 +16,7 @@ from track_projects import ROOT, Project, calls, git
 from track_services import TOKEN, service
 
 from clbench_track.cli import build_parser
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 IN_CONTAINER = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
 CPU_ONLY = [{"index": "0:0", "name": "CPU", "type": "cpu", "device_id": "1"}]
@@ -128,7 +128,7 @@ def test_a_pull_request_keeps_one_comment_through_a_failure_a_breakdown_and_a_pa
         head, merged = forge.propose(time, broken=broken)
         result, outputs = forge.github(merged, "pull_request", head)
         assert (result, forge.verdicts()) == (status, [verdict])
-    assert len(read_runs(Path(outputs["results"]))) == 6
+    assert len(read_results(Path(outputs["results"]))) == 6
     body = forge.api.comments[0]["body"]
     assert body.endswith(Path("STEP_SUMMARY").read_text())
     assert all(commit in body for commit in (forge.tip, head, merged)) and "HEAD" not in body

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from track_services import BOT, GITHUB, TOKEN, service
 
-from clbench_track import escape
-from clbench_track.comment import api as api_module
+from clbench_track.base import escape
+from clbench_track.storage.comments import api as api_module
 
 OLD, NEW = "1" * 40, "2" * 40
 LIST, ADD, EDIT = f"GET {GITHUB}/7/comments", f"POST {GITHUB}/7/comments", f"PATCH {GITHUB}/comments/0"

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from track_samples import compare, entry, failed, repeated, run_of, skipped, write, write_side
 
-from clbench_track.render import text
-from clbench_track.terminal import Terminal
+from clbench_track.base.terminal import Terminal
+from clbench_track.views.comparison import text
 
 HOSTILE = '=a|b `c` <img src=x> [red]*d*[/] _e_ &amp; \\| [f](g) \x1b[2J\n"h", é'
 SHOWN = HOSTILE.replace("\x1b", r"\x1b").replace("\n", r"\n")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from track_samples import JITTER, entry, write, write_side
 
-from clbench_track.renames import Renames, likely_renames
+from clbench_track.base.renames import Renames, likely_renames
 
 
 def with_counter(folder, values, name="bytes_used"):

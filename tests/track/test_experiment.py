@@ -3,9 +3,9 @@
 import pytest
 from track_samples import entry, run_of
 
-from clbench_track.config import Config
-from clbench_track.experiment import Aspect, differences, differences_for_row, identity
-from clbench_track.identify import identify
+from clbench_track.base.config import Config
+from clbench_track.results.experiment import Aspect, differences, differences_for_row, identity
+from clbench_track.results.identify import identify
 
 RELEASED = {"clbench_format": "1", "device": "GPU", "cache": "cold", "clblast_params": "MWG=32"}
 CURRENT = RELEASED | {"family_flags": "clblast_params radius", "params": "", "timing.iterations": ""}

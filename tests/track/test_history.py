@@ -9,8 +9,8 @@ import pytest
 from track_projects import Project
 from track_samples import entry, failed, write
 
-from clbench_track.history.changepoints import find_levels
-from clbench_track.history.creep import find_creeps
+from clbench_track.stats.changepoints import find_levels
+from clbench_track.stats.creep import find_creeps
 
 FIVE_PERCENT = math.log(1.05)
 

@@ -6,12 +6,13 @@ import lzma
 import pytest
 from track_samples import entry, write_side
 
-from clbench_track.errors import TrackError
-from clbench_track.read import bundle, to_run
-from clbench_track.read.decode import MAX_BYTES, load_json
-from clbench_track.read.document import Document, FormatError
-from clbench_track.tune.journal import Journal
-from clbench_track.tune.params_file import read_models
+from clbench_track.analysis.tune.log import Journal
+from clbench_track.base.decode import MAX_BYTES, load_json
+from clbench_track.base.errors import FormatError, TrackError
+from clbench_track.results.document import Document
+from clbench_track.results.params_file import read_models
+from clbench_track.results.read import bundle
+from clbench_track.results.read.files import to_result
 
 
 def nested(levels):
@@ -19,8 +20,8 @@ def nested(levels):
 
 
 def edited_bundle(path, edit):
-    document = Document({}, [entry("BM_a")], lambda _: 1)
-    lines = lzma.decompress(bundle.pack([document], [to_run(path, document)])).splitlines()
+    document = Document({}, [entry("BM_a")])
+    lines = lzma.decompress(bundle.pack([document], [to_result(document, path)])).splitlines()
     index, results = map(json.loads, lines)
     edit(index, results)
     path.write_bytes(lzma.compress(f"{json.dumps(index)}\n{json.dumps(results)}\n".encode()))

@@ -7,10 +7,10 @@ import pytest
 from track_projects import Project, git
 from track_samples import entry, write
 
-from clbench_track.history.news import find_new_steps
-from clbench_track.history.series import build_series
-from clbench_track.read import read_runs
-from clbench_track.renames import Renames
+from clbench_track.analysis.history.new_steps import find_new_steps
+from clbench_track.analysis.history.series import build_series
+from clbench_track.base.renames import Renames
+from clbench_track.results.read.files import read_results
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_each_change_is_new_at_one_commit(track, levels, announced):
     noise = random.Random(1)
     for index, level in enumerate(levels):
         write(f"results/{index:02}.json", [entry("a", level * noise.uniform(0.995, 1.005))])
-    runs, found = read_runs(Path("results")), 0
+    runs, found = read_results(Path("results")), 0
     for length in range(1, len(runs) + 1):
         (series,) = build_series(runs[:length], [Path()], Renames())
         found += len(find_new_steps(series, runs[length - 1 : length].__contains__, ["a"], lambda _: 0.05))

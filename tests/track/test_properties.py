@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from track_samples import by_name, compare, entry, run_of
 
-from clbench_track.config import Config, CounterGate
-from clbench_track.render import json_output, text
-from clbench_track.units import NANOSECONDS
+from clbench_track.base.config import Config, CounterGate
+from clbench_track.base.units import NANOSECONDS
+from clbench_track.views.comparison import json_output, text
 
 MIRROR = {"slower": "faster", "faster": "slower", "missing": "added", "added": "missing"}
 thorough = settings(deadline=None, derandomize=True, database=None, max_examples=60)

@@ -10,8 +10,8 @@ import pytest
 from track_machines import NAMES, busy_cpu, gpu_suite, idle_gpu, lock_step_cpu, process, unlike_rows
 from track_samples import compare, write_side
 
-from clbench_track.ab.rounds import Limits, run_rounds
-from clbench_track.compare.policy import Policy
+from clbench_track.analysis.ab.rounds import Limits, run_rounds
+from clbench_track.analysis.compare.policy import Policy
 
 
 def comparisons(machine, runs, threshold, factor, trials):

@@ -1,8 +1,8 @@
 import pytest
 
-from clbench_track.errors import TrackError
-from clbench_track.model import Rate, Status
-from clbench_track.read import read_file
+from clbench_track.base.errors import TrackError
+from clbench_track.results.model import Rate, Status
+from clbench_track.results.read.files import read_file
 
 HEADER = (
     "name,iterations,real_time,cpu_time,time_unit,bytes_per_second,items_per_second,label,error_occurred,"

@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from track_samples import as_text, entry, failed, skipped, write
 
-from clbench_track.errors import TrackError
-from clbench_track.model import Status
-from clbench_track.read import decode, read_file, read_runs
-from clbench_track.read.decode import MAX_DEPTH
+from clbench_track.base import decode
+from clbench_track.base.decode import MAX_DEPTH
+from clbench_track.base.errors import TrackError
+from clbench_track.results.model import Status
+from clbench_track.results.read.files import read_file, read_results
 
 TEXT = as_text([entry("café", 12.5, ratio=7)], device="GPU")
 
@@ -202,11 +203,11 @@ def test_a_folder_gives_its_results_and_passes_over_other_files(tmp_path):
     (tmp_path / "verdicts.json").write_text('{"format": 1, "geomean_change": 0, "benchmarks": []}')
     (tmp_path / "verdicts.csv").write_text("name,verdict\na,same\n")
     (tmp_path / "README.md").write_text("{")
-    assert [list(run.rows) for run in read_runs(tmp_path)] == [["one"], ["two"]]
+    assert [list(run.rows) for run in read_results(tmp_path)] == [["one"], ["two"]]
 
     (tmp_path / "cut.json").write_text(TEXT[:60])
     with pytest.raises(TrackError, match=r"cut\.json.*cut short"):
-        read_runs(tmp_path)
+        read_results(tmp_path)
 
 
 VALUES = (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from track_projects import TRACK, Project, calls, fake, wait_until
 
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 COMMIT = "c0ffee" + "0" * 34
 TWO_DEVICES = [
@@ -29,8 +29,8 @@ def test_each_run_is_a_process_and_a_file(track):
         track, {"a": 1, "b": 2}, "--filter=a", "--size=8", "--", "--cache", runs=3, context={"commit": COMMIT}
     )
     assert (outcome.status, outcome.out) == (0, f"results/fake-gpu/{COMMIT}\n")
-    assert "Run 3 of 3" in outcome.err
-    assert [list(run.rows) for run in read_runs(Path(outcome.out.strip()))] == [["a"]] * 3
+    assert "Process 3 of 3" in outcome.err
+    assert [list(run.rows) for run in read_results(Path(outcome.out.strip()))] == [["a"]] * 3
     assert len({call["pid"] for call in calls()}) == 3
     assert {"--size": "8", "--cache": ""}.items() <= calls()[0]["flags"].items()
 
@@ -41,7 +41,7 @@ def test_no_host_name_or_local_path_is_kept(track, tmp_path):
     message = f"on builder-17: {kernels}/lu/a.cl:3: error at 12 GB/s, see '/opt/secret/log.txt'"
     flags = f"--kernel-dir={kernels}", "--build-options=-I/home/ada/include -DHALF=1/2"
     record(track, {"a/b/c": "wrong"}, *flags, message=message)
-    (run,) = read_runs(Path("results"))
+    (run,) = read_results(Path("results"))
     assert run.rows["a/b/c"].message == "on host: a.cl:3: error at 12 GB/s, see 'log.txt'"
     assert run.context["build_options"] == "-Iinclude -DHALF=1/2"
     assert not {"host_name", "executable"} & run.context.keys()
@@ -50,7 +50,7 @@ def test_no_host_name_or_local_path_is_kept(track, tmp_path):
 def test_no_local_path_is_kept_in_a_commands_options(track):
     command = {"name": "k", "options": "-I/home/ada/include -DN=2"}
     record(track, {"a": 1}, facts={"a": {"role": "kernel", "commands": [command]}})
-    (run,) = read_runs(Path("results"))
+    (run,) = read_results(Path("results"))
     assert run.rows["a"].commands[0].options == "-Iinclude -DN=2"
 
 
@@ -71,7 +71,7 @@ def test_only_like_runs_share_a_folder(track, other):
         record(track, {"a": 1}, context=context | c).out for c in ({}, other, {}, other)
     )
     assert first == third != second == fourth
-    assert [len(read_runs(Path(folder.strip()))) for folder in (first, second)] == [2, 2]
+    assert [len(read_results(Path(folder.strip()))) for folder in (first, second)] == [2, 2]
 
 
 def test_an_outside_project_is_built_and_each_uncommitted_edit_is_kept_apart(track, monkeypatch):
@@ -111,15 +111,17 @@ def test_every_device_is_covered_even_after_a_broken_one(track):
     ("fault", "message", "flags"),
     [
         ("crash", "killed by SIGKILL", []),
-        ("garble", "killed by SIGKILL", []),
-        ("fault", "fault", []),
+        ("teardown", "killed by SIGKILL", []),
         ("hang", "hung: no result in 2 s", ["--stall-limit=2"]),
         ("crash", "killed by SIGKILL", ["--benchmark_enable_random_interleaving"]),
     ],
 )
-def test_a_fatal_benchmark_fails_alone_and_is_not_retried(track, fault, message, flags):
-    outcome = record(track, {"a": 1, "b+": fault, "c(1)": 3, "d": 4}, *flags, runs=2)
-    runs = read_runs(Path("results"))
+@pytest.mark.parametrize("plan", [{}, {"silent": True}, {"ordinary": True}], ids=str)
+def test_a_fatal_benchmark_fails_alone_and_is_not_retried(track, fault, message, flags, plan):
+    if fault == "teardown" and plan.get("silent"):
+        fault = "crash"  # a row that is whole, from a benchmark that nothing blames, is kept
+    outcome = record(track, {"a": 1, "b+": fault, "c(1)": 3, "d": 4}, *flags, runs=2, **plan)
+    runs = read_results(Path("results"))
     assert [statuses(run) for run in runs] == [{"a": "ok", "b+": "failed", "c(1)": "ok", "d": "ok"}] * 2
     assert all(message in run.rows["b+"].message for run in runs)
     assert calls()[-1]["names"] == ["a", "c(1)", "d"]
@@ -132,13 +134,37 @@ def test_a_row_that_the_configuration_ignores_is_kept_and_does_not_fail(track):
     Path("clbench-track.toml").write_text('ignore = ["^flaky"]')
     outcome = record(track, {"flaky": "wrong", "b": 1})
     assert outcome.status == 0 and "flaky failed, which the configuration ignores" in outcome.err
-    assert statuses(*read_runs(Path("results"))) == {"flaky": "failed", "b": "ok"}
+    assert statuses(*read_results(Path("results"))) == {"flaky": "failed", "b": "ok"}
     assert record(track, {"flaky": "wrong", "b": "wrong"}).status == 1
+
+
+def test_a_fault_that_the_harness_reports_keeps_its_message(track):
+    record(track, {"a": "fault", "b": 1}, message="the device was lost")
+    (run,) = read_results(Path("results"))
+    assert (run.rows["a"].message, run.rows["b"].status) == ("the device was lost", "ok")
+
+
+def test_a_ceiling_that_crashes_fails_alone(track):
+    outcome = record(track, {"a": 1, "b": 1}, ceiling_crashes=True)
+    (run,) = read_results(Path("results"))
+    assert (outcome.status, statuses(run)) == (1, {"Peak/copy": "failed", "a": "ok", "b": "ok"})
+
+
+@pytest.mark.parametrize(
+    ("plan", "flag", "message"),
+    [
+        ({"protocol": 2}, "--size=1", "needs a newer clbench-track"),
+        ({"ordinary": True}, "--device=all", "is not built on the harness"),
+    ],
+)
+def test_a_program_of_another_age_is_named(track, plan, flag, message):
+    outcome = record(track, {"a": 1}, flag, **plan)
+    assert outcome.status == 2 and message in outcome.err
 
 
 def test_a_crash_after_a_wrong_result_blames_the_right_benchmark(track):
     record(track, {"a": "wrong", "b": "crash", "c": 1})
-    (run,) = read_runs(Path("results"))
+    (run,) = read_results(Path("results"))
     assert statuses(run) == {"a": "failed", "b": "failed", "c": "ok"}
     assert [call["names"] for call in calls()] == [["a", "b", "c"], ["c"]]
 
@@ -155,8 +181,8 @@ def test_a_run_in_which_nothing_finished_is_filed_under_its_device(track):
 
 def test_a_long_remainder_is_run_in_batches(track):
     names = [f"{'x' * 200}{index}" for index in range(200)]
-    record(track, {"first": "crash"} | dict.fromkeys(names, 1))
-    assert [name for call in calls()[1:] for name in call["names"]] == names
+    record(track, {"first": "crash"} | dict.fromkeys(names, 1), ordinary=True)
+    assert [name for call in calls()[2:] for name in call["names"]] == names
     assert max(len(call["flags"].get("--benchmark_filter", "")) for call in calls()) < 17_000
 
 
@@ -195,7 +221,7 @@ def test_a_second_record_waits_for_the_first(track):
         finally:
             Path("calls.log.go").touch()
         assert first.communicate()[0] == second.communicate()[0]
-    assert (first.returncode, second.returncode, len(read_runs(Path("results")))) == (0, 0, 4)
+    assert (first.returncode, second.returncode, len(read_results(Path("results")))) == (0, 0, 4)
 
 
 def test_cancelling_stops_the_benchmark_and_keeps_finished_runs(track):
@@ -205,6 +231,6 @@ def test_cancelling_stops_the_benchmark_and_keeps_finished_runs(track):
         finally:
             process.send_signal(signal.SIGTERM)
         assert process.communicate()[1].endswith("interrupted\n")
-    assert (process.returncode, len(read_runs(Path("results")))) == (130, 1)
+    assert (process.returncode, len(read_results(Path("results")))) == (130, 1)
     with pytest.raises(ProcessLookupError):
         os.kill(calls()[1]["pid"], 0)

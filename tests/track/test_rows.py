@@ -7,8 +7,9 @@ import pytest
 from track_samples import OWN, compare, entry, failed, run_of, write
 
 import clbench_track
-from clbench_track import titles
-from clbench_track.model import Command, Rate, Role, listed_name
+from clbench_track.base.names import listed_name
+from clbench_track.results import titles
+from clbench_track.results.model import Command, Rate, Role
 
 KERNEL = {"name": "blur", "count": 2, "global": [64, 8], "local": [8, 8], "code": "ab", "registers": 30}
 STATED = {

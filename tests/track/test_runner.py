@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from track_projects import TRACK, Project, calls, fake, wait_until
 
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 
 def is_running(pid):
@@ -20,21 +20,15 @@ def is_running(pid):
 
 
 def statuses():
-    (run,) = read_runs(Path("results"))
+    (run,) = read_results(Path("results"))
     return {name: row.status for name, row in run.rows.items()}
 
 
 @pytest.mark.parametrize("banner", ["Using device: Example GPU", "Started as process {}\n\n== ready =="])
 def test_a_banner_is_no_benchmark_and_is_not_blamed_for_a_crash(track, banner):
-    executable = fake("bench", {"a": "crash", "b 1": 1, "b 2": 1}, banner=banner)
+    executable = fake("bench", {"a": "crash", "b 1": 1, "b 2": 1}, banner=banner, ordinary=True)
     track("record", f"--executable={executable}", "--runs=1")
     assert statuses() == {"a": "failed", "b 1": "ok", "b 2": "ok"}
-
-
-def test_a_kill_is_not_blamed_on_a_row_that_a_long_file_had_yet_to_show(track):
-    rows = {f"row{index}": 1 for index in range(60)} | {"row57": "crash"}
-    track("record", f"--executable={fake('bench', rows, stale_after=52)}", "--runs=1")
-    assert statuses() == dict.fromkeys(rows, "ok") | {"row57": "failed"}
 
 
 def test_nested_keys_are_kept_whole_but_for_local_paths(track, tmp_path):
@@ -55,7 +49,7 @@ def test_nested_keys_are_kept_whole_but_for_local_paths(track, tmp_path):
 
 def test_killing_the_tool_ends_a_benchmark_behind_a_wrapper_and_clears_its_folder(track, tmp_path):
     wrapper = Path("wrapper").absolute()
-    wrapper.write_text(f"#!/bin/sh\n'{fake('bench', {'a': 'hang'})}' \"$@\"\nexit $?\n")
+    wrapper.write_text(f"#!/bin/sh\n'{fake('bench', {'a': 'hang'}, ordinary=True)}' \"$@\"\nexit $?\n")
     wrapper.chmod(0o755)
     Path("scratch").mkdir()
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}

@@ -12,12 +12,12 @@ import pytest
 from track_projects import TRACK, Project, calls, fake, git, wait_until
 from track_samples import entry, write
 
-from clbench_track.git import git_bytes
-from clbench_track.read import read_runs
-from clbench_track.read.document import Document
-from clbench_track.record.destination import Destination
-from clbench_track.store import branch, commits, outbox
-from clbench_track.store.layout import bundles_of
+from clbench_track.base.git import git_bytes
+from clbench_track.results.document import Document
+from clbench_track.results.read.files import read_results
+from clbench_track.storage.destination import Destination
+from clbench_track.storage.store import branch, commits, outbox
+from clbench_track.storage.store.layout import bundles_of
 
 STORE = "--store=bench"
 
@@ -84,7 +84,7 @@ def test_with_no_remote_the_branch_is_local_and_a_folder_gets_a_copy(track, serv
     assert git(".", "rev-parse", "HEAD") in stored(".")[0]
     assert track("store", "bench", "--export=../exported").status == 0
     kept, exported = (
-        {run.context["run_id"]: run.rows for run in read_runs(Path(top))}
+        {run.context["run_id"]: run.rows for run in read_results(Path(top))}
         for top in ("results", "../exported")
     )
     assert len(kept) == 2 and kept == exported
@@ -209,7 +209,7 @@ def test_the_manuals_purge_removes_old_arguments_and_keeps_the_series(track, ser
     monkeypatch.chdir(clone(server, "work"))
     context = {"clbench_format": "1", "source": "profile", "command": "./app", "arguments": "--key=hunter2"}
     context |= {"family_flags": "command arguments", "device": "GPU"}
-    old = [(Path(c), Document(context | {"commit": c * 40}, [entry("a")], lambda _: 1)) for c in "12"]
+    old = [(Path(c), Document(context | {"commit": c * 40}, [entry("a")])) for c in "12"]
     git(".", "push", "origin", f"{commits.commit_files(Path(), None, bundles_of(old))}:refs/heads/bench")
 
     def contents():

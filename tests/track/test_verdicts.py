@@ -16,14 +16,14 @@ from track_samples import (
     verdicts,
 )
 
-from clbench_track.compare.comparison import compare_pools
-from clbench_track.compare.judge import unmeasured
-from clbench_track.compare.outcome import Comparison
-from clbench_track.compare.policy import Policy
-from clbench_track.compare.pools import Pool
-from clbench_track.config import Config
-from clbench_track.errors import TrackError
-from clbench_track.render import text
+from clbench_track.analysis.compare.comparison import compare_pools
+from clbench_track.analysis.compare.judge import unmeasured
+from clbench_track.analysis.compare.outcome import Comparison
+from clbench_track.analysis.compare.policy import Policy
+from clbench_track.analysis.compare.pools import Pool
+from clbench_track.base.config import Config
+from clbench_track.base.errors import TrackError
+from clbench_track.views.comparison import text
 
 
 def notes(comparison):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clbench_track.read import read_runs
+from clbench_track.results.read.files import read_results
 
 QUICK = ["--device=cpu", "--size=64", "--iterations=1", "--cache=warm", "--no-ceilings"]
 NAIVE = "Transpose/naive/float/rows:64/cols:64/manual_time"
@@ -87,7 +87,7 @@ def test_lock_step_carries_on_past_a_kernel_that_crashes(track, clbench):
     new = wrapper("new", clbench, kernel_dir("kernels", "element += 1UL << 44;"))
     selection = "--filter=Transpose/(naive|tiled)/float"
     outcome = track("ab", clbench, new, selection, "--all", "--max-runs=1", "--keep=kept", *QUICK)
-    base, young = read_runs(Path("kept"))
+    base, young = read_results(Path("kept"))
     assert outcome.status == 1 and base.context["lock_step"] == young.context["lock_step"]
     assert [row.status for run in (base, young) for row in run.rows.values()] == ["ok", "ok", "failed", "ok"]
 
@@ -96,7 +96,7 @@ def test_record_carries_on_past_a_kernel_that_crashes(track, clbench, tmp_path):
     crashing = kernel_dir("my kérnels", "element += 1UL << 44;")
     selection = "--filter=Transpose/(naive|tiled)/float"
     outcome = track("record", f"--executable={clbench}", "--runs=1", selection, crashing, *QUICK)
-    (run,) = read_runs(Path(outcome.out.strip()))
+    (run,) = read_results(Path(outcome.out.strip()))
     statuses = {name: row.status for name, row in run.rows.items()}
     assert (outcome.status, statuses) == (1, {NAIVE: "failed", NAIVE.replace("naive", "tiled"): "ok"})
     text = run.path.read_text()

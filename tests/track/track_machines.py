@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clbench_track.model import Row, Run
+from clbench_track.results.model import Result, Row
 
 ROWS = 11
 NAMES = [f"row{i}/manual_time" for i in range(ROWS)]
@@ -74,4 +74,4 @@ def process(rows, factor=1.0, only=None, **context):
     scaled = (
         replace(r, time_ns=r.time_ns * factor) if only in (None, r.name) and factor != 1 else r for r in rows
     )
-    return Run(Path(), context, {row.name: row for row in scaled})
+    return Result(Path(), context, {row.name: row for row in scaled})

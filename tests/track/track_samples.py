@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from clbench_track.compare.comparison import compare_runs
-from clbench_track.compare.policy import Policy
-from clbench_track.read import to_run
-from clbench_track.read.document import Document
+from clbench_track.analysis.compare.comparison import compare_results
+from clbench_track.analysis.compare.policy import Policy
+from clbench_track.results.document import Document
+from clbench_track.results.read.files import to_result
 
 OWN = {"clbench_format": "1"}  # the first release, in which a name said what a row is
 JITTER = (1.0, 1.002, 0.998, 1.001, 0.999, 1.0)
@@ -53,7 +53,7 @@ def write_side(folder, times, **context):
 
 
 def run_of(entries, **context):
-    return to_run(Path("run.json"), Document(context, entries, lambda _: 1))
+    return to_result(Document(context, entries), Path("run.json"))
 
 
 def side(times, **context):
@@ -61,7 +61,7 @@ def side(times, **context):
 
 
 def compare(base, new, **policy):
-    return compare_runs(base, new, Policy(**policy))
+    return compare_results(base, new, Policy(**policy))
 
 
 def by_name(comparison):

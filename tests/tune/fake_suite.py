@@ -40,32 +40,28 @@ def result(name, values, stage):
     return facts(name) | times | {"time_unit": "ns", "iterations": 50, "verified": True}
 
 
-def answer(job):
-    name = job["name"]
-    if job["do"] == "describe":
+def answer(verb, name, values):
+    if verb == "describe":
         choices = list(map(int, SUITE["rows"][name]))
         tunable = {"file": "k.cl", "name": "X", "choices": choices, "value": 1, "given": False}
         sources = {"k.cl": CONTEXT.get("source_hash", "0")}
         return facts(name) | {"tunables": [tunable], "sources": sources, "checks": [name], "memory_share": 0}
-    return facts(name) if job["do"] == "build" else result(name, job["values"], int(job["do"] == "check"))
+    if values is None:
+        models = json.loads(Path(FLAGS["--params"]).read_text())["models"] if "--params" in FLAGS else {}
+        return result(name, models.get(CONTEXT["model"], {}).get(name, {}).get("values", {}), 2)
+    with Path("jobs.log").open("a") as log:
+        print(json.dumps({"do": verb, "name": name, "values": values}), file=log)
+    return facts(name) if verb == "build" else result(name, values, int(verb == "check"))
 
 
-def serve(descriptor):
-    os.write(descriptor, json.dumps({"context": CONTEXT, "memory": 1 << 40, "names": NAMES}).encode() + b"\n")
-    for line in os.fdopen(descriptor):
-        with Path("jobs.log").open("a") as log:
-            log.write(line)
-        os.write(descriptor, json.dumps(answer(json.loads(line))).encode() + b"\n")
+def send(event, **keys):
+    os.write(CHANNEL, json.dumps({"event": event, **keys}).encode() + b"\n")
 
 
-if "--help" in FLAGS:
-    print("--describe --no-ceilings --turns --serve")
-elif "--serve" in FLAGS:
-    serve(int(FLAGS["--serve"]))
-elif "--describe" in FLAGS:
-    print(json.dumps({"context": CONTEXT, "cases": list(map(facts, NAMES))}))
-else:
-    models = json.loads(Path(FLAGS["--params"]).read_text())["models"] if "--params" in FLAGS else {}
-    tuned = models.get(CONTEXT["model"], {})
-    rows = [result(name, tuned.get(name, {}).get("values", {}), 2) for name in NAMES]
-    Path(FLAGS["--benchmark_out"]).write_text(json.dumps({"context": CONTEXT, "benchmarks": rows}))
+CHANNEL = int(os.environ["CLBENCH_WORKER"].split(":")[0])
+send("hello", protocol=1, devices=[])
+send("ready", context=CONTEXT, memory=1 << 40, cases=NAMES)
+for request in map(json.loads, os.fdopen(CHANNEL)):
+    for case in request["cases"]:
+        send("row", row=answer(request["do"], case, request.get("values")))
+    send("done")

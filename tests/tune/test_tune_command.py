@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from clbench_track.tune import attempts
+from clbench_track.analysis.tune import attempts
 
 ROW = "Sum/float/8"
 
@@ -163,7 +163,7 @@ def test_a_file_that_it_cannot_add_to_is_left_alone(tune, text, cause):
     [
         ("--no-verify", "cannot pass on --no-verify"),
         ("--params=x", "cannot pass on --params"),
-        ("--executable=true", "only a program on clbench's harness"),
+        ("--executable=true", "is not built on the harness"),
         ("--threshold=5", "lists only its default"),
     ],
 )

@@ -2,11 +2,17 @@
 
 from pathlib import Path
 
-from clbench_track.experiment import Aspect, differences, differences_for_row, identity, what_tells_apart
-from clbench_track.model import Run
+from clbench_track.results.experiment import (
+    Aspect,
+    differences,
+    differences_for_row,
+    identity,
+    what_tells_apart,
+)
+from clbench_track.results.model import Result
 
 PLAIN, TUNED, OTHER = (
-    Run(Path(), {"device": "GPU", **more}, {})
+    Result(Path(), {"device": "GPU", **more}, {})
     for more in ({}, {"tuned.A/n:1": "k.cl:X=2"}, {"tuned.A/n:1": "k.cl:X=4"})
 )
 

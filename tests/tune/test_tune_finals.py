@@ -1,24 +1,24 @@
 """A large shape, for which the search found no time after its default."""
 
-from clbench_track.tune.finals import Finals
-from clbench_track.tune.space import Space, Tunable
-from clbench_track.tune.subject import Attempt, Fate, Subject
+from clbench_track.analysis.tune.finals import Finals
+from clbench_track.analysis.tune.space import Space, Tunable
+from clbench_track.analysis.tune.target import Attempt, Fate, Target
 
 TIMES = {(1,): 100, (2,): 50, (4,): 120}
 
 
 class Examiner:
-    def time(self, _worker, subject, candidate):
-        subject.attempts.append(Attempt(candidate, Fate.TIMED, time_ns=TIMES[candidate]))
-        return subject.attempts[-1]
+    def time(self, _worker, target, candidate):
+        target.attempts.append(Attempt(candidate, Fate.TIMED, time_ns=TIMES[candidate]))
+        return target.attempts[-1]
 
 
 def shapes(*attempts_on_small):
     space = Space((Tunable("k.cl", "X", (1, 2, 4, 8), 1),))
-    small, large = kin = [Subject(name, space, {}, {}, [], 1, "kind", name) for name in ("small", "large")]
-    for subject in kin:
-        subject.kin = kin
-        Examiner().time(None, subject, space.default)
+    small, large = kin = [Target(name, space, {}, {}, [], 1, "kind", name) for name in ("small", "large")]
+    for target in kin:
+        target.kin = kin
+        Examiner().time(None, target, space.default)
     small.attempts += attempts_on_small
     return small, large
 

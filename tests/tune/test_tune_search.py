@@ -3,8 +3,8 @@
 import math
 import random
 
-from clbench_track.tune.search import Result, propose
-from clbench_track.tune.space import Space, Tunable
+from clbench_track.analysis.tune.search import Observation, propose
+from clbench_track.analysis.tune.space import Space, Tunable
 
 POWERS = (1, 2, 4, 8, 16, 32)
 SPACE = Space(tuple(Tunable("k.cl", name, POWERS, 1) for name in "ABCD"))
@@ -19,9 +19,9 @@ def gain(candidate):
 
 
 def search(space, steps, judge, seed, known=()):
-    results, generator = [*known, Result(space.default, judge(space.default))], random.Random(seed)
+    results, generator = [*known, Observation(space.default, judge(space.default))], random.Random(seed)
     while len(results) < len(known) + steps and (candidate := propose(space, results, (), generator)):
-        results.append(Result(candidate, judge(candidate)))
+        results.append(Observation(candidate, judge(candidate)))
     return results[len(known) :]
 
 
@@ -53,4 +53,4 @@ def test_a_small_space_is_tried_whole_with_its_undeclared_and_varying_defaults()
     assert len(tried) == 6
     assert set(tried) == {(a, b) for a in (2, 3, 4) for b in (0, None)}
     assert space.values((3, None)) == {"k.cl": {"A": 3}}
-    assert propose(space, [Result(space.default, 0.0)], tried, random.Random(0)) is None
+    assert propose(space, [Observation(space.default, 0.0)], tried, random.Random(0)) is None

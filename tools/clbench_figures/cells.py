@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from clbench_track import escape
-from clbench_track.model import Role
-from clbench_track.report.devices import Device
-from clbench_track.report.measurements import Measurement
-from clbench_track.report.shapes import Shape
-from clbench_track.report.side_by_side import markdown_table
-from clbench_track.units import format_number
+from clbench_track.analysis.report.devices import Device
+from clbench_track.analysis.report.measurements import Measurement
+from clbench_track.analysis.report.shapes import Shape
+from clbench_track.base import escape
+from clbench_track.base.units import format_number
+from clbench_track.results.model import Role
+from clbench_track.views.report.side_by_side import markdown_table
 
 Grid = list[list[str]]
 ABSENT = "–"

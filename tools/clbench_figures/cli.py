@@ -8,9 +8,9 @@ from pathlib import Path
 
 from clbench_figures.markers import fill
 from clbench_figures.tables import TABLES, generate
-from clbench_track.errors import Exit, TrackError
-from clbench_track.output import tell, write_atomically, write_output
-from clbench_track.report.survey import read_survey
+from clbench_track.analysis.report.survey import read_survey
+from clbench_track.base.errors import Exit, TrackError
+from clbench_track.base.output import tell, write_atomically, write_output
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _STALE = 1

@@ -4,12 +4,12 @@ import math
 from itertools import takewhile
 
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, percent, rate, share, table
-from clbench_track.model import Status
-from clbench_track.report.best import fastest
-from clbench_track.report.devices import Device
-from clbench_track.report.families import in_ladder_order, sibling, vendor_rival
-from clbench_track.report.measurements import Measurement
-from clbench_track.units import format_number, format_time
+from clbench_track.analysis.report.best import fastest
+from clbench_track.analysis.report.devices import Device
+from clbench_track.analysis.report.families import in_ladder_order, sibling, vendor_rival
+from clbench_track.analysis.report.measurements import Measurement
+from clbench_track.base.units import format_number, format_time
+from clbench_track.results.model import Status
 
 # Above these the ladder forks: `cpu` and `tensor` are alternatives, each for its own kind of device.
 _PORTABLE_RUNGS = ("naive", "tiled", "coarse", "vector", "register")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from clbench_track.errors import TrackError
+from clbench_track.base.errors import TrackError
 
 _OPENING = re.compile(r"<!--\s*figures:(.*?)-->\s*")
 _CLOSING = re.compile(r"<!--\s*/figures\s*-->\s*")

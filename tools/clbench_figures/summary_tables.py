@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, rate, table
-from clbench_track.model import short_commit
-from clbench_track.report.best import fastest
-from clbench_track.report.devices import Device
-from clbench_track.report.families import sibling, vendor_rival
-from clbench_track.report.measurements import Measurement
-from clbench_track.titles import title_of
-from clbench_track.units import format_number, format_rate, format_time
+from clbench_track.analysis.report.best import fastest
+from clbench_track.analysis.report.devices import Device
+from clbench_track.analysis.report.families import sibling, vendor_rival
+from clbench_track.analysis.report.measurements import Measurement
+from clbench_track.base.names import short_commit
+from clbench_track.base.units import format_number, format_rate, format_time
+from clbench_track.results.titles import title_of
 
 _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
 
@@ -117,8 +117,8 @@ def sources(devices: Sequence[Device]) -> str:
     """Where the figures come from."""
 
     def line(device: Device) -> list[str]:
-        own = [run for run in device.runs if not run.is_vendor]
-        vendor = [run.context for run in device.runs if run.is_vendor]
+        own = [run for run in device.results if not run.is_vendor]
+        vendor = [run.context for run in device.results if run.is_vendor]
         libraries = [" ".join(context["blas"].split()[:2]) for context in vendor if "blas" in context]
         libraries += [
             f"{name} {c[key]}" for c in vendor for key, name in _VENDOR_VERSIONS.items() if key in c

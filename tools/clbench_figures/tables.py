@@ -5,8 +5,8 @@ from functools import partial
 
 from clbench_figures import family_tables, summary_tables
 from clbench_figures.cells import each_device
-from clbench_track.errors import TrackError
-from clbench_track.report.devices import Device
+from clbench_track.analysis.report.devices import Device
+from clbench_track.base.errors import TrackError
 
 TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
     "headline": summary_tables.headline,

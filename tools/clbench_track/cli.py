@@ -9,13 +9,13 @@ import sys
 from collections.abc import Sequence
 
 from clbench_track import __version__
-from clbench_track.errors import Exit, TrackError
-from clbench_track.output import tell
-from clbench_track.runner.process import signals_interrupt
+from clbench_track.base.errors import Exit, TrackError
+from clbench_track.base.output import tell
+from clbench_track.base.process import signals_interrupt
 
 PROGRAM = "clbench-track"
 
-# Each is a module clbench_track.<name>.command with add_arguments(parser) and run(args) -> int.
+# Each is a module of clbench_track.commands.
 COMMANDS = {
     "compare": "judge NEW results against BASE; exit 1 on a regression",
     "record": "run the benchmarks in several processes and keep the results",
@@ -40,7 +40,7 @@ def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, dict[str,
         subparser = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         subparser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
         if name == chosen:
-            module = importlib.import_module(f"clbench_track.{name}.command")
+            module = importlib.import_module(f"clbench_track.commands.{name}")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
             known = subparser._option_string_actions

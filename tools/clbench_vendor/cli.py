@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from clbench_track.errors import TrackError
-from clbench_track.options import positive_integer
-from clbench_track.output import tell, write_output
+from clbench_track.base.errors import TrackError
+from clbench_track.base.output import tell, write_output
+from clbench_track.commands.options.values import positive_integer
 from clbench_vendor.backend import Backend
 from clbench_vendor.discovery import BACKENDS, open_backend
 from clbench_vendor.like import Template, read_template

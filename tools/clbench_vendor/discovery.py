@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from clbench_track.errors import TrackError
+from clbench_track.base.errors import TrackError
 from clbench_vendor.backend import Backend
 from clbench_vendor.problems import prepare_gemm
 from clbench_vendor.shapes import Gemm

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from clbench_track.errors import TrackError
-from clbench_track.read import read_runs
+from clbench_track.base.errors import TrackError
+from clbench_track.results.read.files import read_results
 from clbench_vendor.shapes import Shape, shape_of
 
 _IDENTITY = ("device", "board", "model", "device_id", "device_type", "platform", "driver")
@@ -22,7 +22,7 @@ def read_template(path: Path) -> Template:
     """Reads a clbench result, or a folder that holds results of one device."""
     identities: dict[tuple[str, str], dict[str, str]] = {}
     shapes: dict[Shape, None] = {}
-    for run in read_runs(path):
+    for run in read_results(path):
         if run.device and not run.is_vendor:
             identity = {key: run.context[key] for key in _IDENTITY if key in run.context}
             identities[run.device, identity.get("device_id", "")] = identity

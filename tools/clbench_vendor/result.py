@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from clbench_track.model import FORMAT, Role
-from clbench_track.output import write_atomically
+from clbench_track.base.output import write_atomically
+from clbench_track.results.model import FORMAT, Role
 from clbench_vendor.backend import Backend
 from clbench_vendor.problems import Case
 from clbench_vendor.timing import Timing

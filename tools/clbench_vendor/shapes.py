@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from clbench_track.errors import TrackError
-from clbench_track.model import Axes, Row
+from clbench_track.base.errors import TrackError
+from clbench_track.results.model import Axes, Row
 
 
 @dataclass(frozen=True)

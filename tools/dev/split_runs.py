@@ -17,24 +17,24 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from clbench_track import options
-from clbench_track.compare.comparison import compare_pools
-from clbench_track.compare.policy import DEFAULT_THRESHOLD, Policy
-from clbench_track.compare.pools import Pool
-from clbench_track.compare.verdicts import Judgement, Verdict
-from clbench_track.errors import TrackError
-from clbench_track.model import Run
-from clbench_track.read import read_runs
+from clbench_track.analysis.compare.comparison import compare_pools
+from clbench_track.analysis.compare.policy import DEFAULT_THRESHOLD, Policy
+from clbench_track.analysis.compare.pools import Pool
+from clbench_track.analysis.compare.verdicts import Judgement, Verdict
+from clbench_track.base.errors import TrackError
+from clbench_track.commands.options import values
+from clbench_track.results.model import Result
+from clbench_track.results.read.files import read_results
 
-Split = tuple[Sequence[Run], Sequence[Run]]
+Split = tuple[Sequence[Result], Sequence[Result]]
 
 
-def splits(runs: Sequence[Run], others: Sequence[Run], size: int, most: int) -> Iterator[Split]:
+def splits(runs: Sequence[Result], others: Sequence[Result], size: int, most: int) -> Iterator[Split]:
     """With `others`, one side comes from each set, either way round."""
     if len(runs) < size * (1 if others else 2) or 0 < len(others) < size:
         raise TrackError(f"there are too few runs for {size} a side")
 
-    def rest(base: Sequence[Run]) -> Sequence[Run]:
+    def rest(base: Sequence[Result]) -> Sequence[Result]:
         return others or [run for run in runs if run not in base]
 
     ways = math.comb(len(runs), size) * math.comb(len(rest(runs[:size])), size)
@@ -49,14 +49,14 @@ def splits(runs: Sequence[Run], others: Sequence[Run], size: int, most: int) -> 
         yield from ((base, new), (new, base)) if others else ((base, new),)
 
 
-def slowed(run: Run, factor: float) -> Run:
+def slowed(run: Result, factor: float) -> Result:
     rows = {
         name: replace(row, time_ns=row.time_ns and row.time_ns * factor) for name, row in run.rows.items()
     }
     return replace(run, rows=rows)
 
 
-def gated(base: Sequence[Run], new: Sequence[Run], policy: Policy) -> list[Judgement]:
+def gated(base: Sequence[Result], new: Sequence[Result], policy: Policy) -> list[Judgement]:
     section = compare_pools(Pool(tuple(base), "BASE"), Pool(tuple(new), "NEW"), policy)
     rows = [row for row in section.judgements if row.change is not None and not row.exemption]
     if not rows:
@@ -74,13 +74,13 @@ def main() -> None:
     parser.add_argument(
         "other", type=Path, nargs="?", help="the same code on another card, for the other side"
     )
-    parser.add_argument("--runs", type=options.positive_integer, default=4, help="processes a side (4)")
-    parser.add_argument("--threshold", type=options.percent, default=DEFAULT_THRESHOLD, help="percent (5)")
-    parser.add_argument("--slowdown", type=options.percent, default=0.1, help="percent (10)")
-    parser.add_argument("--most", type=options.positive_integer, default=1000, help="splits to try (1000)")
+    parser.add_argument("--runs", type=values.positive_integer, default=4, help="processes a side (4)")
+    parser.add_argument("--threshold", type=values.percent, default=DEFAULT_THRESHOLD, help="percent (5)")
+    parser.add_argument("--slowdown", type=values.percent, default=0.1, help="percent (10)")
+    parser.add_argument("--most", type=values.positive_integer, default=1000, help="splits to try (1000)")
     args = parser.parse_args()
 
-    runs, others = (read_runs(path, "real_time") if path else [] for path in (args.folder, args.other))
+    runs, others = (read_results(path, "real_time") if path else [] for path in (args.folder, args.other))
     slow = {run: slowed(run, 1 + args.slowdown) for run in (*runs, *others)}
     policy = Policy(threshold=args.threshold)
     alarms, settled, seen = [], [], []

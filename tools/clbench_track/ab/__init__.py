@@ -1,1 +1,0 @@
-"""Builds two revisions, runs them interleaved, and compares them."""

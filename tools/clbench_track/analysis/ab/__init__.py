@@ -1,0 +1,1 @@
+"""Measures two subjects in turn until each row has a verdict."""

@@ -1,0 +1,76 @@
+"""The best variant of a family on each device, and how two devices compare in it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from statistics import fmean, geometric_mean
+from typing import NamedTuple
+
+from clbench_track.analysis.report.devices import Device
+from clbench_track.analysis.report.families import View, view_of
+from clbench_track.analysis.report.measurements import Measurement
+from clbench_track.analysis.report.shapes import Shape
+
+Winners = dict[Shape, Measurement]
+Measure = Callable[[Measurement], float | None]
+
+MEASURES: Mapping[str, Measure] = {
+    "rate": lambda row: row.rate.value if row.rate else None,
+    "peak": lambda row: row.peak_percent,
+    "perWatt": lambda row: row.per_watt,
+}
+LEAST_DOUBT = 0.02  # two cards of one model differ by this much
+
+_LARGE_SHARE = 1 / 8
+
+
+class Standing(NamedTuple):
+    """Two devices' figures: geometric means of the best variants, over the shapes that both ran."""
+
+    own: float
+    other: float
+    shapes: int
+    is_tie: bool
+
+    @property
+    def ratio(self) -> float:
+        return self.own / self.other
+
+
+def fastest(rows: Iterable[Measurement]) -> Measurement | None:
+    """The row with the highest rate, of those at the larger shapes.
+
+    A cache can carry a small shape past what the memory sustains.
+    """
+    rated = [row for row in rows if row.rate]
+    are_sizes = view_of(rated) is not View.HEAT_MAP
+    large = _LARGE_SHARE * max((row.shape.volume for row in rated), default=0) * are_sizes
+    return max(rated, key=lambda row: (row.shape.volume >= large, row.rate), default=None)
+
+
+def contenders(device: Device, family: str) -> list[Measurement]:
+    """A vendor's rows compete only in a column of their own."""
+    return [row for row in device.family(family) if row.is_vendor == device.results[0].is_vendor]
+
+
+def winners(device: Device, family: str) -> Winners:
+    """For each shape, the fastest variant."""
+    rated = [row for row in contenders(device, family) if row.rate]
+    return {row.shape: row for row in sorted(rated, key=lambda row: row.rate or ())}
+
+
+def standing(own: Winners, other: Winners, measure: Measure = MEASURES["rate"]) -> Standing | None:
+    """Swapping the two gives the reciprocal."""
+    pairs = [(row, other[shape]) for shape, row in own.items() if shape in other]
+    figures = [
+        (first, second, math.hypot(row.doubt, rival.doubt))
+        for row, rival in pairs
+        if row.unit == rival.unit and (first := measure(row)) and (second := measure(rival))
+        if first > 0 < second
+    ]
+    if not figures:
+        return None
+    firsts, seconds, doubts = zip(*figures, strict=True)
+    first, second = geometric_mean(firsts), geometric_mean(seconds)
+    # A slow process or card is slow in every shape, so more shapes do not lessen the doubt.
+    is_tie = abs(math.log(first / second)) <= max(fmean(doubts), LEAST_DOUBT)
+    return Standing(first, second, len(figures), is_tie)

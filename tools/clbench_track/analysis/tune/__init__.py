@@ -1,0 +1,1 @@
+"""Searches the kernels' tunables, and confirms what it finds."""

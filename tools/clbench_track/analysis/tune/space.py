@@ -1,0 +1,82 @@
+"""The candidates for one row: every combination of its tunables' values."""
+
+import itertools
+import math
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+# A value for each tunable, in order. None leaves it at a default that differs between the row's programs.
+Candidate = tuple[int | None, ...]
+Values = dict[str, dict[str, int]]  # by kernel file, then by name
+
+
+@dataclass(frozen=True)
+class Tunable:
+    file: str
+    name: str
+    declared: tuple[int, ...]  # ascending
+    default: int | None
+
+    @property
+    def choices(self) -> tuple[int | None, ...]:
+        return tuple(dict.fromkeys((*self.declared, self.default)))
+
+
+@dataclass(frozen=True)
+class Space:
+    """A candidate states every value, defaults too. A default may depend on the shape, and the checks on
+    awkward shapes must try the same code as was timed."""
+
+    tunables: tuple[Tunable, ...]
+
+    @classmethod
+    def of(cls, tunables: Iterator[Tunable]) -> Self:
+        return cls(tuple(tunable for tunable in tunables if len(tunable.choices) > 1))
+
+    @property
+    def default(self) -> Candidate:
+        return tuple(tunable.default for tunable in self.tunables)
+
+    @property
+    def size(self) -> int:
+        return math.prod(len(tunable.choices) for tunable in self.tunables)
+
+    def sample(self, count: int, generator: random.Random) -> list[Candidate]:
+        """All of them, where there are no more than `count`."""
+        choices = [tunable.choices for tunable in self.tunables]
+        if self.size <= count:
+            return list(itertools.product(*choices))
+        return [tuple(map(generator.choice, choices)) for _ in range(count)]
+
+    def neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Those that differ from it in one value."""
+        for place, tunable in enumerate(self.tunables):
+            for value in tunable.choices:
+                if value != candidate[place]:
+                    yield (*candidate[:place], value, *candidate[place + 1 :])
+
+    def steps(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Those neighbours whose changed value is the next declared one, up or down."""
+        for place, tunable in enumerate(self.tunables):
+            if (own := candidate[place]) is not None:
+                below = [value for value in tunable.declared if value < own][-1:]
+                above = [value for value in tunable.declared if value > own][:1]
+                for value in below + above:
+                    yield (*candidate[:place], value, *candidate[place + 1 :])
+
+    def values(self, candidate: Candidate) -> Values:
+        values: Values = {}
+        for tunable, value in zip(self.tunables, candidate, strict=True):
+            if value is not None:
+                values.setdefault(tunable.file, {})[tunable.name] = value
+        return values
+
+    def candidate(self, values: Mapping[str, Mapping[str, int]]) -> Candidate:
+        return tuple(values.get(each.file, {}).get(each.name, each.default) for each in self.tunables)
+
+
+def values_text(values: Values) -> str:
+    """As --param takes them, and results record them."""
+    return " ".join(f"{file}:{name}={value}" for file, own in values.items() for name, value in own.items())

@@ -1,0 +1,46 @@
+"""Progress on standard error: a bar in a terminal, and lines in a log."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from clbench_track.base.escape import printable
+from clbench_track.base.output import tell
+from clbench_track.base.units import count
+
+_LOG_SECONDS = 15
+
+
+@contextmanager
+def bar(total: float, logs: bool = False) -> Iterator[Callable[[float, str], None]]:
+    """Yields a function that takes the amount done, and a line. If it `logs`, a log gets one now and then."""
+    console, logged = Console(stderr=True), time.monotonic()
+
+    def log(_: float, line: str) -> None:
+        nonlocal logged
+        if logs and time.monotonic() - logged >= _LOG_SECONDS:
+            logged = time.monotonic()
+            tell(line)
+
+    if not console.is_interactive:
+        yield log
+        return
+    columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
+    # It redraws only on a change: an animation would take CPU time from the benchmark.
+    with Progress(*columns, console=console, auto_refresh=False, transient=True) as live:
+        task = live.add_task("", total=total)
+        yield lambda done, line: live.update(task, completed=done, description=printable(line), refresh=True)
+
+
+@contextmanager
+def step(title: str, benchmarks: int, fleeting: bool = False) -> Iterator[Callable[[int], None]]:
+    """Yields a function to call with the number finished. A fleeting step leaves no line in a terminal."""
+    start = time.monotonic()
+    with bar(benchmarks) as show:
+        show(0, title)
+        yield lambda finished: show(finished, f"{title}: {finished} of {benchmarks}")
+    if not (fleeting and Console(stderr=True).is_interactive):
+        tell(f"{title}: {count(benchmarks, 'benchmark')} in {time.monotonic() - start:.1f} s")

@@ -1,0 +1,97 @@
+"""The options that `record`, `ab` and `tune` share."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from clbench_track.base.config import FILE_NAME, Config
+from clbench_track.base.errors import TrackError
+from clbench_track.base.names import selector
+from clbench_track.commands.options import values
+from clbench_track.subjects.application.fingerprint import fingerprint
+from clbench_track.subjects.application.layer import find_layer
+from clbench_track.subjects.subject import Invocation, Script
+
+_STALL_SECONDS = 300.0
+# These would keep the executable from writing the results where we look for them.
+_REFUSED = (
+    "--benchmark-out",
+    "--benchmark-out-format",
+    "--benchmark-list-tests",
+    "--list-devices",
+    "--check",
+    "--describe",
+    "--list-tunables",
+)
+# We need the values of these ourselves, even where they come after `--`.
+_OURS = ("--benchmark-filter", "--device")
+
+
+def add_run_arguments(parser: argparse.ArgumentParser, device_help: str) -> None:
+    parser.epilog = (
+        "Other --flag=value options, and everything after --, go to the executable or the application."
+    )
+    parser.add_argument("--device", metavar="SPEC", help=device_help)
+    parser.add_argument(
+        "--filter",
+        "--benchmark_filter",
+        "--benchmark-filter",
+        metavar="REGEX",
+        help="run only these benchmarks",
+    )
+    parser.add_argument(
+        "--config", metavar="FILE", type=Path, help=f"the project's TOML file (the nearest {FILE_NAME})"
+    )
+    parser.add_argument(
+        "--timeout", metavar="TIME", type=values.duration, help="clbench's limit for one kernel (120 s)"
+    )
+    parser.add_argument(
+        "--stall-limit",
+        metavar="TIME",
+        type=values.duration,
+        help="kill a process that finishes no benchmark for this long (5m, or twice --timeout plus 60 s)",
+    )
+
+
+def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequence[str] = ()) -> Invocation:
+    """Its executable is not known yet."""
+    stall_limit = args.stall_limit or (2 * args.timeout + 60 if args.timeout else _STALL_SECONDS)
+    flags = (*args.flags, *own_flags)
+    if config.command:
+        _require_fit_for_application(args, config)
+        known_as = fingerprint(config.command, flags, config.folder)
+        script = Script(config.command, known_as, find_layer(), config.preload)
+        return Invocation(Path(), flags, args.device, args.filter, stall_limit, config.folder, script)
+    ours = dict(zip(_OURS, (args.filter, args.device), strict=True))
+    passed_on = [] if args.timeout is None else [f"--timeout={args.timeout:g}"]
+    words = iter(flags)
+    for word in words:
+        name, equals, value = word.partition("=")
+        if (key := name.replace("_", "-")) in _REFUSED:
+            raise TrackError(
+                f"{args.command} cannot pass on {name}: it needs timed results, in a file of its own"
+            )
+        if key in _OURS:
+            ours[key] = value if equals else next(words, "")
+        else:
+            passed_on.append(word)
+    name_filter, device = ours.values()
+    return Invocation(Path(), tuple(passed_on), device, name_filter, stall_limit)
+
+
+def _require_fit_for_application(args: argparse.Namespace, config: Config) -> None:
+    if args.timeout is not None:
+        raise TrackError(
+            f"--timeout is for clbench's programs, and {config.path} names an application;"
+            " the application's own options go after --"
+        )
+    if re.fullmatch(r"all|\d+:\d+", args.device or ""):
+        raise TrackError(
+            f"an application chooses its own device, and --device={args.device} cannot be checked against it;"
+            " give gpu, cpu, or words of the device's name"
+        )
+    try:
+        selector(args.filter or "")
+    except ValueError as error:
+        raise TrackError(f"--filter: {error}") from None

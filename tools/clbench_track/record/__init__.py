@@ -1,1 +1,0 @@
-"""Runs the benchmarks in several processes and files the results."""

@@ -1,0 +1,1 @@
+"""The model of a result, its readers and its writer."""

@@ -1,1 +1,0 @@
-"""Builds and runs benchmark executables, for `record` and `ab`."""

@@ -1,0 +1,1 @@
+"""Arrays in; intervals and steps out."""

@@ -1,0 +1,1 @@
+"""Where results, revisions and verdicts are kept."""

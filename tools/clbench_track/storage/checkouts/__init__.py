@@ -1,0 +1,1 @@
+"""Checks out and builds revisions."""

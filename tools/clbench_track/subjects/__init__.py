@@ -1,0 +1,1 @@
+"""Things that can be measured, behind one interface."""

@@ -1,0 +1,66 @@
+"""A program on clbench's harness."""
+
+import math
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from clbench_track.base.output import tell
+from clbench_track.results.document import Document, name_of
+from clbench_track.results.model import Result
+from clbench_track.results.read.files import to_result
+from clbench_track.results.scrub import scrub
+from clbench_track.subjects.subject import Manner, Progress, Turn, Turns, without_turns
+from clbench_track.subjects.suite import Stint, Suite
+from clbench_track.subjects.worker import LostError, Worker
+
+
+class HarnessSuite(Suite):
+    is_on_harness = True
+
+    def describe(self) -> Result | None:
+        program = self.invocation.executable
+        stint = without_turns(self._request("describe", self.names, Manner(), math.inf, lambda _: None))
+        if not stint.is_complete:
+            tell(f"Warning: {program} {stint.ending.describe()} without describing its work.")
+            return None
+        # As first repetitions, namesakes stay rows of their own.
+        entries = [entry | {"real_time": 0, "repetition_index": 0} for entry in stint.entries]
+        document = scrub(Document(stint.context, entries), self.invocation.flags)
+        return to_result(document, program)
+
+    def _run(
+        self, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
+    ) -> Turns[Stint]:
+        return self._request("time", names, manner, deadline, on_progress)
+
+    def _request(
+        self, verb: str, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
+    ) -> Turns[Stint]:
+        wanted = {
+            "--settle": manner.settles,
+            "--no-ceilings": not manner.has_ceilings,
+            "--benchmark_enable_random_interleaving=false": manner.takes_turns,
+        }
+        invocation = replace(self.invocation, flags=(*self.invocation.flags, *filter(wanted.get, wanted)))
+        stint, finished = Stint(names), set[str]()
+        with closing(Worker(invocation, lambda: time.monotonic() > deadline)) as worker:
+            try:
+                stint.context = worker.ready()["context"]
+                for message in worker.request(verb, names, invocation.stall_limit, turns=manner.takes_turns):
+                    match message["event"]:
+                        case "context":
+                            stint.context = message["context"]
+                        case "start":
+                            stint.current = message.get("case")
+                        case "turn":
+                            goes_on = yield Turn(message.get("case"), message.get("wanted", True))
+                            worker.send({"do": "run" if goes_on else "stop"})
+                        case "row":
+                            stint.entries.append(message["row"])
+                            finished.add(name_of(message["row"]))
+                            on_progress(len(finished))
+                return replace(stint, is_complete=True, ending=worker.finish())
+            except LostError as lost:
+                return replace(stint, ending=lost.ending)

@@ -1,0 +1,31 @@
+"""What to run, for the commands that measure the project as it stands."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from clbench_track.base.config import FILE_NAME, Config, load_config
+from clbench_track.base.errors import TrackError
+from clbench_track.base.git import commit_of
+from clbench_track.storage.checkouts.build import build, is_executable
+from clbench_track.subjects.subject import Invocation
+
+_CHECKOUT_CONFIG = Path(__file__).resolve().parents[3] / FILE_NAME
+
+
+def prepare(invocation: Invocation, config: Config, executable: str | None) -> tuple[Invocation, str]:
+    """Builds the project, unless the user names an executable. Also gives the commit that it built."""
+    if executable:
+        if not (found := executable if is_executable(Path(executable)) else shutil.which(executable)):
+            raise TrackError(f"{executable} is not an executable file")
+        return replace(invocation, executable=Path(found)), ""
+    if config.path is None and _CHECKOUT_CONFIG.is_file():
+        config = load_config(_CHECKOUT_CONFIG)
+    if config.executable or config.command:
+        build(config, config.folder, "the project")
+        return replace(invocation, executable=config.folder / config.executable), commit_of(config.folder)
+    if installed := shutil.which("clbench"):
+        return replace(invocation, executable=Path(installed)), ""
+    raise TrackError(
+        f"nothing to run: give --executable=FILE, or set `build` and `executable` in {FILE_NAME}"
+    )

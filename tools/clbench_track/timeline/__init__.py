@@ -1,1 +1,0 @@
-"""Draws a trace written by `clbench --trace` as one offline page."""

@@ -1,1 +1,0 @@
-"""Searches the kernels' tunables, and writes what it has confirmed into a file for clbench's --params."""

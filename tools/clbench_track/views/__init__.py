@@ -1,0 +1,1 @@
+"""Findings as text, Markdown, JUnit, CSV and pages."""

@@ -1,0 +1,1 @@
+"""The report, as a page or a table."""

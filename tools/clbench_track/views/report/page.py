@@ -1,0 +1,100 @@
+"""The report as one HTML page. Its first screen is plain HTML, which even a mail preview shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clbench_track.analysis.report.best import contenders, fastest
+from clbench_track.analysis.report.devices import Device
+from clbench_track.analysis.report.families import Family, View, families_of, vendor_rival
+from clbench_track.analysis.report.measurements import Measurement
+from clbench_track.analysis.report.survey import Survey
+from clbench_track.base.names import short_commit
+from clbench_track.base.units import count, rate_parts
+from clbench_track.results.model import Status
+from clbench_track.results.titles import title_of
+from clbench_track.views.report.page_data import page_data
+from clbench_track.views.web.page import render_page
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    lines: list[str]
+    ceilings: list[tuple[str, str, str, str]]  # its name, its title, its figure and its unit
+    failures: int
+    is_slow: bool
+
+
+@dataclass(frozen=True)
+class Best:
+    """A cell of the overview. Without a row, `remark` says why there is none."""
+
+    row: Measurement | None
+    remark: str
+
+
+def render(survey: Survey, title: str) -> str:
+    families = families_of(survey.devices)
+    contests = [family for family in families if family.view is not View.MATRIX]
+    slow = [card.device for card in survey.slow_cards]
+    dates = sorted(
+        {result.date.date() for device in survey.devices for result in device.results if result.date}
+    )
+    return render_page(
+        "report/assets/report.html",
+        title=title,
+        survey=survey,
+        dates=" to ".join(str(date) for date in dict.fromkeys(dates[:1] + dates[-1:])),
+        cards=[_card(device, is_slow=device in slow) for device in survey.devices],
+        contests=contests,
+        best=[_best_of(device, contests) for device in survey.devices],
+        data=page_data(survey, families),
+    )
+
+
+def _card(device: Device, *, is_slow: bool) -> Card:
+    own = [result for result in device.results if not result.is_vendor] or device.results
+    commits = list(dict.fromkeys(short_commit(result.commit) for result in own if result.commit))
+    driver, cpus = device.about("driver"), device.about("num_cpus")
+    machine = (
+        [device.about("platform"), driver and f"driver {driver}"]
+        if device.model
+        else [device.about("host_name"), cpus and f"{cpus} CPUs"]
+    )
+    tuned = sum(bool(row.tuned) for row in device.rows.values())
+    origin = [
+        commits and f"commit {commits[0]}" + (f" and {len(commits) - 1} earlier" if commits[1:] else ""),
+        count(len(own), "process"),
+        device.about("cache") == "warm" and "warm cache",
+        device.about("build_options"),
+        device.about("params"),
+        tuned and count(tuned, "tuned row"),
+        device.about("verified") in ("false", "no", "0") and "not verified",
+    ]
+    ceilings = [
+        (name, title_of(name), *rate_parts(*rate))
+        for name, rate in sorted(device.ceilings.items())
+        if name not in device.bus_ceilings
+    ]
+    lines = [
+        " · ".join(part for part in parts if isinstance(part, str) and part) for parts in (machine, origin)
+    ]
+    failures = sum(row.status is Status.FAILED and not row.is_gone for row in device.rows.values())
+    return Card(device.title, lines, ceilings, failures, is_slow)
+
+
+def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
+    cells = []
+    for family in families:
+        rows = contenders(device, family.name)
+        if row := fastest(rows):
+            rival = vendor_rival(device, row)
+            share = row.speed_over(rival)
+            remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
+            if not row.is_vendor and row.commit != device.results[0].commit:
+                remark = "; ".join(filter(None, (remark, f"from commit {short_commit(row.commit)}")))
+        else:
+            stopped = next((row for row in rows if not row.time_ns), None)
+            remark = f"{stopped.status}: {stopped.note}" if stopped else "no rate" if rows else "not run"
+        cells.append(Best(row, remark))
+    return cells

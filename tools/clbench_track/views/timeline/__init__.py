@@ -1,0 +1,1 @@
+"""Draws a trace as one offline page."""
