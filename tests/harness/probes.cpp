@@ -4,6 +4,7 @@
 #include <thread>
 
 #include <clbench/clbench.hpp>
+#include <clbench/overlap.hpp>
 
 namespace probes {
 namespace {
@@ -138,7 +139,7 @@ class Refuse : public Copy {
   explicit Refuse(Setup& setup) : Copy(setup, kCount) { throw Unsupported("needs a \"quantum\", unit"); }
 };
 
-// Counts items, gives only that rate, and has a counter of its own.
+// Counts items, gives only that rate, and has counters of its own.
 class Count : public Copy {
  public:
   explicit Count(Setup& setup) : Copy(setup, kCount) {}
@@ -146,7 +147,9 @@ class Count : public Copy {
     return {.bytes = 8 * kCount, .items = kCount, .headline = Work::Rate::items, .flush = true};
   }
   [[nodiscard]] Counters own_counters(std::span<const Run::Interval> commands) const override {
-    return {{"length", commands.front().end_ns - commands.front().start_ns}};
+    Counters counters = overlap_counters(commands);
+    counters["length"] = static_cast<double>(commands.front().end_ns - commands.front().start_ns);
+    return counters;
   }
 };
 

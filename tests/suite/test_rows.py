@@ -24,6 +24,7 @@ def test_a_row_holds_its_facts(probes):
         "verified": True,
         "quantiles_ns": [1000, 2000, 4000, 5000, 90000],
         "length": 4000,
+        "overlap_percent": 0,
     }
     assert expected.items() <= row.items()
     assert not {"GB/s", "flops", "ceiling"} & row.keys()
