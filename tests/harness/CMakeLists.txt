@@ -27,4 +27,4 @@ target_link_options(shim PRIVATE -fno-sanitize=all)
 # A program as it was written against the released API.
 add_executable(released_program ../released/program.cpp)
 target_link_libraries(released_program PRIVATE clbench::harness clbench::main)
-clbench_embed_kernels(released_program ../../examples/saxpy/kernels NO_COMMIT)
+clbench_embed_kernels(released_program ../released/kernels NO_COMMIT)
