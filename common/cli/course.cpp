@@ -5,7 +5,6 @@
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
 #include "cli/options.hpp"
-#include "cli/turns.hpp"
 #include "device/devices.hpp"
 #include "measure/registry.hpp"
 #include "measure/selection.hpp"
@@ -62,14 +61,11 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
     answer_requests(worker, selected, tuning);
     return 0;
   }
-  if (options.serve) return serve(worker, selected, tuning, *options.serve);
   build_ahead(session, tuned);
   if (options.request.check) return run_checks(worker, tuned);
   if (options.describe || options.list_tunables)
     return describe_benchmarks(worker, tuned, options.list_tunables);
-  std::optional<SocketTurns> turns;
-  if (options.turns) turns.emplace(*options.turns);
-  if (!time_each(worker, tuned, turns ? &*turns : nullptr)) return 1;
+  if (!time_each(worker, tuned, nullptr)) return 1;
   worker.given.require_tried();
   return 0;
 }
@@ -96,7 +92,7 @@ int run_program(const Options& options, Channel* channel) {
   }
   const bool has_cases =
       std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
-  const bool needs_session = has_cases || request.check || options.list_tunables || options.serve;
+  const bool needs_session = has_cases || request.check || options.list_tunables;
   if (devices.empty() && !needs_session) return run_mode(nullptr, channel, selected, family_flags, options);
 
   std::string remark;

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "measure/tuning.hpp"
 #include "worker/jobs.hpp"
 
 namespace clbench {
@@ -16,8 +15,5 @@ int run_checks(Worker& worker, const std::vector<Selected>& selected);
 
 /// --describe and --list-tunables: say what each benchmark is, or what can be tuned in it, and run nothing.
 int describe_benchmarks(Worker& worker, const std::vector<Selected>& selected, bool tunables);
-
-/// --serve: builds, checks and times what another program asks for on a socket, until that closes.
-int serve(Worker& worker, const std::vector<Selected>& selected, const Tuning& tuning, int descriptor);
 
 }  // namespace clbench

@@ -154,8 +154,6 @@ void declare_timing(Flags& flags, Options& options) {
               [&](auto flag, auto text) { timing.cold = parse_choice(flag, text, "cold|warm") == "cold"; });
   flags.value("--flush-size", "BYTES", "How much a cold run reads first to evict the cache",
               [&](auto flag, auto text) { timing.flush_bytes = parse_bytes(flag, text); });
-  flags.value("--turns", "FD", "Ask on this socket before each run, as clbench-track ab arranges",
-              [&](auto flag, auto text) { options.turns = parse_count(flag, text, INT_MAX); });
 }
 
 void declare_kernels(Flags& flags, Options& options) {
@@ -166,8 +164,6 @@ void declare_kernels(Flags& flags, Options& options) {
              [&](auto flag, auto text) { parse_param(flag, text, build.params); });
   flags.text("--params", "PATH", options.params, "Tuned values, from a file or folder of clbench-track tune");
   flags.toggle("--list-tunables", options.list_tunables, "List the tunables of the selected benchmarks");
-  flags.value("--serve", "FD", "Try the values sent on this socket, as clbench-track tune arranges",
-              [&](auto flag, auto text) { options.serve = parse_count(flag, text, INT_MAX); });
   flags.value("--build-options-file", "FILE", "Extra compiler options, from a file",
               [=](auto, auto path) { append(options_in_file(path)); });
   flags.value("--build-options", "TEXT", "Extra compiler options", [=](auto, auto text) { append(text); })
@@ -269,12 +265,11 @@ void reject_conflicts(const Options& options) {
   conflict(check && options.describe, "give --check or --describe, not both");
   conflict(options.describe && (has_files || outputs.format == "csv"),
            "--describe writes only to stdout, as a list or with --benchmark_format=json");
-  const bool reads_tunables = options.list_tunables || options.serve;
-  conflict(reads_tunables && (check || options.describe || (options.list_tunables && options.serve)),
-           "give only one of --check, --describe, --list-tunables and --serve");
-  conflict(reads_tunables && (has_files || outputs.format == "csv"),
-           "--list-tunables and --serve write no files, and no CSV");
-  conflict(reads_tunables && !options.build.load_binaries.empty(),
+  conflict(options.list_tunables && (check || options.describe),
+           "give only one of --check, --describe and --list-tunables");
+  conflict(options.list_tunables && (has_files || outputs.format == "csv"),
+           "--list-tunables writes no files, and no CSV");
+  conflict(options.list_tunables && !options.build.load_binaries.empty(),
            "tunables are read from the kernels' source, so leave out --load-binaries");
   conflict(!options.build.dump_binaries.empty() && !options.build.load_binaries.empty(),
            "give --dump-binaries or --load-binaries, not both");

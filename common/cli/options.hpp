@@ -19,13 +19,11 @@ struct Options {
   bool list_tests = false;
   bool list_tunables = false;
   bool describe = false;
-  std::optional<int> serve;
   std::string device;
   std::string filter;
   Plan::Request request;
 
   bool ceilings = true;
-  std::optional<int> turns;
   std::string label;
   std::map<std::string, std::string> context;
   std::map<std::string, std::string> extra;  ///< the values of the families' own flags

@@ -34,7 +34,7 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool l
 
   const auto goes_on = [&] {
     const bool wanted = pacer.wants_more();
-    return turns == nullptr ? wanted : turns->await_run(wanted, series.latest_ns());
+    return turns == nullptr ? wanted : turns->await_run(wanted);
   };
   while (goes_on()) {
     const size_t done = series.size();

@@ -13,7 +13,7 @@ class Turns {
   virtual ~Turns() = default;
   virtual void await_case(const std::string& name) = 0;
   /// Whether to make another timed run. The other program decides, knowing what both sides want.
-  virtual bool await_run(bool wanted, int64_t previous_ns) = 0;
+  virtual bool await_run(bool wanted) = 0;
 };
 
 /// Makes the timed runs of one repetition, and audits them. With `turns`, each waits for its turn.

@@ -39,8 +39,6 @@ void Series::add(const Sample& sample, int64_t cpu_ns, int64_t cost_ns) {
   least_in_call_ns_ = std::min(least_in_call_ns_, calls ? sample.enqueue_ns : 0);
 }
 
-int64_t Series::latest_ns() const { return runs_.empty() ? 0 : std::llround(runs_.back().time_ns); }
-
 Row Series::row(size_t skipped) const {
   const auto runs = std::span(runs_).subspan(skipped);
   Row row = Row::of(instance_.item());

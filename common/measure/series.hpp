@@ -20,7 +20,6 @@ class Series {
   void add(const Sample& sample, int64_t cpu_ns, int64_t cost_ns);
 
   [[nodiscard]] size_t size() const { return runs_.size(); }
-  [[nodiscard]] int64_t latest_ns() const;
 
   /// Of all but the first `skipped` runs. Throws BadStamps where they come to no time at all.
   [[nodiscard]] Row row(size_t skipped) const;

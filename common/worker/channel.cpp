@@ -26,7 +26,6 @@ std::unique_ptr<Channel> Channel::inherited() {
 }
 
 Channel::Channel(int descriptor) : socket_(fdopen(descriptor, "r"), std::fclose) {
-  if (!socket_) throw UsageError(fmt::format("file descriptor {} is not open", descriptor));
   fcntl(descriptor, F_SETFD, FD_CLOEXEC);  // a driver's linker must not hold it open
 }
 
@@ -46,7 +45,7 @@ std::optional<std::string> Channel::receive() {
 
 void Channel::await_case(const std::string& name) { await_turn("case", name); }
 
-bool Channel::await_run(bool wanted, int64_t /*previous_ns*/) { return await_turn("wanted", wanted); }
+bool Channel::await_run(bool wanted) { return await_turn("wanted", wanted); }
 
 bool Channel::await_turn(const char* key, const Json& value) {
   send({{"event", "turn"}, {key, value}});

@@ -25,7 +25,7 @@ class Channel final : public Turns {
   std::optional<std::string> receive();
 
   void await_case(const std::string& name) override;
-  bool await_run(bool wanted, int64_t previous_ns) override;
+  bool await_run(bool wanted) override;
 
  private:
   bool await_turn(const char* key, const Json& value);

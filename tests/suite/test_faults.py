@@ -62,7 +62,6 @@ def wait_for_row(process, name):
         ("--trace=./out.json", "the same file"),
         ("--check", "--check times nothing"),
         ("--describe", "--describe writes only to stdout"),
-        ("--turns=99", "99 is not an open socket"),
         ("--benchmark_context=who", "'who' is not KEY=VALUE"),
         ("--benchmark_perf_counters=CYCLES", "--benchmark_perf_counters is not supported"),
         ("--param=TILE_X=4", "is not FILE:NAME=VALUE"),
