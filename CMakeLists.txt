@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clbench VERSION 0.1.0 DESCRIPTION "Verified benchmarks of OpenCL kernels" LANGUAGES CXX)
+project(clbench VERSION 0.2.0 DESCRIPTION "Verified benchmarks of OpenCL kernels" LANGUAGES CXX)
 
 option(CLBENCH_SUITE "Build the clbench program, which needs CLBlast" ${PROJECT_IS_TOP_LEVEL})
 option(CLBENCH_LAYER "Build the OpenCL layer that profiles applications" ${PROJECT_IS_TOP_LEVEL})

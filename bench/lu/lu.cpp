@@ -59,6 +59,7 @@ const Family kFamily([](Plan& plan) {
                                             variant.pivoting ? general_matrix(n) : dominant_matrix(n));
       added.axis("n", n).ceiling = tensor && variant.width == 0 && !variant.portable ? "fp64_tensor" : "fp64";
       added.includes_host = variant.transfers;
+      if (variant.pivoting) added.algorithm = "pivoted";
     }
   }
 });

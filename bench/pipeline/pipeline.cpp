@@ -91,7 +91,10 @@ class Pipeline : public Fixture {
 
   // Five arrays cross the bus, and the ceiling is the rate of the three that go up.
   [[nodiscard]] Work work() const override {
-    return {.bytes = 5 * static_cast<double>(host_.a.bytes()), .ceiling_share = 3.0 / 5};
+    return {.bytes = 5 * static_cast<double>(host_.a.bytes()),
+            .flops = 2 * static_cast<double>(host_.a.size()),
+            .ceiling_share = 3.0 / 5,
+            .headline = Work::Rate::bytes};
   }
 
   // Each command follows its inputs at once. With all three uploads enqueued first, NVIDIA's driver holds

@@ -225,7 +225,9 @@ class Chains : public Fixture {
 
   // The bytes that the shuffles return.
   [[nodiscard]] Work work() const override {
-    return {.bytes = static_cast<double>(results_.bytes()) * steps_};
+    const double lanes = static_cast<double>(results_.size()) * steps_;
+    return {
+        .bytes = sizeof(Bits) * lanes, .items = lanes, .headline = Work::Rate::bytes, .in_registers = true};
   }
 
   void enqueue(Run& run) override {

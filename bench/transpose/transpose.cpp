@@ -66,7 +66,8 @@ class Transpose : public Fixture {
   }
 
   [[nodiscard]] Work work() const override {
-    return {.bytes = 2.0 * sizeof(T) * static_cast<double>(problem_.rows * problem_.cols)};
+    const auto count = static_cast<double>(problem_.rows * problem_.cols);
+    return {.bytes = 2 * sizeof(T) * count, .items = count, .headline = Work::Rate::bytes};
   }
 
   void enqueue(Run& run) override {

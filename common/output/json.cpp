@@ -49,6 +49,7 @@ void add_case(Json& json, const Case& item) {
     std::visit([&](const auto& value) { json["axes"][axis.name] = value; }, axis.value);
   }
   json["role"] = kRoles.at(static_cast<size_t>(item.role));
+  add_if_any(json, "algorithm", item.algorithm);
   add_if_any(json, "ceiling", item.ceiling);
   add_if_any(json, "defines_ceiling", item.defines_ceiling);
   if (item.emulated) json["emulated"] = true;
@@ -59,6 +60,7 @@ void add_workload(Json& json, const Workload& load) {
     if (load.work.*rate.amount > 0) json[rate.amount_key] = load.work.*rate.amount;
   }
   add_if_any(json, "item_name", load.item_name);
+  if (load.work.in_registers) json["in_registers"] = true;
   if (const auto rates = rates_of(load.work); !rates.empty()) json["headline"] = rates.front().key;
   json["cache"] = load.cold ? "cold" : "warm";
   json["host_dependent"] = load.host_dependent;

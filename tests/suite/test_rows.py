@@ -3,6 +3,9 @@
 import pytest
 import support
 
+from clbench_track.results.document import Document
+from clbench_track.results.read.files import to_result
+
 FACTS = ("family", "variant", "axes", "role", "ceiling", "flops", "bytes", "host_dependent", "work_id")
 
 
@@ -139,3 +142,23 @@ def test_a_header_that_a_macro_names_leaves_no_work_id(probes, tmp_path):
 def test_the_host_id_follows_a_loaded_library(probes):
     plain = probes.describe("Copy").context["host_id"]
     assert plain != probes.describe("Copy", SHIM_LOG="").context["host_id"]
+
+
+def test_rows_state_all_that_the_migration_reads_from_old_names(clbench):
+    names = "naive|LU/(scalar|pivoted)|Shuffle/shuffle/short|Pipeline/serial|Peak/upload"
+    described = support.describe(clbench, names, "--device=cpu")
+    entries = [row | {"real_time": 1} for row in described.rows]
+    today, migrated = (
+        to_result(Document(described.context | older, entries)).rows
+        for older in ({}, {"version.clbench": "0.1.0"})
+    )
+    assert {row.family for row in today.values()} >= {
+        "Transpose",
+        "Dgemm",
+        "Sgemm",
+        "LU",
+        "Shuffle",
+        "Pipeline",
+        "Peak",
+    }
+    assert today == migrated

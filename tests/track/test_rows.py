@@ -87,6 +87,20 @@ def test_a_row_without_the_keys_is_upgraded(name, expected, make):
 
 
 @pytest.mark.parametrize(
+    ("version", "old"), [("0.1.0", True), ("?", True), ("0.2.0", False), ("0.10.1", False)]
+)
+def test_names_are_read_only_in_files_from_before_rows_stated_everything(version, old):
+    def read(family, variant, **keys):
+        stated = entry(f"{family}/{variant}/int/n:3", role="kernel", family=family, variant=variant, **keys)
+        return only_row([stated], **OWN, **{"version.clbench": version})
+
+    factors, shuffle = read("LU", "pivoted"), read("Shuffle", "shuffle", bytes=40)
+    assert (factors.algorithm, factors.flops) == (("pivoted", 18) if old else ("", None))
+    assert (shuffle.in_registers, shuffle.items) == ((True, 10) if old else (False, None))
+    assert read("Shuffle", "shuffle", bytes=40, in_registers=True).in_registers
+
+
+@pytest.mark.parametrize(
     ("keys", "work"),
     [
         ({"items_per_second": 4096 / 50e-6, "cpu_time": 50}, 4096),

@@ -1,3 +1,3 @@
 """A regression gate, history and reports for Google Benchmark results."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -62,6 +62,9 @@ struct Case {
   std::string variant = {};
   std::vector<Axis> axes = {};
   bool emulated = false;  ///< it reaches its result by other arithmetic than its work counts
+  /// Set where a family's variants solve its problem in ways that do not compare, such as "pivoted". A report
+  /// sets a row beside a vendor's only where they agree in this.
+  std::string algorithm = {};
 };
 
 /// The dimensions of a problem. A single number stands for a square or a cube.

@@ -33,6 +33,7 @@ struct Work {
   std::optional<bool> flush = {};
   /// What the items are, in the plural: "pixels", "hashes". Named items lead the row's rates.
   const char* item_name = nullptr;
+  bool in_registers = false;  ///< its bytes never reach memory, so a roofline does not count them
 };
 
 /// One benchmark. Its constructor takes a Setup and makes the kernels and buffers.

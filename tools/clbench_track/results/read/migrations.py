@@ -18,6 +18,7 @@ from clbench_track.results.read.foreign import (
 )
 from clbench_track.results.titles import LIBRARY_FLAGS
 
+_FIRST_TO_STATE_ALL = (0, 2)
 _TRANSFERS = re.compile(r"^Pipeline/|_e2e/|/(upload|download)/")
 _ELEMENT_BYTES = {"char": 1, "short": 2, "half": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 
@@ -53,16 +54,23 @@ def has_bare_rows(context: Mapping[str, str]) -> bool:
     return "clbench_format" in context and "family_flags" not in context
 
 
+def is_old(context: Mapping[str, str]) -> bool:
+    """Whether the file is from before rows stated everything. One that gives no version may be."""
+    version = re.match(r"([0-9]{1,9})\.([0-9]{1,9})", context.get("version.clbench", ""))
+    return not version or (int(version[1]), int(version[2])) < _FIRST_TO_STATE_ALL
+
+
 def migrate_row(name: str, stated: Facts, entry: Entry, context: Mapping[str, str]) -> Facts:
     """`entry` is its first repetition, as the file has it."""
+    if "role" in stated and not is_old(context):
+        in_registers = entry.get("in_registers") is True
+        return {"family": "", "in_registers": in_registers} | _from_commands(stated) | stated
     facts = name_parts(name, _TEXT_AXES.get(name.partition("/")[0], ())) | {"headline": headline_of(entry)}
     work = _known_work(facts)
     if "role" in stated:
         if "family" in stated:
             facts["variant"] = ""
-        facts |= work
-        facts["transfers"] = stated.get("host_dependent", False) and _moves_data(stated["commands"])
-        facts["launches"] = sum(command.count for command in stated["commands"]) or 1
+        facts |= work | _from_commands(stated)
     else:
         facts |= _kind(name, facts, context)
         facts |= work or inferred_work(entry, _work_from_rate(entry))
@@ -134,6 +142,13 @@ def _known_work(parts: Facts) -> Facts:
 def _work_from_rate(entry: Entry) -> float:
     per_second = headline_of(entry).endswith("_per_second")
     return rate_times_nanoseconds(entry, "real_time") * (1e-9 if per_second else 1)
+
+
+def _from_commands(stated: Facts) -> Facts:
+    return {
+        "transfers": stated.get("host_dependent", False) and _moves_data(stated["commands"]),
+        "launches": sum(command.count for command in stated["commands"]) or 1,
+    }
 
 
 def _moves_data(commands: tuple[Command, ...]) -> bool:
