@@ -27,7 +27,8 @@ endmacro()
 
 # The optimised parts come first, so that the linker keeps their copy of an inline function.
 add_part(memory -O1 memory/*.cpp)
-add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp measure/stopwatch.cpp measure/timeline.cpp)
+add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp measure/stopwatch.cpp measure/timeline.cpp
+         measure/plain_calls.cpp)
 add_part(tuning -O0 compile/params_file.cpp measure/tuning.cpp)
 add_part(options -O0 cli/options.cpp cli/values.cpp)
 foreach(folder support device compile measure output library worker cli)

@@ -33,6 +33,7 @@ Run& Run::named(std::string name) {
 }
 
 Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
+  if (gave_up_) throw std::runtime_error("a dry run cannot follow plain OpenCL calls");
   Command command = std::exchange(next_, {});
   if (command.name.empty()) command.name = name;
   if (command.queue == nullptr) command.queue = &main_;
@@ -49,16 +50,37 @@ Step Run::enqueue(const std::string& name, const Enqueue& enqueue) {
   const bool free_to_start = &queue != &main_ && waits.empty() && (first_on_queue || !queue.in_order);
   if (free_to_start && gate_() != nullptr) waits.push_back(gate_);
 
-  if (mode_ != Mode::note) enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
+  passing_ = Passing::command;
+  if (!dry_) enqueue(queue.handle, waits.empty() ? nullptr : &waits, &command.event);
+  passing_ = Passing::nothing;
   commands_.push_back(std::move(command));
   return commands_.size() - 1;
+}
+
+const Queue& Run::queue_of(cl_command_queue handle) {
+  if (handle == main_.handle()) return main_;
+  for (const auto& known : plain_queues_) {
+    if (handle == known->handle()) return *known;
+  }
+  const cl::CommandQueue queue(handle, true);
+  const bool in_order = (queue.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  const std::string name = fmt::format("plain OpenCL {}", plain_queues_.size() + 1);
+  return *plain_queues_.emplace_back(std::make_shared<const Queue>(Queue{queue, name, in_order}));
+}
+
+void Run::append(const Run& other) {
+  commands_.insert(commands_.end(), other.commands_.begin(), other.commands_.end());
+  plain_queues_.insert(plain_queues_.end(), other.plain_queues_.begin(), other.plain_queues_.end());
+  for (const Queue* queue : other.queues_) {
+    if (std::ranges::count(queues_, queue) == 0) queues_.push_back(queue);
+  }
 }
 
 // A kernel whose arguments were not all given here may have got the rest through its handle.
 void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted) {
   next_.code = kernel.code();
   next_.grid = grid;
-  if (mode_ == Mode::enqueue || kernel.code() == nullptr) return;
+  if (kernel.code() == nullptr) return;
   note(kernel.name(), kernel.code()->hash);
   for (const cl::NDRange& range : {grid.global, grid.local, grid.offset}) {
     note(range.dimensions());
@@ -110,6 +132,7 @@ Step Run::library(const std::string& name, const std::function<void(cl_command_q
   const Step step = enqueue(name, [&](const cl::CommandQueue& queue, auto waits, auto event) {
     bracket(queue, waits, &opening);
     cl_command_queue raw = queue();
+    passing_ = Passing::library;
     call(&raw);
     bracket(queue, nullptr, event);
   });

@@ -105,6 +105,7 @@ class Repeater {
     if (!row.outcome.ok()) return row;
     for (const Row& earlier : repetitions) {
       if (!earlier.warnings.empty()) row.warnings = earlier.warnings;
+      row.timing_warning |= earlier.timing_warning;
       if (earlier.throttle > row.throttle) row.throttle = earlier.throttle;
     }
     row.iterations = reported.iterations;

@@ -1,6 +1,11 @@
 #include "measure/audit.hpp"
 
+#include <set>
+
+#include <fmt/ranges.h>
+
 #include "support/clock.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 namespace {
@@ -20,7 +25,7 @@ void blaming(const std::string& which, Check check) {
 
 }  // namespace
 
-Audit::Audit(Fixture& fixture, const Arrays& arrays, bool arrays_are_all)
+Audit::Audit(Fixture& fixture, const Arrays& arrays, const std::vector<Digest>& before, bool arrays_are_all)
     : fixture_(fixture), arrays_(arrays), arrays_are_all_(arrays_are_all), start_ns_(now_ns()) {
   for (const auto& array : arrays) {
     array->verify();
@@ -28,26 +33,32 @@ Audit::Audit(Fixture& fixture, const Arrays& arrays, bool arrays_are_all)
   }
   const int64_t before_check = now_ns();
   fixture.check();
-  cost_ns_ = now_ns() - before_check;
-  for (const auto& array : arrays)
-    reads_outputs_ |= array->take_accessed() && array->spec.role != Role::input;
-  if (!arrays_are_all) return;
   const int64_t before_hash = now_ns();
-  right_ = digests();
-  cost_ns_ = now_ns() - before_hash;
+  right_ = digests(arrays);
+  cost_ns_ = arrays_are_all ? now_ns() - before_hash : before_hash - before_check;
+
+  std::set<decltype(Digest::sums)> inputs;
+  std::set<decltype(Digest::sums)> results;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    GuardedStorage& array = *arrays[i];
+    if (array.spec.role != Role::output) inputs.insert(array.initial_digest().sums);
+    if (array.spec.role == Role::input) continue;
+    written_[array.spec.name] |= right_[i] != before[i];
+    if (array.take_accessed()) results.insert(right_[i].sums);
+  }
+  if (!results.empty()) result_id_ = hash_text(fmt::format("{} {}", inputs, results));
 }
 
-std::vector<Digest> Audit::digests() const {
+std::vector<Digest> Audit::digests(const Arrays& arrays) {
   std::vector<Digest> all;
-  for (const auto& array : arrays_) {
-    if (array->spec.role != Role::input) all.push_back(array->digest());
-  }
+  for (const auto& array : arrays)
+    all.push_back(array->spec.role == Role::input ? Digest() : array->digest());
   return all;
 }
 
 void Audit::check_outputs(const std::string& which) {
   const int64_t before = now_ns();
-  if (!arrays_are_all_ || digests() != right_) blaming(which, [&] { fixture_.check(); });
+  if (!arrays_are_all_ || digests(arrays_) != right_) blaming(which, [&] { fixture_.check(); });
   cost_ns_ = now_ns() - before;
   spent_ns_ += cost_ns_;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,18 @@ namespace clbench {
 class Audit {
  public:
   /// Judges the first run: throws WrongResult. With `arrays_are_all`, runs write to no other memory, and
-  /// only then can a hash stand in for the check.
-  Audit(Fixture& fixture, const Arrays& arrays, bool arrays_are_all);
+  /// only then can a hash stand in for the check. `before` holds the `digests` from before that run.
+  Audit(Fixture& fixture, const Arrays& arrays, const std::vector<Digest>& before, bool arrays_are_all);
+
+  /// One for each array, which is zero for an input.
+  static std::vector<Digest> digests(const Arrays& arrays);
 
   /// Whether the check looked at any output.
-  [[nodiscard]] bool reads_outputs() const { return reads_outputs_; }
+  [[nodiscard]] bool reads_outputs() const { return !result_id_.empty(); }
+  /// A hash of the inputs, and of the outputs that the check looked at.
+  [[nodiscard]] const std::string& result_id() const { return result_id_; }
+  /// For each output by name, whether the first run changed it.
+  [[nodiscard]] const std::map<std::string, bool>& written() const { return written_; }
 
   /// Judges what the latest run left in the outputs. `which` names that run for the message.
   void check_outputs(const std::string& which);
@@ -34,12 +42,11 @@ class Audit {
   void check_last_run();
 
  private:
-  [[nodiscard]] std::vector<Digest> digests() const;
-
   Fixture& fixture_;
   const Arrays& arrays_;
   bool arrays_are_all_;
-  bool reads_outputs_ = false;
+  std::string result_id_;
+  std::map<std::string, bool> written_;
   std::vector<Digest> right_;
   int64_t start_ns_;
   int64_t spent_ns_ = 0;

@@ -97,6 +97,7 @@ void Ceiling::compare(Row& row, double cache_bytes) const {
     row.remark = "over the ceiling, since a run this small ends with its last writes still in the cache";
   }
   if (binds && share > (rate.kind == Work::Rate::flops ? kFarPastArithmetic : kFarPastBandwidth)) {
+    row.timing_warning = true;
     row.warnings.push_back(fmt::format(
         "{:.1f} times the measured ceiling: doubt the ceiling, the timing or the count of work", share));
   }

@@ -44,12 +44,15 @@ std::vector<CommandTime> CommandTimes::medians(size_t skipped) const {
   for (const Entry& entry : entries_) {
     CommandTime command = entry.command;
     std::vector<double> means;
+    size_t launches = 0;
     for (const auto& [run, tally] : entry.by_run) {
       if (run < skipped) continue;
       means.push_back(tally.total_ns / static_cast<double>(tally.count));
-      command.count = tally.count;
+      launches += tally.count;
     }
     if (means.empty()) continue;
+    const size_t runs = runs_ - skipped;
+    command.count = std::max<size_t>((launches + runs / 2) / runs, 1);
     command.time_ns = median(means);
     commands.push_back(std::move(command));
   }

@@ -7,6 +7,7 @@
 
 #include "compile/signature.hpp"
 #include "measure/outcome.hpp"
+#include "measure/plain_calls.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/host_memory.hpp"
@@ -18,6 +19,8 @@ namespace {
 
 // With this many commands in a run, the rate at which the host launches them shows in its time.
 constexpr size_t kManyCommands = 100;
+constexpr size_t kLookAheadRuns = 500;
+constexpr int64_t kLookAheadNs = to_ns(0.005);
 
 void require_room(const std::string& what, size_t needed, const char* limit_name, size_t limit) {
   if (needed <= limit) return;
@@ -43,8 +46,7 @@ Instance::Instance(Session& session, const Case& item, Purpose purpose)
   watchdog::reclaim_signals();
   for (const auto& array : arrays_) array->note_fixture_made(has_run_);
   if (purpose == Purpose::describe) {
-    Run run(session_.queue, {});
-    enqueue_and_identify(run, Run::Mode::note);
+    note_first(dry_run(enqueue_));
   } else {
     allocate();
   }
@@ -136,11 +138,9 @@ size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& 
   std::vector<double> times;
   std::vector<std::string> hashes;
   for (size_t form = 0; form < count; ++form) {
-    Run run(session_.queue, {});
-    run.set_mode(Run::Mode::note);
-    enqueue(run, form);
-    hashes.push_back(hash_commands(run, arrays_));
-    times.push_back(trial([&](Run& timed) { enqueue(timed, form); }));
+    const auto enqueue_form = [&](Run& run) { enqueue(run, form); };
+    hashes.push_back(dry_run(enqueue_form).id());
+    times.push_back(trial(enqueue_form));
   }
   const auto best = static_cast<size_t>(std::ranges::min_element(times) - times.begin());
   depends_on_timing_ |= choice_ || std::ranges::count(hashes, "") != 0;
@@ -148,11 +148,35 @@ size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& 
   return best;
 }
 
-void Instance::enqueue_and_identify(Run& run, Run::Mode mode) {
-  run.set_mode(mode);
-  fixture_->enqueue(run);
-  commands_ = run.commands().size();
-  commands_hash_ = hash_commands(run, arrays_);
+Enqueued Instance::dry_run(const Stopwatch::Enqueue& enqueue) const {
+  Run run(session_.queue, {});
+  try {
+    enqueue_all(run, [&](Run& watched) {
+      watched.make_dry();  // only now, so that plain calls still do what their caller expects
+      enqueue(watched);
+    });
+  } catch (const std::exception&) {
+    if (!run.gave_up()) throw;
+    return {"", 1, false};
+  }
+  return Enqueued::by(run);
+}
+
+void Instance::look_ahead() {
+  const int64_t end_ns = now_ns() + kLookAheadNs;
+  for (size_t runs = 1; runs < kLookAheadRuns && now_ns() < end_ns && first_.is_known && !runs_differ_;
+       ++runs)
+    runs_differ_ = dry_run(enqueue_).hash != first_.hash;
+}
+
+Sample Instance::noted(Sample later) {
+  runs_differ_ |= later.enqueued.hash != first_.hash;
+  return later;
+}
+
+void Instance::note_first(const Enqueued& first) {
+  first_ = first;
+  commands_hash_ = first.id();
   if (choice_) depends_on_timing_ |= commands_hash_ != choice_->chosen;
   if (choice_ && !depends_on_timing_) commands_hash_ = choice_->all;
   if (depends_on_timing_ && purpose_ == Purpose::describe) commands_hash_.clear();
@@ -166,11 +190,13 @@ Workload Instance::workload() const {
   load.work = fixture_->work();
   if (load.work.item_name != nullptr) load.item_name = load.work.item_name;
   load.cold = session_.timing.cold && is_flushed(load.work);
-  load.id = work_id(commands_hash_, arrays_);
+  load.id = work_id(runs_differ_ ? "" : commands_hash_, arrays_);
   load.memory_share = std::max(share(device_bytes_ + session_.flush.bytes(), device().memory),
                                share(host_bytes(), host_memory()));
-  load.host_dependent = item_.host_dependent || item_.includes_host || commands_ >= kManyCommands;
+  load.host_dependent = item_.host_dependent || item_.includes_host || first_.commands >= kManyCommands;
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
+  if (audit_) load.result_id = audit_->result_id();
+  if (audit_ && !choice_) load.written = audit_->written();  // each form may have scratch space of its own
   for (const Program* program : programs_)
     load.kernel_files.insert(program->files.begin(), program->files.end());
   return load;
@@ -198,16 +224,14 @@ void Instance::run_first() {
 }
 
 void Instance::run_reference() {
-  Run listed(session_.queue, {});
-  listed.set_mode(Run::Mode::note);
-  fixture_->enqueue_reference(listed);
-  if (listed.commands().empty()) return;
+  const auto enqueue = [&](Run& run) { fixture_->enqueue_reference(run); };
+  if (dry_run(enqueue).commands == 0) return;
   for (const auto& array : arrays_) host_bytes_ += array->spec.role == Role::input ? 0 : array->allocation();
   require_memory();
 
   prepare(false);
   for (const auto& array : arrays_) array->begin_reference();
-  session_.stopwatch.by_host([&](Run& run) { fixture_->enqueue_reference(run); });
+  session_.stopwatch.by_host(enqueue);
   try {
     for (const auto& array : arrays_) array->verify();
   } catch (const WrongResult& error) {
@@ -219,30 +243,31 @@ void Instance::run_reference() {
 void Instance::run_and_judge() {
   if (session_.timing.verify) run_reference();
   prepare(false);
-  session_.stopwatch.by_host([&](Run& run) { enqueue_and_identify(run, Run::Mode::enqueue_and_note); });
+  const std::vector<Digest> before = session_.timing.verify ? Audit::digests(arrays_) : std::vector<Digest>();
+  note_first(session_.stopwatch.by_host(enqueue_).enqueued);
   if (session_.timing.verify)
-    audit_.emplace(*fixture_, arrays_, !commands_hash_.empty() && !item_.checks_by_itself);
+    audit_.emplace(*fixture_, arrays_, before, !commands_hash_.empty() && !item_.checks_by_itself);
   watchdog::reclaim_signals();
 }
 
 Sample Instance::run_by_host(bool cold) {
   prepare(cold);
-  return session_.stopwatch.by_host([&](Run& run) { fixture_->enqueue(run); });
+  return noted(session_.stopwatch.by_host(enqueue_));
 }
 
 Sample Instance::run_bare(bool cold) {
   prepare(cold);
-  return session_.stopwatch.bare([&](Run& run) { fixture_->enqueue(run); });
+  return noted(session_.stopwatch.bare(enqueue_));
 }
 
 Sample Instance::run_delayed(bool cold, int64_t enqueue_ns) {
   prepare(cold);
-  return session_.stopwatch.delayed([&](Run& run) { fixture_->enqueue(run); }, enqueue_ns);
+  return noted(session_.stopwatch.delayed(enqueue_, enqueue_ns));
 }
 
 // An opaque call may have kept the handles.
 void Instance::renew_arrays() {
-  if (commands_hash_.empty()) return;
+  if (commands_hash_.empty() || runs_differ_) return;
   for (const auto& array : arrays_) array->renew();
 }
 

@@ -36,6 +36,8 @@ class Instance final : public Setup {
   /// The same behind the delay.
   Sample run_delayed(bool cold, int64_t enqueue_ns);
   void renew_arrays();
+  /// When describing: enqueues further dry runs, since later ones may differ from the first.
+  void look_ahead();
 
   /// Known after `run_first`, or at once when describing.
   [[nodiscard]] Workload workload() const;
@@ -76,7 +78,9 @@ class Instance final : public Setup {
   void run_and_judge();
   void prepare(bool cold);
   double trial(const Stopwatch::Enqueue& enqueue);
-  void enqueue_and_identify(Run& run, Run::Mode mode);
+  [[nodiscard]] Enqueued dry_run(const Stopwatch::Enqueue& enqueue) const;
+  void note_first(const Enqueued& first);
+  Sample noted(Sample later);
 
   Session& session_;
   const Case item_;
@@ -92,9 +96,11 @@ class Instance final : public Setup {
   int64_t setup_ns_ = 0;
   std::optional<Choice> choice_;
   bool depends_on_timing_ = false;
+  Enqueued first_;
   std::string commands_hash_;
-  size_t commands_ = 0;
+  bool runs_differ_ = false;
   std::unique_ptr<Fixture> fixture_;
+  const Stopwatch::Enqueue enqueue_ = [this](Run& run) { fixture_->enqueue(run); };
   std::optional<Audit> audit_;
 };
 

@@ -54,7 +54,10 @@ struct Workload {
   std::string item_name;  ///< a copy, which outlives the fixture
   bool cold = false;
   bool host_dependent = false;
-  std::string id;  ///< empty where a call is opaque
+  std::string id;  ///< empty where a call is opaque, or the runs differ
+  // A verified run shows these two.
+  std::string result_id;
+  std::map<std::string, bool> written;
   std::set<std::string> kernel_files;
   double memory_share = 0;  ///< of the device's memory or the host's, whichever it strains more
 };
@@ -107,6 +110,7 @@ struct Row {
   std::map<std::string, Counter> counters = {};  ///< the benchmark's own
   std::string label = {};
   std::vector<std::string> warnings = {};
+  bool timing_warning = false;  ///< one of them doubts its time
 
   // An ordinary benchmark has none of the rest.
   std::optional<Case> item = {};

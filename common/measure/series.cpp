@@ -18,7 +18,8 @@ constexpr double kLongWaitNs = 1e6;
 
 void Series::add(const Sample& sample, int64_t cpu_ns, int64_t cost_ns) {
   const auto time = static_cast<double>(sample.time_ns);
-  runs_.push_back({time,
+  runs_.push_back({sample.enqueued.hash,
+                   time,
                    static_cast<double>(sample.host_wait_ns) / std::max(time, 1.0),
                    static_cast<double>(cpu_ns),
                    cost_ns,
@@ -50,6 +51,7 @@ Row Series::row(size_t skipped) const {
   }
   row.commands = commands_.medians(skipped);
   add_doubts(row, runs);
+  row.timing_warning = !row.warnings.empty();
 
   std::map<std::string, std::vector<double>> counters;
   DeviceState state;
@@ -70,12 +72,21 @@ Row Series::row(size_t skipped) const {
 
 void Series::add_times(Row& row, std::span<const Figures> runs) const {
   std::vector<double> times;
+  std::map<std::string, std::vector<double>> by_kind;
+  const auto count = static_cast<double>(runs.size());
   for (const Figures& run : runs) {
     times.push_back(run.time_ns);
-    row.cpu_ns += run.cpu_ns / static_cast<double>(runs.size());
+    by_kind[run.enqueued].push_back(run.time_ns);
+    row.cpu_ns += run.cpu_ns / count;
+    row.figures["mean_ns"] += run.time_ns / count;
   }
   row.iterations = std::ssize(times);
-  row.real_ns = typical_time(times, *row.host_clock ? 1 : schedule_.tick_ns);
+  // One median would hide the rarer kind of run, however slow it is.
+  for (const auto& [enqueued, own] : by_kind) {
+    row.real_ns += typical_time(own, *row.host_clock ? 1 : schedule_.tick_ns) *
+                   (static_cast<double>(own.size()) / count);
+  }
+  if (by_kind.size() > 1) row.remark = "an average, since its runs enqueue different commands";
   if (row.real_ns < 1) throw BadStamps("the device's timer is too coarse: it reports 0 ns");
   for (const double fraction : {0.0, 0.25, 0.5, 0.75, 1.0})
     row.quantiles_ns.push_back(quantile(times, fraction));

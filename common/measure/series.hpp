@@ -26,6 +26,7 @@ class Series {
 
  private:
   struct Figures {
+    std::string enqueued;
     double time_ns;
     double host_share;
     double cpu_ns;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "measure/plain_calls.hpp"
 #include "support/clock.hpp"
 #include "support/watchdog.hpp"
 
@@ -118,7 +119,7 @@ Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<
   const int64_t start_ns = now_ns();
   {
     const watchdog::Deadline deadline(timeout_seconds_ > 0 ? timeout_seconds_ + kCompileSeconds : 0);
-    enqueue(run);
+    enqueue_all(run, enqueue);
     for (const Queue* queue : run.queues()) queue->handle.flush();
     sample.enqueue_ns = now_ns() - start_ns;
   }
@@ -135,6 +136,7 @@ Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<
   }
   sample.time_ns = sample.wall_ns = now_ns() - start_ns;
   require_completed(run);
+  sample.enqueued = Enqueued::by(run);
   return sample;
 }
 

@@ -9,12 +9,14 @@
 #include "device/sensors.hpp"
 #include "measure/device_clock.hpp"
 #include "measure/timeline.hpp"
+#include "measure/work_id.hpp"
 
 namespace clbench {
 
 /// One run, measured.
 struct Sample {
   Timeline timeline;  ///< empty where the host's clock timed it
+  Enqueued enqueued;
   int64_t time_ns = 0;
   int64_t wall_ns = 0;         ///< the host's clock, from before the delay until the queues were empty
   int64_t enqueue_ns = 0;      ///< how long the host took to enqueue

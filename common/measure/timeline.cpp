@@ -14,6 +14,12 @@ void require_completed(const Run& run) {
 }
 
 Timeline read_timeline(const Run& run) {
+  const auto context_of = [](const Queue* queue) { return queue->handle.getInfo<CL_QUEUE_CONTEXT>(); };
+  for (const Queue* queue : run.queues()) {
+    if ((queue->handle.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) == 0 ||
+        context_of(queue) != context_of(&run.main_queue()))
+      throw BadStamps("the fixture uses a queue without profiling, or one of another context");
+  }
   Timeline timeline;
   timeline.reserve(run.commands().size());
   for (const Run::Command& command : run.commands()) {
@@ -56,7 +62,9 @@ int64_t duration_ns(const Timeline& timeline) {
 int64_t host_wait_ns(const Timeline& timeline, uint64_t Span::*arrived) {
   uint64_t waited = 0;
   uint64_t busy_until = 0;
-  for (const Span& span : timeline) {
+  std::vector<std::reference_wrapper<const Span>> in_order(timeline.begin(), timeline.end());
+  std::ranges::stable_sort(in_order, {}, [](const Span& span) { return span.queued; });
+  for (const Span& span : in_order) {
     // A command cannot have been queued after it started, whatever the skew between the two clocks.
     const uint64_t arrival = std::min(span.*arrived, span.start);
     if (busy_until != 0 && arrival > busy_until) waited += arrival - busy_until;

@@ -26,7 +26,7 @@ struct Span {
   Grid grid = {};
 };
 
-/// In the order of enqueueing.
+/// In the order of enqueueing, but with plain OpenCL calls last.
 using Timeline = std::vector<Span>;
 
 /// The driver's timestamps cannot be used.
@@ -37,7 +37,7 @@ struct BadStamps : std::runtime_error {
 /// Throws where a command of a finished run failed, or where it had none.
 void require_completed(const Run& run);
 
-/// Reads the events of a finished run.
+/// Reads the events of a finished run. Throws BadStamps.
 Timeline read_timeline(const Run& run);
 
 /// From the earliest start to the latest end. Throws BadStamps.

@@ -6,22 +6,21 @@
 
 namespace clbench {
 
-std::string hash_commands(const Run& run, const Arrays& arrays) {
+Enqueued Enqueued::by(const Run& run) {
   detail::Terms all;
+  bool is_known = true;
   for (const Run::Command& command : run.commands()) {
-    if (!command.vouched) return "";
+    is_known &= command.vouched;
+    if (!command.vouched) all.add(command.name);
     all.add(command.terms.bytes);
-    for (const Storage* used : command.terms.arrays) {
-      const auto found = std::ranges::find_if(arrays, [&](const auto& array) { return array.get() == used; });
-      if (found == arrays.end()) return "";
-      all.add(found - arrays.begin());
-    }
+    for (const Storage* used : command.terms.arrays)
+      all.add(size_t{dynamic_cast<const GuardedStorage&>(*used).serial});
     all.add(std::ranges::find(run.queues(), command.queue) - run.queues().begin());
     all.add(command.queue->in_order);
     all.add(command.waits.size());
     for (const Step step : command.waits) all.add(step);
   }
-  return hash_text(all.bytes);
+  return {hash_text(all.bytes), run.commands().size(), is_known};
 }
 
 std::string work_id(const std::string& commands, const Arrays& arrays) {

@@ -12,8 +12,16 @@ namespace clbench {
 
 using Arrays = std::vector<std::shared_ptr<GuardedStorage>>;
 
-/// Of a run that noted its terms: code, geometry, arguments, queues and waits. Empty where one is opaque.
-std::string hash_commands(const Run& run, const Arrays& arrays);
+/// What one run enqueued.
+struct Enqueued {
+  std::string hash;  ///< of the code, geometry, arguments, queues and waits, as far as they are known
+  size_t commands = 0;
+  bool is_known = true;  ///< no command is opaque
+
+  static Enqueued by(const Run& run);
+  /// The hash, or nothing where it does not tell all.
+  [[nodiscard]] std::string id() const { return is_known ? hash : ""; }
+};
 
 /// Of those commands, with the size, place and initial contents of every array. Empty where `commands` is.
 std::string work_id(const std::string& commands, const Arrays& arrays);

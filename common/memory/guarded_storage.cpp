@@ -36,6 +36,7 @@ std::vector<std::byte> poison_for(size_t lane_size, unsigned serial) {
 
 GuardedStorage::GuardedStorage(ArrayTools& tools, Spec spec, unsigned serial)
     : Storage(std::move(spec)),
+      serial(serial),
       tools_(tools),
       bytes_(elements(std::max<size_t>(this->spec.count, 1), this->spec.element_size)),
       // Oclgrind reports every stray access itself, and guard zones would hide stray reads from it.

@@ -56,6 +56,8 @@ class GuardedStorage final : public Storage {
   /// Whether anything has read it, or asked for its address, since the last call.
   bool take_accessed() { return std::exchange(accessed_, false); }
 
+  const unsigned serial;
+
  private:
   using Piece = std::function<void(std::span<std::byte> bytes, size_t offset)>;
 

@@ -65,6 +65,8 @@ void add_workload(Json& json, const Workload& load) {
   json["cache"] = load.cold ? "cold" : "warm";
   json["host_dependent"] = load.host_dependent;
   add_if_any(json, "work_id", load.id);
+  add_if_any(json, "result_id", load.result_id);
+  if (!load.written.empty()) json["written"] = load.written;
   json["kernels"] = fmt::to_string(fmt::join(load.kernel_files, " "));
 }
 
@@ -77,6 +79,7 @@ void add_facts(Json& json, const Row& row) {
   }
   add_if_any(json, "label", row.label);
   add_if_any(json, "warning", fmt::to_string(fmt::join(row.warnings, "; ")));
+  if (!row.warnings.empty()) json["timing_warning"] = row.timing_warning;
   if (row.item) add_case(json, *row.item);
   if (row.workload) add_workload(json, *row.workload);
 }

@@ -12,7 +12,8 @@ namespace {
 
 // Returns the case's programs.
 std::set<const Program*> describe_workload(Session& session, Row& row) {
-  const Instance instance(session, *row.item, Instance::Purpose::describe);
+  Instance instance(session, *row.item, Instance::Purpose::describe);
+  instance.look_ahead();
   row.workload = instance.workload();
   row.label = instance.label();
   return instance.programs();

@@ -48,6 +48,14 @@ Request parse_request(const std::string& line, const Worker& worker, const std::
   return request;
 }
 
+Json list_checks(const Worker& worker) {
+  Json checks = Json::array();
+  if (worker.session == nullptr) return checks;
+  for (const Case& item : all_cases({.device = &worker.session->device, .check = true}))
+    checks.push_back(to_description(Row::of(item)));
+  return checks;
+}
+
 void carry_out(const Request& request, Worker& worker) {
   Channel& channel = *worker.channel;
   const bool describes = request.verb == "describe";
@@ -61,7 +69,7 @@ void carry_out(const Request& request, Worker& worker) {
   if (describes) {
     do_each(worker, request.cases, request.tunables ? describe_tunables : describe_case, send_row);
     worker.context.set("host_id", host_code::id());  // last, since a fixture may load a library
-    channel.send({{"event", "context"}, {"context", worker.context.keys}});
+    channel.send({{"event", "context"}, {"context", worker.context.keys}, {"checks", list_checks(worker)}});
   }
   channel.send({{"event", "done"}});
 }

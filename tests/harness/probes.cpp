@@ -110,6 +110,53 @@ class Elsewhere : public Copy {
   const Queue& own_;
 };
 
+// Besides its launch, it enqueues a copy with plain OpenCL.
+class Plain : public Copy {
+ public:
+  Plain(Setup& setup, std::string where)
+      : Copy(setup, kCount),
+        where_(std::move(where)),
+        spare_(setup.output<float>("spare", 2 * kCount)),
+        queue_(setup.main_queue().handle) {
+    const auto context = queue_.getInfo<CL_QUEUE_CONTEXT>();
+    if (where_ == "aside") queue_ = setup.queue("aside", true).handle;
+    if (where_ == "unprofiled") queue_ = cl::CommandQueue(context, setup.device().handle);
+  }
+
+  void enqueue(Run& run) override {
+    const auto copy = [&](cl::Event* event = nullptr) {
+      queue_.enqueueCopyBuffer(spare_.memory(), spare_.memory(), 0, 4 * kCount, 4 * kCount, nullptr, event);
+    };
+    if (where_ == "before" || where_ == "aside" || where_ == "unprofiled") copy();
+    if (where_ == "thread") std::thread([&] { copy(); }).join();
+    if (where_ == "inside") run.enqueue("two", [&](auto, auto, cl::Event* event) { copy(), copy(event); });
+    Copy::enqueue(run);
+    if (where_ == "after") copy();
+    if (where_ == "mapped") {
+      void* window = queue_.enqueueMapBuffer(spare_.memory(), CL_TRUE, CL_MAP_READ, 0, kCount);
+      queue_.enqueueUnmapMemObject(spare_.memory(), window);
+    }
+  }
+
+ private:
+  std::string where_;
+  Buffer<float> spare_;
+  cl::CommandQueue queue_;
+};
+
+// One run in every `period` has nine more launches.
+class Uneven : public Copy {
+ public:
+  Uneven(Setup& setup, int period) : Copy(setup, kCount), period_(period) {}
+  void enqueue(Run& run) override {
+    for (int left = ++made_ % period_ == 0 ? 10 : 1; left > 0; --left) Copy::enqueue(run);
+  }
+
+ private:
+  int period_;
+  int made_ = 0;
+};
+
 // Fails once the process has made `runs` runs of it.
 class WearOut : public Copy {
  public:
@@ -210,6 +257,10 @@ const Family kFamily([](Plan& plan) {
   }
 
   plan.add<Elsewhere>("Elsewhere");
+  for (const std::string where : {"before", "after", "inside", "thread", "aside", "mapped", "unprofiled"})
+    plan.add<Plain>("Plain/" + where, where);
+  plan.add<Uneven>("Uneven/often", 3);
+  plan.add<Uneven>("Uneven/seldom", 20);
   plan.add<Gate>("Gate");
   plan.add<Refuse>("Refuse");
   plan.add<WearOut>("Fault/wear_out", 40);

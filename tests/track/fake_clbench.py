@@ -2,7 +2,8 @@
 
 Usage: fake_clbench.py PLAN.json [clbench's flags]. The plan maps "benchmarks" to microseconds, to a list of
 them to cycle through, or to a fault. It may also give "context", "devices", a "banner" to print, and "facts",
-more keys for each benchmark's row. With "ordinary", it knows nothing of the worker protocol.
+more keys for each benchmark's row. "measured" holds such keys that only a run shows, and "checks" maps the
+awkward shapes to their faults. With "ordinary", it knows nothing of the worker protocol.
 """
 
 import json
@@ -13,6 +14,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 plan = json.loads(Path(sys.argv[1]).read_text())
@@ -75,7 +77,7 @@ def measure(name, behaviour, index, turns):
     while behaviour == "hang" or (behaviour == "wait" and not Path(plan["log"] + ".go").exists()):
         time.sleep(0.02)
     row = {"name": name, "run_name": name, "family_index": index, "run_type": "iteration", "time_unit": "us"}
-    row |= facts.get(name, {})
+    row |= facts.get(name, {}) | plan.get("measured", {}).get(name, {})
     if behaviour in ("wrong", "fault"):
         return row | {"real_time": 0, "error_occurred": True, "error_message": plan.get("message", behaviour)}
     microseconds = 100 if behaviour in ("wait", "teardown") else behaviour
@@ -106,6 +108,20 @@ def describe(names):
         yield {"name": name, "skipped": plan["benchmarks"][name] == "skip"} | facts.get(name, {})
 
 
+def check(names):
+    for name in names:
+        send("start", case=name)
+        if (fault := plan["checks"][name]) == "crash":
+            die()
+        yield {"name": name, "real_time": 0, "error_occurred": bool(fault), "error_message": fault} | kind(
+            name
+        )
+
+
+def kind(name):
+    return {"role": "kernel"} | dict(zip(("family", "variant"), name.split("/"), strict=False))
+
+
 if "banner" in plan:
     print(plan["banner"].format(os.getpid()))
 if "--bogus" in flags:
@@ -132,9 +148,10 @@ context = {
 if channel:
     send("ready", context=context, memory=0, cases=selected)
     for request in map(json.loads, channel):
-        cases = request["cases"]
-        for row in describe(cases) if request["do"] == "describe" else time_rows(cases, request["turns"]):
+        verbs = {"describe": describe, "check": check, "time": partial(time_rows, turns=request["turns"])}
+        for row in verbs[request["do"]](request["cases"]):
             send("row", row=row)
+        send("context", context=context, checks=[{"name": n} | kind(n) for n in plan.get("checks", ())])
         send("done")
 elif "--benchmark_list_tests" in flags:
     print(*selected, sep="\n")

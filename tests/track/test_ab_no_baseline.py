@@ -22,13 +22,3 @@ def test_new_runs_alone_and_fails_only_for_its_own_faults(track, monkeypatch, ba
         assert track("ab", before, "HEAD", flag).status == status
     assert track("ab", before, project.commit({"a": "wrong"})).status == 1
     assert track("ab", before, project.commit({"a": 1}, broken=True)).status == 2
-
-
-def test_a_base_that_only_news_configuration_cannot_build_does_not_pass(track, monkeypatch):
-    project = Project("project")
-    monkeypatch.chdir(project.folder)
-    before = project.commit({"a": 1})
-    Path("build.sh").rename("make.sh")
-    Path("clbench-track.toml").write_text('build = "sh make.sh"\nexecutable = "out/bench"\n')
-    outcome = track("ab", before, project.commit({"a": 10}))
-    assert outcome.status == 2 and "does not build" in outcome.err

@@ -84,7 +84,7 @@ def test_a_named_file_that_git_does_not_hold_is_the_users(project, seen, name, t
 def test_a_file_that_only_new_has_is_not_lent_to_base(project, seen):
     Path("added").write_text("new\n")
     git(".", "add", "added")
-    seen("$data", "--data=added", status=2)
+    seen("$data", "--data=added", "--strict", status=3)  # there is no baseline
 
 
 def test_ignored_files_are_absent_unless_shared(project, seen):

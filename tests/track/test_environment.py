@@ -101,13 +101,8 @@ def test_record_on_a_full_disk_keeps_earlier_results(track, monkeypatch):
     arguments = "record", f"--executable={fake('bench', {'a': 1})}", "--runs=1"
     folder = Path(track(*arguments).out.strip())
     earlier = {path: path.read_bytes() for path in folder.iterdir()}
-    write_bytes = Path.write_bytes
 
-    def fill_up(path, data):
-        write_bytes(path, data[:10])
-        write_bytes(Path("/dev/full"), data)
-
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr(os, "fsync", lambda _: Path("/dev/full").write_text("no room"))
     outcome = track(*arguments)
     assert outcome.status == 2 and "No space left on device" in outcome.err
     assert {path: path.read_bytes() for path in folder.iterdir()} == earlier

@@ -93,7 +93,9 @@ def test_every_format_says_why(track):
 def test_commands_are_compared_at_equal_work():
     def runs(time, size):
         facts = {"bytes": size, "headline": "GB/s", "GB/s": size / time / 4}
-        return [run_of([row([UPDATE | {"time_ns": time}], jitter=j) | facts]) for j in JITTER]
+        return [
+            run_of([row([UPDATE | {"time_ns": time}], jitter=j, work_id=str(size)) | facts]) for j in JITTER
+        ]
 
     assert compare(runs(20_000, 800), runs(10_000, 200)).judgements[0].explanation[0] == (
         "for equal work, update takes 80.0 µs more (80.0 µs → 160 µs)"

@@ -6,7 +6,7 @@ import lzma
 import pytest
 from track_samples import entry, write_side
 
-from clbench_track.analysis.tune.log import Journal
+from clbench_track.analysis.tune.log import AttemptLog
 from clbench_track.base.decode import MAX_BYTES, load_json
 from clbench_track.base.errors import FormatError, TrackError
 from clbench_track.results.document import Document
@@ -62,11 +62,11 @@ def test_a_trace_and_a_file_of_tuned_values_are_bounded(track, tmp_path):
 def test_the_log_of_a_tuning_is_bounded(tmp_path):
     log = tmp_path / "tuned.trials.jsonl"
     log.write_text(nested(10**6) + "\n")
-    assert Journal(log).recall([]) == 0
+    assert AttemptLog(log).recall([]) == 0
     with log.open("ab") as file:
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(TrackError, match="limit of 512 MiB"):
-        Journal(log).recall([])
+        AttemptLog(log).recall([])
 
 
 @pytest.mark.parametrize(

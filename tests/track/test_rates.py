@@ -10,7 +10,7 @@ import pytest
 from track_machines import NAMES, busy_cpu, gpu_suite, idle_gpu, lock_step_cpu, process, unlike_rows
 from track_samples import compare, write_side
 
-from clbench_track.analysis.ab.rounds import Limits, run_rounds
+from clbench_track.analysis.ab.rounds import Experiment, Limits
 from clbench_track.analysis.compare.policy import Policy
 
 
@@ -102,8 +102,8 @@ def ab_trials(draw, names, trials, rounds, factor=1.0, only=None, threshold=None
         base, new = ([row for row in rows if row.name in wanted] for rows in draw(generator))
         return process(base, **context), process(new, factor, only, **context)
 
-    limits = Limits(rounds, math.inf, 0)
-    return [run_rounds(play, names, ("", ""), Policy(threshold=threshold), limits) for _ in range(trials)]
+    policy, limits = Policy(threshold=threshold), Limits(rounds, math.inf)
+    return [Experiment(("", ""), policy, limits).run(play, names) for _ in range(trials)]
 
 
 def in_turn(machine):

@@ -369,7 +369,8 @@ def rated(time, **more):
     ids=["stated", "released", "foreign", "foreign counter"],
 )
 @pytest.mark.parametrize(
-    ("time", "work", "verdict", "change"), [(37.5, 1 / 8, "slower", 2), (200, 4, "faster", -0.5)]
+    ("time", "work", "verdict", "change"),
+    [(37.5, 1 / 8, "slower", 2), (50, 1.5, "faster", -2 / 3), (200, 4, "inconclusive", -0.5)],
 )
 def test_where_the_work_differs_the_rate_is_judged(counted, time, work, verdict, change):
     base, new = rated(100, iterations=9, **counted(8000)), rated(time, iterations=9, **counted(8000 * work))

@@ -53,8 +53,8 @@ def edits(clbench):
 
 
 def timed_rows(track, base, new):
-    """The variants that `ab` chose to time."""
-    flags = "--filter=^Edit/", "--max-runs=1", "--format=json"
+    """The variants that `ab` chose to time, with a threshold that no noise in a brief run reaches."""
+    flags = "--filter=^Edit/", "--max-runs=1", "--threshold=100000", "--format=json"
     rows = json.loads(track("ab", base, new, *flags, *QUICK).out)["benchmarks"]
     assert len(rows) == 4 and all(row["verdict"] == "same" for row in rows if not row["new_runs"])
     return {row["name"].split("/")[1] for row in rows if row["new_runs"]}

@@ -66,8 +66,8 @@ class Run {
     uint64_t end_ns = 0;
   };
 
-  /// For the harness: whether commands reach the device, and whether their terms are kept.
-  enum class Mode { enqueue, enqueue_and_note, note };
+  /// For the harness: what this run is passing to OpenCL at the moment.
+  enum class Passing { nothing, command, library };
 
   /// No command starts before `gate`, which is the last event of the main queue.
   Run(const Queue& main, cl::Event gate) : main_(main), gate_(std::move(gate)) {}
@@ -92,7 +92,7 @@ class Run {
   Step launch(const Kernel& kernel, const Grid& grid, const Args&... args) {
     note(args...);
     note_launch(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...));
-    if (mode_ == Mode::note) return enqueue(kernel.name(), {});  // asking for an array's handle allocates it
+    if (dry_) return enqueue(kernel.name(), {});  // asking for an array's handle allocates it
     return launch_with(kernel, grid, std::array<detail::Argument, sizeof...(Args)>{argument(args)...});
   }
 
@@ -162,9 +162,22 @@ class Run {
   [[nodiscard]] const std::vector<Command>& commands() const { return commands_; }
   /// The queues that have commands.
   [[nodiscard]] const std::vector<const Queue*>& queues() const { return queues_; }
-  void set_mode(Mode mode) { mode_ = mode; }
-  /// For the harness: that kernel, with its arguments set. A run without one is not timed.
+
+  // The rest is for the harness.
+
+  /// Commands are then noted, and do not reach the device.
+  void make_dry() { dry_ = true; }
+  /// A dry run then throws at its next command. The fixture may be waiting for results that never come.
+  void give_up_if_dry() { gave_up_ = dry_; }
+  [[nodiscard]] bool gave_up() const { return gave_up_; }
+  /// The kernel around a library call, with its arguments set. A run without one is not timed.
   void set_bracket(cl::Kernel kernel) { bracket_ = std::move(kernel); }
+  [[nodiscard]] const Queue& main_queue() const { return main_; }
+  [[nodiscard]] Passing passing() const { return passing_; }
+  /// The queue that has this handle. It lives as long as the run.
+  const Queue& queue_of(cl_command_queue handle);
+  /// Takes over the commands of another run, which wait for none of its own.
+  void append(const Run& other);
 
  private:
   // This is timed as a library call, because NVIDIA stamps a map and an unmap by clocks that disagree by
@@ -174,7 +187,7 @@ class Run {
 
   template <class... Values>
   void note(const Values&... values) {
-    if (mode_ != Mode::enqueue) (next_.terms.add(values), ...);
+    (next_.terms.add(values), ...);
   }
   void note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted);
   Step launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments);
@@ -197,11 +210,14 @@ class Run {
 
   const Queue& main_;
   cl::Event gate_;
-  Mode mode_ = Mode::enqueue;
+  bool dry_ = false;
+  bool gave_up_ = false;
+  Passing passing_ = Passing::nothing;
   cl::Kernel bracket_;
   Command next_;
   std::vector<Command> commands_;
   std::vector<const Queue*> queues_;
+  std::vector<std::shared_ptr<const Queue>> plain_queues_;
 };
 
 }  // namespace clbench

@@ -14,7 +14,7 @@ from clbench_track.base.names import parse_pattern
 from clbench_track.base.renames import Renames
 
 FILE_NAME = "clbench-track.toml"
-_MOST_BYTES = 1 << 20
+MOST_BYTES = 1 << 20
 # The parser's time grows with the square of a dotted key's length.
 _DEEP_KEY = re.compile(rf"""(?:\.\s*+(?:[\w-]++|"(?:[^"\\]|\\.)*"|'[^']*+')\s*+){{{MAX_DEPTH}}}""")
 _KEYS = (
@@ -77,12 +77,19 @@ def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     try:
-        text = to_text(read_bytes(path, _MOST_BYTES))
+        return parse_config(path, read_bytes(path, MOST_BYTES))
+    except OSError as error:
+        raise TrackError(f"{path}: {error.strerror}") from None
+    except FormatError as error:
+        raise TrackError(f"{path}: {error}") from None
+
+
+def parse_config(path: Path, data: bytes) -> Config:
+    try:
+        text = to_text(data)
         if _DEEP_KEY.search(text) or is_too_deep(table := tomllib.loads(text)):
             raise RecursionError
         return _interpret(path, table)
-    except OSError as error:
-        raise TrackError(f"{path}: {error.strerror}") from None
     except RecursionError:
         raise TrackError(f"{path}: {TOO_DEEP}") from None
     except (ValueError, FormatError) as error:

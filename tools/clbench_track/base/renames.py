@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from clbench_track.base.names import short_name
 
 _LEAST_LIKENESS = 0.5
+_LEAST_ACROSS_FAMILIES = 0.6
 _MOST_PAIRS_TRIED = 2000  # likeness is slow to work out, and a hint is not worth a wait
 
 
@@ -47,14 +48,19 @@ def likely_renames(gone: Iterable[str], come: Iterable[str]) -> dict[str, str]:
             groups[tuple(re.findall(r"(?<![^\W_])[0-9]+", name.partition("/")[2]))][side].append(name)
     pairs = [(old, new) for olds, news in groups.values() for old in olds[:50] for new in news[:50]]
     scored = [
-        (-difflib.SequenceMatcher(None, short_name(old), short_name(new)).ratio(), old, new)
+        (-difflib.SequenceMatcher(None, _without_sizes(old), _without_sizes(new)).ratio(), old, new)
         for old, new in pairs[:_MOST_PAIRS_TRIED]
     ]
     found: dict[str, str] = {}
     for score, old, new in sorted(scored):
-        if -score >= _LEAST_LIKENESS and old not in found and new not in found.values():
+        least = _LEAST_LIKENESS if old.partition("/")[0] == new.partition("/")[0] else _LEAST_ACROSS_FAMILIES
+        if -score >= least and old not in found and new not in found.values():
             found[old] = new
     return found
+
+
+def _without_sizes(name: str) -> str:
+    return re.sub(r"/([^/:]*:)?[0-9]+(?=/|$)", "", short_name(name))
 
 
 def _is_due(name: str, old: str, new: str) -> bool:

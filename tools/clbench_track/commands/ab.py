@@ -20,7 +20,13 @@ from clbench_track.commands.options import values
 from clbench_track.commands.options.gate import add_gate_arguments, make_policy
 from clbench_track.commands.options.running import add_run_arguments, make_invocation
 from clbench_track.storage.checkouts.build import is_executable
-from clbench_track.storage.checkouts.revisions import WORKING_TREE, Revision, behind_warnings, resolve_sides
+from clbench_track.storage.checkouts.revisions import (
+    WORKING_TREE,
+    Revision,
+    behind_warnings,
+    own_config,
+    resolve_sides,
+)
 from clbench_track.views.comparison.formats import publish
 
 
@@ -40,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             help=f"a flag for {side.upper()} alone, as in --{side}-flag=--params=tuned.json",
         )
     parser.add_argument(
-        "--all", action="store_true", help="time even the rows whose device work is identical"
+        "--all", action="store_true", help="time in full even the rows that run alike on both sides"
     )
     parser.add_argument(
         "--budget", metavar="TIME", type=values.duration, default=600.0, help="time to measure for (10m)"
@@ -70,9 +76,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _compare(args: argparse.Namespace) -> Comparison:
-    config, own_flags = find_config(args.config), (args.base_flag, args.new_flag)
-    invocations = [make_invocation(args, config, flags) for flags in own_flags]
-    base, new = _resolve(args, config)
+    found, own_flags = find_config(args.config), (args.base_flag, args.new_flag)
+    base, new = _resolve(args, found)
+    configs = _, config = _configs(base, new, found)
+    invocations = [make_invocation(args, *side) for side in zip(configs, own_flags, strict=True)]
     if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.folder):
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
     policy, notes = make_policy(args, config), tuple[str, ...]()
@@ -85,7 +92,7 @@ def _compare(args: argparse.Namespace) -> Comparison:
     policy = replace(policy, interleaved=True, fail_on=fail_on)
     _check_outputs(args.keep, args.output)
 
-    old, young = map(Entrant, (base, new), invocations, own_flags)
+    old, young = map(Entrant, (base, new), configs, invocations, own_flags)
     trial = Trial((old.title, young.title), policy, Limits(args.max_runs, args.budget), args.all, args.keep)
     section = build_and_judge(old, young, trial, args.rebuild, args.bisect or args.base == WORKING_TREE)
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
@@ -98,6 +105,21 @@ def _resolve(args: argparse.Namespace, config: Config) -> tuple[Revision | Path,
     if args.new is None and (args.base_flag or args.new_flag) and is_executable(Path(args.base)):
         return resolve_sides(args.base, args.base, config)
     return resolve_sides(args.base, args.new, config)
+
+
+def _configs(base: Revision | Path, new: Revision | Path, found: Config) -> tuple[Config, Config]:
+    """Each side is built and run by its own, where it has one. NEW's also sets the gate."""
+    try:
+        young = own_config(new, found) or found
+    except TrackError as error:
+        raise UntestableError(error) from None
+    if young != found:
+        tell(f"NEW sets the gate by its own version of {found.path}.")
+    try:
+        return own_config(base, found) or young, young
+    except TrackError as error:  # NEW may be the commit that mends it
+        tell(f"Warning: {error}. BASE gets NEW's configuration.")
+        return young, young
 
 
 def _check_outputs(keep: Path | None, outputs: list[Path]) -> None:

@@ -77,6 +77,7 @@ class Row:
     too_long: bool = False  # skipped for its length, which another process may judge otherwise
     label: str = ""
     warning: str = ""
+    timing_warning: bool = False  # whether that doubts its time
     iterations: float | None = None  # the timed runs of one repetition
     quantiles_ns: tuple[float, ...] = ()  # of those runs: the least, the quartiles and the most
 
@@ -109,6 +110,8 @@ class Row:
     commands: tuple[Command, ...] = ()
     launches: int = 1  # how many commands that is
     work_id: str = ""
+    result_id: str = ""  # equal where the inputs and the checked outputs are
+    written: Mapping[str, bool] = field(default_factory=dict)  # whether a run changes each output
 
     @property
     def rate(self) -> Rate | None:

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from clbench_track.base.output import tell
-from clbench_track.results.document import Document, name_of
+from clbench_track.results.document import Document, Entry, name_of
 from clbench_track.results.model import Result
 from clbench_track.results.read.files import to_result
 from clbench_track.results.scrub import scrub
@@ -18,6 +18,7 @@ from clbench_track.subjects.worker import LostError, Worker
 
 class HarnessSuite(Suite):
     is_on_harness = True
+    _checks: Sequence[Entry] = ()
 
     def describe(self) -> Result | None:
         program = self.invocation.executable
@@ -26,20 +27,24 @@ class HarnessSuite(Suite):
             tell(f"Warning: {program} {stint.ending.describe()} without describing its work.")
             return None
         # As first repetitions, namesakes stay rows of their own.
-        entries = [entry | {"real_time": 0, "repetition_index": 0} for entry in stint.entries]
-        document = scrub(Document(stint.context, entries), self.invocation.flags)
-        return to_result(document, program)
+        described, awkward = (
+            Document(stint.context, [entry | {"real_time": 0, "repetition_index": 0} for entry in entries])
+            for entries in (stint.entries, self._checks)
+        )
+        self.awkward = list(to_result(awkward, program).rows.values())
+        return to_result(scrub(described, self.invocation.flags), program)
 
     def _run(
         self, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
     ) -> Turns[Stint]:
-        return self._request("time", names, manner, deadline, on_progress)
+        return self._request("check" if manner.only_checks else "time", names, manner, deadline, on_progress)
 
     def _request(
         self, verb: str, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
     ) -> Turns[Stint]:
         wanted = {
             "--settle": manner.settles,
+            "--budget=0.05": manner.is_brief,
             "--no-ceilings": not manner.has_ceilings,
             "--benchmark_enable_random_interleaving=false": manner.takes_turns,
         }
@@ -48,10 +53,12 @@ class HarnessSuite(Suite):
         with closing(Worker(invocation, lambda: time.monotonic() > deadline)) as worker:
             try:
                 stint.context = worker.ready()["context"]
-                for message in worker.request(verb, names, invocation.stall_limit, turns=manner.takes_turns):
+                options = {"turns": manner.takes_turns, "tunables": False}
+                for message in worker.request(verb, names, invocation.stall_limit, **options):
                     match message["event"]:
                         case "context":
                             stint.context = message["context"]
+                            self._checks = message.get("checks", self._checks)
                         case "start":
                             stint.current = message.get("case")
                         case "turn":

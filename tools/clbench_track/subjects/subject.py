@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from clbench_track.results.document import Document
-from clbench_track.results.model import Result
+from clbench_track.results.model import Result, Row
 
 _Value = TypeVar("_Value")
 
@@ -53,6 +53,8 @@ class Manner:
     takes_turns: bool = False
     settles: bool = False  # waits for a GPU's power limit, which makes it slower but far steadier
     has_ceilings: bool = True
+    is_brief: bool = False  # a few runs of each row, which give only a rough time
+    only_checks: bool = False  # no timed run at all, for the rows of `Subject.awkward`
 
 
 class Turn(NamedTuple):
@@ -70,6 +72,7 @@ Progress: TypeAlias = Callable[[int], None]  # takes the number of rows that hav
 class Subject(ABC):
     names: list[str]  # of the selected rows, in the order in which they run
     is_on_harness = False
+    awkward: Sequence[Row] = ()  # further rows, on shapes that are only checked; known once it is described
     failure = ""  # set once a fault has spoilt all its rows, so that it can be measured no more
 
     def describe(self) -> Result | None:

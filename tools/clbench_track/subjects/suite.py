@@ -47,7 +47,7 @@ class Suite(Subject):
     ) -> Turns[Document]:
         entries: list[Entry] = []
         for name in filter(self._failed.__contains__, names):
-            _append(entries, [failed_entry(name, f"{self._failed[name]} (in an earlier process)")])
+            _append(entries, [failed_entry(name, self._failed[name])])
         remaining = [name for name in names if name not in self._failed]
         context, one_by_one = dict[str, Any](), False
 

@@ -37,6 +37,7 @@ class Contest:
     too_large: Collection[str]  # rows that the two sides cannot hold in memory at once
     keep: Path | None
     generator: random.Random
+    title: str = "Round"
 
     def play(self, names: Collection[str], number: int, deadline: float) -> Round:
         """`names` are as NEW has them."""
@@ -69,7 +70,7 @@ class Contest:
             turns = self.subjects[side].measurement(chosen[side], manner, deadline, on_progress)
             return lock_step.Player(turns, chosen[side], renames[side])
 
-        with step(f"Round {number}", len(names), fleeting=True) as show:
+        with step(f"{self.title} {number}", len(names), fleeting=True) as show:
             players = player(0, show), player(1, show)
             lock_step.play(*players, self.too_large, self.generator)
         return [each.document for each in players if each.document]

@@ -22,7 +22,7 @@ from clbench_track.stats.intervals import FIRST_LOOK
 from clbench_track.subjects.subject import OutOfTimeError
 
 _GROWTH = 1.4  # looks follow rounds 3, 5, 7, 10, 14, 20, 28...
-_AMPLE_ROUNDS = 6  # with time for fewer than these, rows may leave as `same` ahead of the first look
+_AMPLE_ROUNDS = 10  # with time for fewer than these, rows may leave as `same` ahead of the first look
 _SHARE = 1 / 4  # of the risk that is left, for each look but the last
 
 Round = tuple[Result, Result]
@@ -63,7 +63,7 @@ class Experiment:
         self._pace = Pace()
 
     def run(self, play: Play, names: Collection[str], known: Mapping[str, Judgement] = {}) -> Section:
-        """`known` holds the verdicts that need no timing. Those of its rows among `names` run once."""
+        """`known` holds the verdicts of other rows, which need no timing."""
         self._pending, self._settled = set(names), dict(known)
         rounds, playing, limit = self._rounds, set(names), ""
         while playing:
@@ -73,7 +73,7 @@ class Experiment:
                 rounds.append(play(playing, len(rounds) + 1, self._deadline if rounds else math.inf))
             except OutOfTimeError:
                 break
-            self._pending -= playing - _worth_repeating(rounds[-1], self._policy, known)
+            self._pending -= playing - _worth_repeating(rounds[-1], self._policy)
             if len(rounds) == self._limits.rounds:
                 limit = f"--max-runs={self._limits.rounds}"
                 break
@@ -133,10 +133,10 @@ def _listed(rows: Iterable[Judgement]) -> set[str]:
     return {listed_name(row.benchmark) for row in rows}
 
 
-def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set[str]:
+def _worth_repeating(last: Round, policy: Policy) -> set[str]:
     """Rows with a time on both sides. Ceilings cannot fail the gate, so once is enough for them."""
     base, new = last
-    renamed = policy.config.renames.between(base.rows, new.rows)
+    renamed = policy.renames(base.rows, new.rows)
     return {
         listed_name(young.name)
         for old in base.rows.values()
@@ -144,7 +144,6 @@ def _worth_repeating(last: Round, policy: Policy, known: Collection[str]) -> set
         and old.time_ns
         and young.time_ns
         and not young.is_ceiling
-        and young.name not in known
     }
 
 

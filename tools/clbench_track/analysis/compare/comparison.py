@@ -45,12 +45,18 @@ def compare_pools(
     base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement] = MappingProxyType({})
 ) -> Section:
     """`settled` holds verdicts that stand: from an earlier look at fewer runs, or reached without any."""
-    renamed = policy.config.renames.between(base.rows, new.rows)
+    renamed = policy.renames(base.rows, new.rows)
+    guessed = renamed.keys() - policy.config.renames.between(base.rows, new.rows).keys()
     base = base.renamed(renamed)
     former = {young: old for old, young in renamed.items()}
     judgements = [
         replace(row, base_name=former[row.name]) if row.name in former else row
         for row in judge(base, new, policy, settled)
+    ]
+    hint = "taken for a rename; say so in [renames] of the --config file, so that its history goes on"
+    judgements = [
+        replace(row, explanation=(*row.explanation, hint)) if row.base_name in guessed else row
+        for row in judgements
     ]
     return Section(
         _side(base),

@@ -85,7 +85,8 @@ class Comparison:
         if self.outcome == "FAIL":
             text = "; ".join(self._failures())
         elif self.outcome == "PASS":
-            text = "no regression found"
+            was_run = any(section.was_run for section in self.sections)
+            text = "no regression found" if was_run else "nothing that runs has changed, so nothing was run"
         else:
             text = f"no regression found, but {'; '.join((*self.doubts, *_unsettled(rows)))}"
         for verdict, noun in ((Verdict.SLOWER, "slowdown"), (Verdict.MISSING, "removal")):

@@ -1,11 +1,12 @@
 """What the user asks of the gate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from clbench_track.analysis.compare.accept import Acceptance
 from clbench_track.base.config import Config
+from clbench_track.base.renames import likely_renames
 
 DEFAULT_THRESHOLD = 0.05
 
@@ -38,6 +39,17 @@ class Policy:
         return next(
             t for t in (*specific, self.threshold, self.config.threshold, DEFAULT_THRESHOLD) if t is not None
         )
+
+    def renames(self, base: Collection[str], new: Collection[str]) -> dict[str, str]:
+        """NEW's name for each of BASE's rows that has another there.
+
+        Sides that took turns were asked for the same rows, so there a likely rename counts too.
+        """
+        stated = self.config.renames.between(base, new)
+        if not self.interleaved:
+            return stated
+        gone = [name for name in base if name not in new and name not in stated]
+        return stated | likely_renames(gone, [n for n in new if n not in base and n not in stated.values()])
 
     def ignores(self, name: str) -> bool:
         return any(pattern.search(name) for pattern in self.config.ignore)

@@ -13,14 +13,15 @@ from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool, hosts_differ, lock_step_rows, ran_in_lock_step
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict, as_change, decide, limit_of
 from clbench_track.analysis.compare.work import work_ratio
-from clbench_track.base.units import format_time
+from clbench_track.base.units import format_time, some
 from clbench_track.results.experiment import difference_in_state, differences_for_row
 from clbench_track.results.model import Rate, Row, Status
 from clbench_track.stats.evidence import Array, Sample, gather
-from clbench_track.stats.intervals import MOST_RUNS, Interval, estimate
+from clbench_track.stats.intervals import FIRST_LOOK, MOST_RUNS, Interval, estimate
 from clbench_track.stats.outliers import without_wild
 
 _MOST_WARNINGS = 4
+_LONGER_TAIL = 1.5
 
 
 def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
@@ -36,6 +37,8 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
             row = replace(row, verdict=outcome[0], reason=outcome[1])
         elif row.base_ns and row.new_ns:
             samples[name] = _sample(name, base, new, same_device and not found and bool(young[0].kernels))
+            if _has_slow_runs(samples[name]):
+                row, samples[name] = _by_means(row, samples[name])
         else:
             row = _without_ratio(row)
         rows[name] = row
@@ -53,7 +56,8 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         )
         for index, (name, sample) in enumerate(samples.items()):
             row = _without_wild(rows[name], sample, (evidence.base[index], evidence.new[index]))
-            rows[name] = _explained(_with_interval(row, sample, intervals[index]), sample)
+            row = _unless_in_doubt(_with_interval(row, sample, intervals[index]), sample)
+            rows[name] = _explained(row, sample)
     return [row for name, row in rows.items() if policy.includes(name)]
 
 
@@ -61,6 +65,24 @@ def _sample(name: str, base: Pool, new: Pool, same_code: bool) -> Sample:
     paired = lock_step_rows(name, base, new)
     old, young = paired or ([row for row in pool.rows[name] if row.time_ns] for pool in (base, new))
     return Sample(old, young, work_ratio(old, young, same_code), paired=bool(paired))
+
+
+def _has_slow_runs(sample: Sample) -> bool:
+    """Whether the mean run lies much further above the median in each of NEW's processes than in BASE's."""
+    old, young = (
+        [row.counters.get("mean_ns", 0) / (row.time_ns or 1) for row in rows]
+        for rows in (sample.base, sample.new)
+    )
+    return min(len(old), len(young)) >= FIRST_LOOK and min(old) > 0 and min(young) > _LONGER_TAIL * max(old)
+
+
+def _by_means(row: Judgement, sample: Sample) -> tuple[Judgement, Sample]:
+    old, young = (
+        [replace(own, time_ns=own.counters["mean_ns"]) for own in rows] for rows in (sample.base, sample.new)
+    )
+    warning = "NEW: a few runs are far slower than the rest, so mean times are compared"
+    means = _describe(row.name, old, young, row.threshold, row.differences)
+    return replace(means, warnings=(*row.warnings, warning)), replace(sample, base=old, new=young)
 
 
 def _describe(
@@ -115,9 +137,17 @@ def _without_times(base: Sequence[Row], new: Sequence[Row], same_device: bool) -
     if Status.OK not in old:
         status, why = next(iter(old.items()))
         return Verdict.SKIPPED, f"runs now, but {status} in BASE: {why or 'no reason given'}"
+    if idle := sorted(_outputs(base, written=True) & _outputs(new, written=False)):
+        return Verdict.FAILED, f"no longer writes its output {some(idle)}, which BASE wrote"
     if len({row.clock for row in (*base, *new) if row.status is Status.OK}) > 1:
         return Verdict.INCONCLUSIVE, "some processes timed it by the host's clock and some by the device's"
     return None
+
+
+def _outputs(rows: Sequence[Row], written: bool) -> set[str]:
+    """Those that every process wrote, or that none did."""
+    ran = [row for row in rows if row.status is Status.OK]
+    return {name for name in ran[0].written if all(row.written.get(name) is written for row in ran)}
 
 
 def _without_ratio(row: Judgement) -> Judgement:
@@ -149,6 +179,22 @@ def _with_interval(row: Judgement, sample: Sample, interval: Interval) -> Judgem
         detectable=as_change(interval.detectable(limit)),
         runs_needed=processes,
     )
+
+
+def _unless_in_doubt(row: Judgement, sample: Sample) -> Judgement:
+    """Withholds a good verdict that the data do not bear out. More processes would not help."""
+    if row.verdict is Verdict.FASTER and (row.new_ns or 0) > (row.base_ns or 0):
+        doubt = "its time grew, and only the work that it states makes that a gain"
+    elif row.verdict in (Verdict.SAME, Verdict.FASTER) and any(map(_is_doubted, (sample.base, sample.new))):
+        doubt = f"it would be {row.verdict}, but for the warning about its timing"
+    else:
+        return row
+    return replace(row, verdict=Verdict.INCONCLUSIVE, reason=doubt, withheld=row.verdict)
+
+
+def _is_doubted(rows: Sequence[Row]) -> bool:
+    """A warning that few processes give is the machine's doing, and the median of their times bears it."""
+    return 2 * sum(row.timing_warning for row in rows) >= len(rows)
 
 
 def _without_wild(row: Judgement, sample: Sample, kept: Sequence[Array]) -> Judgement:

@@ -74,6 +74,7 @@ class Judgement:
     reading: Reading | None = None
     base_name: str = ""  # where [renames] matched it to another name
     measured: bool = True  # False where it is known to be the same, and was not timed
+    withheld: Verdict | None = None  # what it would be, but for a doubt that more processes would not remove
     is_ceiling: bool = False  # it measures the machine
     exemption: str = ""  # why this verdict cannot fail the gate; empty if it can
     accepted_by: str = ""
@@ -106,7 +107,8 @@ class Judgement:
     @property
     def is_open(self) -> bool:
         """Whether more runs could change what this row means for the gate."""
-        return not self.exemption and self.verdict is Verdict.INCONCLUSIVE and self.change is not None
+        undecided = self.verdict is Verdict.INCONCLUSIVE and self.change is not None
+        return undecided and not self.exemption and not self.withheld
 
     @property
     def is_suspect(self) -> bool:
@@ -135,6 +137,7 @@ class Section:
     judgements: tuple[Judgement, ...]  # worst first
     differences: tuple[str, ...]  # everything that differs between the sides
     notes: tuple[str, ...]  # sentences on what the data could and could not show
+    was_run: bool = True  # False where nothing that runs has changed
     devices_differ: bool = False
 
     @property

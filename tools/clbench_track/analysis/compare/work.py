@@ -13,7 +13,7 @@ _CLEAR = math.log(1.1)  # a difference that rounding, or a rate over another clo
 
 def work_ratio(base: Sequence[Row], new: Sequence[Row], same_code: bool) -> float:
     """How many times as much work one run of NEW does. The rows are those with a time above zero."""
-    if not base[0].headline or not new[0].headline:
+    if not base[0].headline or not new[0].headline or _is_one_job(base, new):
         return 1.0
     # Work that the files do not state comes from rate × time, which must not excuse a time without cause.
     # The same code does the same work, and rates that agree to the last digit were not measured.
@@ -27,6 +27,14 @@ def work_ratio(base: Sequence[Row], new: Sequence[Row], same_code: bool) -> floa
             differs = may_infer and abs(change) > _INFERRED_TOLERANCE if inferred else abs(change) > _ROUNDING
             return _ratio(change) if differs else 1.0
     return _implied_ratio(base, new) if may_infer else 1.0
+
+
+def _is_one_job(base: Sequence[Row], new: Sequence[Row]) -> bool:
+    """The same commands, or the same results of the same inputs, are equal work, however it is counted."""
+    return any(
+        {getattr(row, key) for row in base} & {getattr(row, key) for row in new} - {""}
+        for key in ("work_id", "result_id")
+    )
 
 
 def _implied_ratio(base: Sequence[Row], new: Sequence[Row]) -> float:

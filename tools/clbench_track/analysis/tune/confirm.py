@@ -48,7 +48,8 @@ def confirm(
         section = Trial(("default", "tuned"), Policy(threshold=threshold), limits, True, None).run(
             base, tuned
         )
-    judgements = {judgement.name: judgement for judgement in section.judgements}
+    # Both sides are one program, so a warning about its timing bears on both alike.
+    judgements = {row.name: replace(row, verdict=row.withheld or row.verdict) for row in section.judgements}
     return {target: judgements[target.name] for target in winners}
 
 

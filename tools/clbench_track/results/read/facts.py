@@ -16,6 +16,7 @@ _TEXTS = (
     "defines_ceiling",
     "cache",
     "work_id",
+    "result_id",
     "clock",
     "throttle",
     "part_of",
@@ -44,7 +45,14 @@ def stated_facts(entry: Entry) -> dict[str, Any]:
         facts["headline"] = headline
     if isinstance(axes := entry.get("axes"), dict):
         facts["axes"] = {key: str(value) if finite(value) is None else value for key, value in axes.items()}
+    if isinstance(written := entry.get("written"), dict):
+        facts["written"] = {name: flag is True for name, flag in written.items()}
     return facts | {"role": role}
+
+
+def doubts_its_time(entry: Entry) -> bool:
+    """Any warning does, unless the row says otherwise."""
+    return bool(text_of(entry, "warning")) and str(entry.get("timing_warning")).lower() != "false"
 
 
 def measured_facts(entries: list[Entry]) -> dict[str, Any]:

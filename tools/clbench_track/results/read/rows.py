@@ -12,7 +12,7 @@ from clbench_track.base.names import numbered_name
 from clbench_track.base.units import NANOSECONDS
 from clbench_track.results.document import Document, Entry, finite, text_of
 from clbench_track.results.model import Row, Status
-from clbench_track.results.read.facts import FACTS, measured_facts, stated_facts
+from clbench_track.results.read.facts import FACTS, doubts_its_time, measured_facts, stated_facts
 from clbench_track.results.read.foreign import foreign_row
 from clbench_track.results.read.migrations import has_bare_rows, migrate_row
 
@@ -152,6 +152,7 @@ def _fold(name: str, number: int, benchmark: _Benchmark, context: Mapping[str, s
         numbered_name(name, number),
         label=text_of(first, "label"),
         warning="; ".join(sorted({text_of(entry, "warning") for entry in entries} - {""})),
+        timing_warning="role" in stated and any(map(doubts_its_time, entries)),
         **facts,
         **_outcome(name, entries, benchmark, counters, clock),
     )

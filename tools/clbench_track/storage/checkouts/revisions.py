@@ -5,9 +5,9 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from clbench_track.base.config import FILE_NAME, Config
+from clbench_track.base.config import FILE_NAME, MOST_BYTES, Config, parse_config
 from clbench_track.base.errors import TrackError
-from clbench_track.base.git import git, repository_of, try_git
+from clbench_track.base.git import git, git_bytes, repository_of, try_git
 from clbench_track.base.units import count
 from clbench_track.storage.checkouts.build import is_executable
 from clbench_track.storage.checkouts.source import Source, at_commit, working_tree
@@ -43,6 +43,29 @@ def resolve_sides(base: str, new: str | None, config: Config) -> tuple[Revision 
         cause = f"this clone is shallow; {_DEEPEN}" if _is_shallow(top) else "their histories are unrelated"
         raise TrackError(f"{base}: the two sides have no commit in common: {cause}")
     return _revision(base, at_commit(top, fork), config), new_side
+
+
+def own_config(side: Revision | Path, config: Config) -> Config | None:
+    """The revision's version of the configuration's file, if it has one that says what to run."""
+    if isinstance(side, Path) or config.path is None:
+        return None
+    if side.title == _WORKING_TITLE:
+        return config
+    if not (path := config.path.resolve()).is_relative_to(side.source.folder):
+        return None
+    blob = f"{side.source.commit}:{path.relative_to(side.source.folder)}"
+    if not (size := try_git(side.source.folder, "cat-file", "-s", blob)):
+        return None
+    try:
+        if int(size) > MOST_BYTES:
+            raise TrackError(f"{config.path} is over the limit of {MOST_BYTES >> 20} MiB")
+        own = parse_config(config.path, git_bytes(side.source.folder, "cat-file", "blob", blob))
+        if own.executable or own.command:
+            _require_buildable(own)
+            return own
+    except TrackError as error:
+        raise TrackError(f"in {side.title}, {error}") from None
+    return None
 
 
 def behind_warnings(base: Revision, new: Revision) -> tuple[str, ...]:
@@ -81,6 +104,11 @@ def _repository(config: Config) -> Path | None:
 
 
 def _revision(title: str, source: Source, config: Config) -> Revision:
+    _require_buildable(config)
+    return Revision(title, source, try_git(config.folder, "rev-parse", "--show-prefix") or "")
+
+
+def _require_buildable(config: Config) -> None:
     if not config.executable and not config.command:
         where = config.path or f"a {FILE_NAME} at the top of the project"
         raise TrackError(f"to build a revision, set `build` and `executable` (or `command`) in {where}")
@@ -88,7 +116,6 @@ def _revision(title: str, source: Source, config: Config) -> Revision:
         raise TrackError(
             f"{config.path}: executable must be a relative path, or both sides would run one file"
         )
-    return Revision(title, source, try_git(config.folder, "rev-parse", "--show-prefix") or "")
 
 
 def _commit(top: Path, name: str) -> str:

@@ -51,6 +51,15 @@ def working_tree(folder: Path) -> Source:
     return Source(folder, head.git_folder, head.commit, tuple(sorted(edits - inner.keys())), inner)
 
 
+def differing_files(one: Source, other: Source) -> set[str]:
+    """All that may differ, where a submodule counts as one file."""
+    names = {name for source in (one, other) for name in (*source.edits, *source.inner)}
+    if one.commit == other.commit:
+        return names
+    trees = "diff-tree", "-r", "-z", "--name-only", "--ignore-submodules=none", one.commit, other.commit
+    return names | set(records(one.folder, *trees))
+
+
 def _content(file: Path) -> object:
     if file.is_symlink():
         return file.readlink()

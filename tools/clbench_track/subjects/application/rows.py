@@ -156,7 +156,7 @@ def _figures(tallies: Sequence[Tally], iterations: int, time_ns: float) -> Entry
     if not times.timed:
         entry |= {"skipped": True, "skip_message": untimed}
     elif times.timed < times.launches:
-        entry["warning"] = untimed
+        entry |= {"warning": untimed, "timing_warning": False}
     return entry
 
 

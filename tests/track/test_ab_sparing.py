@@ -1,19 +1,22 @@
-"""`ab` times only what may have changed."""
+"""`ab` runs every row, and times in full those that may have changed."""
 
 import json
 from pathlib import Path
 
 import pytest
-from track_projects import calls, fake
+from track_projects import Project, calls, fake, git
 
 DEVICE_BOUND = {"role": "kernel", "work_id": "1", "bytes": 8, "cache": "cold", "host_dependent": False}
 HOST_BOUND = DEVICE_BOUND | {"host_dependent": True}
 
 
-def side(name, facts, times=(), **context):
-    return fake(
-        name, dict.fromkeys(facts, 100) | dict(times), facts=facts, context={"host_id": "h"} | context
-    )
+def side(name, facts, times=(), plan=(), **context):
+    times = dict.fromkeys(facts, 100) | dict(times)
+    return fake(name, times, facts=facts, context={"host_id": "h"} | context, **dict(plan))
+
+
+def ran(brief):
+    return [call["names"] for call in calls() if ("--budget" in call["flags"]) == brief]
 
 
 def timed(outcome):
@@ -24,16 +27,75 @@ def verdicts(outcome):
     return {row["name"]: row["verdict"] for row in json.loads(outcome.out)["benchmarks"]}
 
 
-def test_identical_work_passes_without_a_timed_process(track):
+def test_rows_that_run_alike_are_timed_only_briefly(track):
     facts = {"a": DEVICE_BOUND, "b": HOST_BOUND, "copy": DEVICE_BOUND | {"role": "ceiling"}, "half": {}}
     base, new = (side(name, facts, {"half": "skip"}, commit=name) for name in ("base", "new"))
     outcome = track("ab", base, new, "--strict", "--format=json")
     assert verdicts(outcome) == {"a": "same", "b": "same", "copy": "same", "half": "skipped"}
-    assert (outcome.status, calls()) == (0, []) and "the device's work is identical" in outcome.out
+    assert (outcome.status, ran(brief=True), ran(brief=False)) == (0, [["a", "b", "copy"]] * 2, [])
     assert track("ab", base, new, "--bisect").status == 0
     assert track("ab", base, new, "--strict", "--filter=half").status == 3
-    assert calls() == []
     assert timed(track("ab", base, new, "--all", "--max-runs=1", "--format=json")) == facts.keys()
+
+
+@pytest.mark.parametrize(
+    ("time", "measured", "verdict"),
+    [
+        (130, {}, "slower"),
+        (50, {}, "faster"),
+        (108, {"work_id": None}, "slower"),
+        ("wrong", {}, "failed"),
+        ("crash", {}, "failed"),
+        (100, {"written": {"out": False, "spare": False}}, "failed"),
+        (100, {"warning": "far below the wall clock"}, "inconclusive"),
+        ([130, 100, 100], {}, "same"),
+    ],
+)
+def test_what_only_a_run_shows_is_seen(track, time, measured, verdict):
+    facts = {"a": DEVICE_BOUND | {"written": {"out": True, "spare": False}}}
+    new = side("new", facts, {"a": time}, {"measured": {"a": measured}})
+    assert verdicts(track("ab", side("base", facts), new, "--format=json")) == {"a": verdict}
+
+
+@pytest.mark.parametrize(
+    ("file", "is_run"), [("README.md", False), ("docs/LICENSE", False), ("expected.txt", True)]
+)
+def test_only_a_change_to_prose_passes_without_a_run(track, monkeypatch, file, is_run):
+    project = Project("project")
+    project.commit({"a": 100}, facts={"a": DEVICE_BOUND}, context={"host_id": "h"})
+    monkeypatch.chdir(project.home)
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text("more\n")
+    outcomes = [track("ab", "HEAD")]
+    git(".", "add", "--all")
+    git(".", "commit", "--message=more")
+    outcomes.append(track("ab", "HEAD~1", "HEAD"))
+    closing = "no regression found" if is_run else "nothing that runs has changed, so nothing was run"
+    assert [each.out.splitlines()[-1] for each in outcomes] == [f"PASS: {closing} (1 same)."] * 2
+    assert bool(calls(Path(".."))) == is_run
+
+
+@pytest.mark.parametrize(
+    ("change", "context", "flags", "failed"),
+    [
+        ({}, {}, [], set()),
+        ({"work_id": "2"}, {}, [], {"A/x/odd", "A/y/odd"}),
+        ({"work_id": "2"}, {}, ["--filter=A/x"], {"A/x/odd"}),
+        ({}, {"kernel.a.cl": "edited"}, [], {"A/x/odd", "A/y/odd"}),
+        ({}, {"kernel.edges.cl": "edited"}, [], {"A/x/odd", "A/y/odd", "B/x/odd"}),
+        ({}, {"host_id": "other"}, [], {"A/x/odd", "A/y/odd", "B/x/odd"}),
+    ],
+)
+def test_families_that_changed_are_checked_on_awkward_shapes(track, change, context, flags, failed):
+    facts = {
+        f"{family}/x": DEVICE_BOUND | {"family": family, "variant": "x", "kernels": f"{family.lower()}.cl"}
+        for family in "AB"
+    }
+    checks = {"A/x/odd": "crash", "A/x/one": "", "A/y/odd": "out of bounds", "B/x/odd": "wrong"}
+    new = side("new", facts | {"A/x": facts["A/x"] | change}, (), {"checks": checks}, **context)
+    outcome = track("ab", side("base", facts), new, "--max-runs=1", "--format=json", *flags)
+    assert {name for name, verdict in verdicts(outcome).items() if verdict == "failed"} == failed
+    assert outcome.status == bool(failed) and ("right on 1 awkward shape of A" in outcome.out) == bool(failed)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +103,7 @@ def test_identical_work_passes_without_a_timed_process(track):
     [
         ({"work_id": "2"}, {"kernel.a.cl": "edited"}, {"a"}),
         ({"work_id": None}, {}, {"a"}),
-        ({"bytes": 4}, {}, {"a"}),
+        ({"bytes": 4}, {}, set()),
         ({"cache": "warm"}, {}, {"a"}),
         ({"error_occurred": True}, {}, {"a"}),
         ({}, {"host_id": "other"}, {"host"}),
@@ -92,13 +154,21 @@ def test_renamed_rows_are_skipped_or_timed_under_each_sides_own_name(track):
     base = side("base", {"old_a": DEVICE_BOUND, "old_b": DEVICE_BOUND})
     new = side("new", {"a": DEVICE_BOUND, "b": DEVICE_BOUND | {"work_id": "2"}}, {"b": 120})
     assert verdicts(track("ab", base, new, "--format=json")) == {"a": "same", "b": "slower"}
-    assert sorted(call["names"] for call in calls()) == [["b"]] * 3 + [["old_b"]] * 3
+    assert sorted(ran(brief=True)) == [["a"], ["old_a"]]
+    assert sorted(ran(brief=False)) == [["b"]] * 3 + [["old_b"]] * 3
+
+
+@pytest.mark.parametrize(("time", "status"), [(100, 0), (130, 1)])
+def test_a_likely_rename_is_judged_as_a_pair(track, time, status):
+    outcome = track("ab", fake("base", {"Scale/two_pass/n:8": 100}), fake("new", {"Scale/twice/n:8": time}))
+    assert outcome.status == status and "missing" not in outcome.out and "taken for a rename" in outcome.out
 
 
 def test_identical_work_still_runs_where_the_gate_asks_for_more_than_its_time(track):
     base = side("base", {"a": DEVICE_BOUND | {"verified": True, "memory": 100}})
     unchecked = side("unchecked", {"a": DEVICE_BOUND | {"verified": False}}, host_id="other")
-    assert (track("ab", base, unchecked).status, len(calls())) == (1, 2)
+    assert track("ab", base, unchecked).status == 1
+    assert track("ab", unchecked, unchecked, "--fail-on=unverified").status == 1
     new = side("new", {"a": DEVICE_BOUND | {"verified": True, "memory": 200}}, host_id="other")
     assert track("ab", base, new).status == 0
     Path("clbench-track.toml").write_text('[counters]\nmemory = { better = "lower", threshold = 1 }\n')

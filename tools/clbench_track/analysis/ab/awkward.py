@@ -1,0 +1,61 @@
+"""Checks NEW on the shapes of `--check`, since the timed ones hide a kernel's faults at its edges."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from clbench_track.analysis.ab.sparing import changed_kernels, same_host
+from clbench_track.analysis.compare.policy import Policy
+from clbench_track.analysis.compare.verdicts import Judgement, Verdict
+from clbench_track.base.progress import step
+from clbench_track.base.units import count, some
+from clbench_track.results.model import Result, Status
+from clbench_track.results.read.files import to_result
+from clbench_track.subjects.subject import Manner, Subject, without_turns
+
+
+@dataclass(frozen=True)
+class Checked:
+    failures: dict[str, Judgement] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+def check_awkward(
+    subject: Subject, base: Result | None, new: Result | None, is_filtered: bool, policy: Policy
+) -> Checked:
+    """Takes the sides' descriptions. Where the user has filtered the rows, other variants are left out."""
+    if new is None or new.context.get("verified") == "false":
+        return Checked()
+    families = set(_changed_families(base, new))
+    variants = {(row.family, row.variant) for row in new.rows.values()}
+    names = [
+        row.name
+        for row in subject.awkward
+        if row.family in families
+        and (not is_filtered or (row.family, row.variant) in variants)
+        and row.name not in new.rows
+        and not policy.ignores(row.name)
+    ]
+    if not names:
+        return Checked()
+    with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
+        document = without_turns(subject.measurement(names, Manner(only_checks=True), math.inf, show))
+    failures = {
+        name: Judgement(name, Verdict.FAILED, f"fails --check: {message}", policy.threshold_for(name))
+        for name, message in document.failures().items()
+    }
+    right = [row for row in to_result(document).rows.values() if row.status is Status.OK]
+    of = some(sorted({row.family for row in right}))
+    return Checked(
+        failures, (f"NEW is right on {count(len(right), 'awkward shape')} of {of}.",) * bool(right)
+    )
+
+
+def _changed_families(base: Result | None, new: Result) -> Iterator[str]:
+    rows = new.rows.values()
+    files = changed_kernels(base, new) if base else ()
+    # A file that no timed row uses may be one that only awkward shapes do.
+    is_traceable = base and same_host(base, new) and set(files) <= {f for row in rows for f in row.kernels}
+    for row in rows:
+        if not (base and is_traceable) or base.rows.get(row.name) != row or set(row.kernels) & set(files):
+            yield row.family
