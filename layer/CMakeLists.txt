@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(clbench_layer MODULE ${sources})
 target_compile_features(clbench_layer PRIVATE cxx_std_20)
 target_compile_definitions(clbench_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
-                                                 CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+                                                 CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 # It takes OpenCL's headers alone: the application chooses the loader.
 target_include_directories(clbench_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(clbench_layer PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,8 +1,21 @@
 #include "devices.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace clbench::layer {
+namespace {
+
+// Two cards of one model may differ in nothing else. A sub-device has the place of its card.
+size_t place_of(cl_device_id device, cl_platform_id platform) {
+  while (auto* parent = info<cl_device_id>(driver().clGetDeviceInfo, device, CL_DEVICE_PARENT_DEVICE))
+    device = parent;
+  std::array<cl_device_id, 256> all{};
+  driver().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  return std::ranges::find(all, device) - all.begin();
+}
+
+}  // namespace
 
 std::string describe_device(cl_device_id device) {
   // Queries of extensions, which older headers lack.
@@ -31,6 +44,7 @@ std::string describe_device(cl_device_id device) {
            text(CL_DRIVER_VERSION),
            text(CL_DEVICE_VERSION),
            uuid,
+           std::to_string(place_of(device, platform)),
        }) {
     description += '\0' + part;
   }

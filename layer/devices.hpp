@@ -6,7 +6,8 @@
 
 namespace clbench::layer {
 
-/// Its name, board, type, platform, driver, OpenCL version and UUID, parted by NULs. Any may be empty.
+/// Its name, board, type, platform, driver, OpenCL version, UUID and place among the platform's devices,
+/// parted by NULs. Any may be empty.
 std::string describe_device(cl_device_id device);
 
 }  // namespace clbench::layer

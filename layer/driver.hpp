@@ -9,8 +9,14 @@
 // clang-format off
 #define CLBENCH_HOOKS(X) \
   X(clCreateCommandQueue) X(clCreateCommandQueueWithProperties) X(clGetCommandQueueInfo) \
-  X(clReleaseCommandQueue) X(clReleaseContext) X(clFinish) X(clWaitForEvents) X(clGetEventInfo) \
-  X(clGetEventProfilingInfo) X(clSetCommandQueueProperty) \
+  X(clRetainCommandQueue) X(clReleaseCommandQueue) X(clSetCommandQueueProperty) X(clFinish) \
+  X(clWaitForEvents) X(clGetEventInfo) X(clGetEventProfilingInfo) X(clSetEventCallback) \
+  X(clCreateUserEvent) X(clSetUserEventStatus) \
+  X(clGetExtensionFunctionAddress) X(clGetExtensionFunctionAddressForPlatform) \
+  X(clCreateBuffer) X(clCreateBufferWithProperties) X(clCreateSubBuffer) X(clCreateImage) \
+  X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) \
+  X(clReleaseMemObject) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
+  X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) X(clSetKernelArg) \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
   X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
   X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
@@ -24,7 +30,8 @@
 // The others that it calls.
 #define CLBENCH_CALLS(X) \
   X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) \
-  X(clGetProgramInfo) X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent)
+  X(clGetProgramInfo) X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clGetDeviceIDs) \
+  X(clGetMemObjectInfo) X(clEnqueueMarkerWithWaitList)
 // clang-format on
 
 namespace clbench::layer {

@@ -23,11 +23,8 @@ Journal::Journal(const std::string& folder) : path_(folder + "/journal-XXXXXX") 
     return;
   }
   close(file);
-  process_ = append(ProcessRecord{.pid = static_cast<uint64_t>(getpid())}, program_invocation_short_name);
-}
-
-void Journal::count_command() {
-  if (process_ != nullptr) ++process_->commands;
+  const ProcessRecord first{.pid = static_cast<uint64_t>(getpid())};
+  if (auto* saved = append(first, program_invocation_short_name)) process_ = saved;
 }
 
 void* Journal::append(uint32_t kind, const void* record, size_t size, std::string_view rest) {
@@ -57,7 +54,7 @@ bool Journal::grow() {
     close(file);
   }
   if (chunk == MAP_FAILED) {
-    if (process_ != nullptr) process_->incomplete = 1;
+    process_->incomplete = 1;
     path_.clear();
     return false;
   }

@@ -13,13 +13,22 @@ namespace clbench::layer {
 // A record is two 32-bit numbers, its kind and its length, then one of these structs, then any text or list.
 // Records are updated in place, and none crosses the end of a chunk.
 
-/// The first record. Its text is the program's name.
+/// The first record. Its text is the program's name. Moments are on the host's monotonic clock.
 struct ProcessRecord {
   static constexpr uint32_t kKind = 1;
-  uint64_t version = 2;
+  uint64_t version = 3;
   uint64_t pid = 0;
   uint64_t commands = 0;
   uint64_t incomplete = 0;  ///< the file could not grow
+  uint64_t first_ns = 0;    ///< when the first command was enqueued
+  uint64_t last_ns = 0;     ///< when the last one ended
+  uint64_t overlap_ns = 0;  ///< the sum of the commands' times, less the time in which any was running
+  uint64_t builds = 0;
+  uint64_t build_ns = 0;
+  uint64_t span_build_ns = 0;  ///< the part of that between the first command and the latest
+  uint64_t held_bytes = 0;     ///< in memory objects
+  uint64_t peak_bytes = 0;
+  uint64_t moved_bytes = 0;
 };
 
 /// One kind of command. Its text is the name, the build options and the device's description, parted by NULs.
@@ -35,6 +44,8 @@ struct RowRecord {
   uint64_t private_bytes = 0;
   uint64_t passed_over = 0;  ///< launches that were not timed, to spare the application
   uint64_t owed = 0;         ///< those since the last timed one, which no bin stands for yet
+  uint64_t extra_ns = 0;     ///< how much longer than usual such launches were seen to take
+  uint64_t unclear_ns = 0;   ///< the same, where they may as well have been waiting for an event
 };
 
 /// One bar of a row's histogram. A timed launch also counts for those that were passed over before it.
@@ -57,6 +68,19 @@ struct SpanRecord {
   std::array<uint64_t, 4> stamps{};  ///< queued, submitted, start, end
 };
 
+/// Calls of one function that the driver refused, or whose work we cannot time. Its text is the function.
+struct CallRecord {
+  static constexpr uint32_t kKind = 5;
+  int64_t status = 0;  ///< zero for work that was accepted
+  uint64_t count = 0;
+};
+
+/// What one command read back from the device.
+struct ReadRecord {
+  static constexpr uint32_t kKind = 6;
+  uint64_t digest = 0;
+};
+
 class Journal {
  public:
   /// Creates a file in `folder`. No descriptor stays open, for the application to find or to close.
@@ -68,7 +92,7 @@ class Journal {
     return static_cast<Record*>(append(Record::kKind, &record, sizeof record, rest));
   }
 
-  void count_command();
+  ProcessRecord& process() { return *process_; }
 
  private:
   void* append(uint32_t kind, const void* record, size_t size, std::string_view rest);
@@ -77,7 +101,8 @@ class Journal {
   std::string path_;
   size_t chunks_ = 0;
   std::span<char> free_;
-  ProcessRecord* process_ = nullptr;
+  ProcessRecord unsaved_;  ///< stands in where there is no file
+  ProcessRecord* process_ = &unsaved_;
 };
 
 }  // namespace clbench::layer

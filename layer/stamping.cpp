@@ -22,16 +22,16 @@ Stamping::Stamping(cl_command_queue queue, std::optional<List> asked)
       has_switch_(asked_ && has_switch(queue)),
       hidden_(asked_.has_value()) {}
 
-Stamping::Needed::Needed(std::shared_ptr<Stamping> stamping) {
-  if (!stamping || !stamping->has_switch_) return;  // without the switch, the stamps never stop
-  stamping_ = std::move(stamping);
+Stamping::Needed::Needed(Stamping* stamping) {
+  if (stamping == nullptr || !stamping->has_switch_) return;  // without the switch, the stamps never stop
+  stamping_ = stamping;
   const std::lock_guard lock(stamping_->mutex_);
   ++stamping_->needs_;
   stamping_->turn(true);
 }
 
 Stamping::Needed::~Needed() {
-  if (!stamping_) return;
+  if (stamping_ == nullptr) return;
   const std::lock_guard lock(stamping_->mutex_);
   --stamping_->needs_;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -24,13 +23,13 @@ class Stamping {
   /// Every command that is enqueued while one of these lives is stamped. A null `stamping` is ignored.
   class Needed {
    public:
-    explicit Needed(std::shared_ptr<Stamping> stamping);
+    explicit Needed(Stamping* stamping);
     ~Needed();
     Needed(const Needed&) = delete;
     Needed& operator=(const Needed&) = delete;
 
    private:
-    std::shared_ptr<Stamping> stamping_;
+    Stamping* stamping_ = nullptr;
   };
 
   /// Whether `pause` can spare an event its stamps.

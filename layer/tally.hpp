@@ -3,11 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
-#include <random>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include "journal.hpp"
 
@@ -24,7 +25,7 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
-/// Not safe for threads: the profiler's lock guards it.
+/// Not safe for threads: the process's lock guards it.
 class Tally {
  public:
   struct Row {
@@ -33,22 +34,22 @@ class Tally {
     std::unordered_map<uint64_t, BinRecord*> bins;
     uint64_t binned = 0;  ///< the launches in those, and their time
     uint64_t binned_ns = 0;
+    uint64_t usual_ns = 0;  ///< what a launch that is passed over is taken to last
   };
 
   explicit Tally(const std::string& folder) : journal_(folder) {}
 
-  /// Counts one launch. The reference stays valid.
-  Row& count(std::string_view name, const Shape& shape, std::string_view options, const std::string& device);
-
-  /// The row of a launch that need not be timed, or null. Most of a short kernel's launches need not be, once
-  /// it has had many.
-  Row* may_pass_over(std::string_view name, const Shape& shape, const std::string& device);
-
-  /// Counts such a launch.
-  void pass_over(Row& row);
+  /// Finds or adds it. The reference stays valid. `device` is a description, and is known by its address.
+  Row& row(std::string_view name, const Shape& shape, std::string_view options, const std::string& device);
 
   /// `launches` is how many this time stands for.
   void add_time(Row& row, uint64_t nanoseconds, uint64_t launches);
+
+  /// Takes note that a command ran between these two moments.
+  void add_interval(uint64_t start_ns, uint64_t end_ns);
+
+  /// See CallRecord.
+  void count_call(std::string_view function, int32_t status);
 
   Journal& journal() { return journal_; }
 
@@ -57,9 +58,10 @@ class Tally {
   using Names = std::map<std::string, Shapes, std::less<>>;
 
   Journal journal_;
-  std::map<std::string, Names> devices_;
+  std::map<const std::string*, Names> devices_;
   uint64_t rows_ = 0;
-  std::minstd_rand draws_;  // NOLINT(cert-msc32-c,cert-msc51-cpp): two runs should choose alike
+  std::deque<std::pair<uint64_t, uint64_t>> busy_;  ///< the latest intervals: apart, and in order
+  std::map<std::pair<std::string, int32_t>, CallRecord*> calls_;
 };
 
 }  // namespace clbench::layer

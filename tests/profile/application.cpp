@@ -1,4 +1,4 @@
-// An application that knows nothing of clbench. Usage: application SCENARIO [NUMBER]
+// An application that knows nothing of clbench. Usage: application SCENARIO [NUMBER...]
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -20,8 +21,14 @@ namespace {
 const char* source = R"(
   kernel void bump(global int* x) { atomic_inc(x); }
   kernel void idle(global int* x) {}
+  kernel void spin(global int* x, int turns) {
+    uint state = x[1];
+    for (int i = 0; i < turns; ++i) state = (state ^ state >> 3) * 69069 + 1;
+    x[1] = state;
+  }
 )";
 
+cl_platform_id platform;
 cl_device_id device;
 cl_context context;
 cl_program program;
@@ -33,18 +40,22 @@ void check(cl_int status) {
   std::exit(9);
 }
 
+void build() {
+  program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
+  check(clBuildProgram(program, 0, nullptr, "-DUNUSED=1", nullptr, nullptr));
+  std::vector<int> zeros(1024);
+  counter = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4096, zeros.data(), nullptr);
+}
+
 void start() {
   cl_platform_id platforms[16];
   cl_uint count = 0;
   check(clGetPlatformIDs(16, platforms, &count));
   const cl_device_type type = std::getenv("ON_GPU") == nullptr ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
   for (cl_uint i = 0; i < count && device == nullptr; ++i)
-    clGetDeviceIDs(platforms[i], type, 1, &device, nullptr);
+    clGetDeviceIDs(platform = platforms[i], type, 1, &device, nullptr);
   context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-  program = clCreateProgramWithSource(context, 1, &source, nullptr, nullptr);
-  check(clBuildProgram(program, 0, nullptr, "-DUNUSED=1", nullptr, nullptr));
-  std::vector<int> zeros(1024);
-  counter = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4096, zeros.data(), nullptr);
+  build();
 }
 
 cl_command_queue new_queue(cl_command_queue_properties properties = 0) {
@@ -255,7 +266,7 @@ void die(int signal) {
   std::raise(signal);
 }
 
-// Learns from a callback that its launch is done, and never waits in OpenCL.
+// Learns from a callback that its launch is done, never waits in OpenCL, and skips the handlers of exit().
 void callback() {
   static int ends[2];
   check(pipe(ends));
@@ -267,6 +278,143 @@ void callback() {
   check(clFlush(queue));
   char byte = 0;
   check(read(ends[0], &byte, 1) != 1);
+  _exit(0);
+}
+
+// Learns from a marker, which the layer takes no interest in, that its launch is done.
+void unwaited() {
+  cl_command_queue queue = new_queue();
+  launch(queue, new_kernel());
+  cl_event marker = nullptr;
+  check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker));
+  check(clFlush(queue));
+  cl_uint references = 0;
+  do {
+    usleep(1000);
+    check(clGetEventInfo(marker, CL_EVENT_REFERENCE_COUNT, sizeof references, &references, nullptr));
+  } while (references > 1);
+}
+
+// Lets go of everything while a launch is under way, and waits for the context's end.
+void let_go() {
+  static std::atomic<bool> gone = false;
+  check(clSetContextDestructorCallback(
+      context, [](cl_context, void*) { gone = true; }, nullptr));
+  cl_command_queue queue = new_queue();
+  cl_kernel bump = new_kernel();
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  launch(queue, bump, 8, nullptr, &gate);
+  check(clReleaseKernel(bump) | clReleaseProgram(program) | clReleaseMemObject(counter));
+  check(clReleaseCommandQueue(queue) | clReleaseContext(context));
+  check(clSetUserEventStatus(gate, CL_COMPLETE) | clReleaseEvent(gate));
+  for (int i = 0; i < 20'000 && !gone; ++i) usleep(1000);
+  std::printf("gone %d\n", gone.load());
+}
+
+// Leaves a launch waiting in each of many queues, and then waits a hundred times for one more.
+void crowd(long queues) {
+  cl_event gate = clCreateUserEvent(context, nullptr);
+  cl_kernel bump = new_kernel();
+  cl_command_queue queue = new_queue();
+  launch(queue, bump);
+  check(clFinish(queue));
+  for (long i = 0; i < queues; ++i) launch(new_queue(), bump, 8, nullptr, &gate);
+  for (int i = 0; i < 100; ++i) check(clFinish(queue));
+}
+
+// Holds 4 KiB throughout, 7 KiB more at most, and 2 KiB more at the end. Two calls are refused.
+void memory() {
+  cl_mem whole = clCreateBuffer(context, 0, 2048, nullptr, nullptr);
+  const cl_buffer_region part = {0, 128};
+  clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &part, nullptr);
+  check(clReleaseMemObject(whole));
+  void* shared = clSVMAlloc(context, CL_MEM_READ_WRITE, 4096, 0);
+  for (int i = 0; i < 3; ++i) {
+    std::vector<char> host(1024);
+    cl_mem brief = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 1024, host.data(), nullptr);
+    check(clRetainMemObject(brief) | clReleaseMemObject(brief) | clReleaseMemObject(brief));
+  }
+  clSVMFree(context, shared);
+  clSetKernelArg(new_kernel(), 9, sizeof(cl_mem), &counter);
+  clCreateBuffer(context, 0, 0, nullptr, nullptr);
+  count(1);
+}
+
+template <class Result, class... Arguments>
+Result extension(const char* name, Arguments... arguments) {
+  void* address = clGetExtensionFunctionAddressForPlatform(platform, name);
+  return reinterpret_cast<Result (*)(Arguments...)>(address)(arguments...);
+}
+
+cl_kernel new_spinner(long turns) {
+  cl_kernel spin = new_kernel("spin");
+  const auto value = static_cast<cl_int>(turns);
+  check(clSetKernelArg(spin, 1, sizeof value, &value));
+  return spin;
+}
+
+// Replays a command buffer that holds one launch, three times.
+void replay(long turns) {
+  cl_command_queue queue = new_queue();
+  cl_kernel spin = new_spinner(turns);
+  const size_t one = 1;
+  void* const none = nullptr;
+  void* buffer = extension<void*>("clCreateCommandBufferKHR", 1, &queue, none, none);
+  check(extension<cl_int>("clCommandNDRangeKernelKHR", buffer, none, none, spin, 1, none, &one, &one, 0, none,
+                          none, none));
+  check(extension<cl_int>("clFinalizeCommandBufferKHR", buffer));
+  for (int i = 0; i < 3; ++i) {
+    check(extension<cl_int>("clEnqueueCommandBufferKHR", 0, none, buffer, 0, none, none));
+    check(clFinish(queue));
+  }
+}
+
+// For the functions that strict_layer.cpp offers.
+void extensions() {
+  void* const none = nullptr;
+  auto* queue =
+      extension<cl_command_queue>("clCreateCommandQueueWithPropertiesKHR", context, device, none, none);
+  void* shared = extension<void*>("clDeviceMemAllocINTEL", context, device, none, size_t{512}, 0, none);
+  char host[512] = {};
+  check(extension<cl_int>("clEnqueueMemcpyINTEL", queue, CL_TRUE, shared, +host, sizeof host, 0, none, none));
+  check(extension<cl_int>("clMemFreeINTEL", context, shared));
+  std::printf("%d\n", extension<cl_int>("clEnqueueSumACME", 1, 2, 3, 4, 5, 6, 7, 8, -36));
+}
+
+// One launch in a thousand has this many turns. It waits after every `between_waits`.
+void rare(long turns, long between_waits) {
+  cl_command_queue queue = new_queue();
+  cl_kernel usual = new_spinner(1);
+  for (long i = 1; i <= 1000; ++i) {
+    launch(queue, i == 710 ? new_spinner(turns) : usual, 1);
+    if (i % between_waits == 0) check(clFinish(queue));
+  }
+}
+
+// Each step is a launch, and then this many turns of the same work on the host. It reads the result last.
+void solve(long steps, long turns, long host_turns) {
+  cl_command_queue queue = new_queue();
+  cl_kernel spin = new_spinner(turns);
+  for (long step = 0; step < steps; ++step) {
+    launch(queue, spin, 1);
+    check(clFinish(queue));
+    for (volatile long i = 0; i < host_turns;) i = i + 1;
+  }
+  int state[2] = {};
+  check(clEnqueueReadBuffer(queue, counter, CL_FALSE, 0, sizeof state, state, 0, nullptr, nullptr));
+  check(clFinish(queue));
+  std::printf("%d\n", state[1]);
+}
+
+// Three launches on the platform's second device, and then two on its first.
+void two_devices() {
+  cl_device_id both[2];
+  check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, both, nullptr));
+  for (long launches : {3, 2}) {
+    context = clCreateContext(nullptr, 1, &(device = both[launches % 2]), nullptr, nullptr, nullptr);
+    build();
+    count(launches);
+  }
 }
 
 // Enqueues launches that cannot start yet, and meanwhile waits for another queue.
@@ -336,7 +484,10 @@ void speed(long launches, long between_waits, bool with_events) {
 
 int main(int argc, char** argv) {
   const std::string_view scenario = argc > 1 ? argv[1] : "";
-  const long number = argc > 2 ? std::atol(argv[2]) : 1;
+  const auto argument = [&](int place, long otherwise) {
+    return argc > place ? std::atol(argv[place]) : otherwise;
+  };
+  const long number = argument(2, 1);
   if (scenario == "includes") source = "#if 0\n#include \"0.h\"\n#endif\nkernel void bump(global int* x) {}";
   start();
   if (scenario == "count" || scenario == "includes") count(number);
@@ -349,10 +500,18 @@ int main(int argc, char** argv) {
   if (scenario == "children") children(argv[0]);
   if (scenario == "die") die(static_cast<int>(number));
   if (scenario == "callback") callback();
+  if (scenario == "unwaited") unwaited();
+  if (scenario == "let_go") let_go();
+  if (scenario == "crowd") crowd(number);
+  if (scenario == "memory") memory();
+  if (scenario == "replay") replay(number);
+  if (scenario == "extensions") extensions();
+  if (scenario == "rare") rare(number, argument(3, 1));
+  if (scenario == "solve") solve(number, argument(3, 1), argument(4, 0));
+  if (scenario == "two_devices") two_devices();
   if (scenario == "held_back") held_back(number);
   if (scenario == "shapes") shapes(number);
   if (scenario == "programs") programs();
   if (scenario == "chain") chain();
-  if (scenario == "speed" || scenario == "events")
-    speed(number, argc > 3 ? std::atol(argv[3]) : 100, scenario == "events");
+  if (scenario == "speed" || scenario == "events") speed(number, argument(3, 100), scenario == "events");
 }

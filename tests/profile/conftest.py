@@ -9,6 +9,7 @@ import pytest
 
 from clbench_track.base.names import short_name
 from clbench_track.cli import main
+from clbench_track.subjects.application import layer
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/track"))  # for track_projects
@@ -48,6 +49,7 @@ def track(clbench, capfd, tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv(
         "POCL_CACHE_DIR", os.getenv("POCL_CACHE_DIR", f"{tmp_path_factory.getbasetemp()}/pocl")
     )
+    monkeypatch.setattr(layer, "_CACHES", ("CUDA_CACHE_PATH",))  # or PoCL would compile in every test
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
 

@@ -2,13 +2,16 @@
 
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from track_projects import ROOT, git
+from track_projects import ROOT, git, wait_until
 
 from clbench_track.base.names import short_name
 from clbench_track.results.read.files import read_results
+from clbench_track.subjects.application import application as subject
+from clbench_track.subjects.application import descendants
 
 TOTAL = "diffuse/total/manual_time"
 # No time can pass this, so the verdicts do not depend on the machine.
@@ -86,6 +89,104 @@ def test_a_first_application_has_no_baseline_and_its_output_stays_in_the_log(tra
     assert done.status == 1 and "hunter2" in done.err and "hunter2" not in done.out
 
 
+@pytest.fixture
+def script(track, application):
+    """Commits a project that runs the `base` script, and leaves the `new` one in the working tree."""
+
+    def make(base, new, **keys):
+        configure(**{"command": "sh run.sh", "threshold": 1e9, **keys})
+        Path("run.sh").write_text(base.replace("APP", str(application)))
+        git(".", "init", "--quiet")
+        git(".", "add", "--all")
+        git(".", "commit", "--quiet", "--message=first")
+        Path("run.sh").write_text(new.replace("APP", str(application)))
+
+    return make
+
+
+def closing_line(done):
+    return done.out.splitlines()[-1]
+
+
+def test_other_results_are_a_doubt_and_check_gives_the_verdict(track, script):
+    script("APP solve 4 100 > out", "APP solve 4 101 > out")
+    done = track("ab", "HEAD", "--max-runs=1", "--keep=../kept")
+    assert done.status == 0 and "UNDECIDED: no regression found, but NEW's results differ" in done.out
+    assert "With the driver's cache empty, building programs took" in done.out
+    assert "results differ" in track("compare", "../kept/base", "../kept/new").out
+
+    configure(command="sh run.sh", threshold=1e9, check='cmp "$1/out" "$2/out"')
+    done = track("ab", "HEAD", "--max-runs=1")
+    assert done.status == 1 and "its output is wrong: `check` exited with status 1" in done.out
+    assert "out differ" in done.err and "out differ" not in done.out
+
+    Path("check.sh").write_text('test -s "$1/out" && test -s "$2/out" && test "$1" != "$2"')
+    configure(command="sh run.sh", threshold=1e9, check="sh check.sh")
+    assert closing_line(track("ab", "HEAD", "--max-runs=1", "--fail-on=unverified")).startswith("PASS")
+
+
+def test_results_that_base_does_not_repeat_are_no_doubt(track, script):
+    script("APP solve 4 $$", "APP solve 4 $$ # edited")
+    done = track("ab", "HEAD", "--max-runs=1")
+    assert closing_line(done).startswith("PASS") and "they vary from run to run" in done.out
+
+
+def test_the_sides_run_the_same_files_until_one_that_is_opened_differs(track, script):
+    def marks(folder):
+        assert track("ab", "HEAD", "--max-runs=1", f"--keep=../{folder}").status == 0
+        return {run.context.get("same_files_id") for run in read_results(Path("..", folder))}
+
+    script(*["cat data.txt; APP count 1"] * 2)
+    Path("README").write_text("An application.")
+    (mark,) = marks("same")
+    Path("data.txt").write_text("1")
+    assert mark and marks("other") == {None}
+
+
+def test_new_is_stopped_once_it_takes_far_longer_than_base(track, script, monkeypatch):
+    monkeypatch.setattr(subject, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(subject, "_PATIENCE_FACTOR", 1)
+    script("APP count 1", "APP solve 9999999999")
+    done = track("ab", "HEAD")
+    assert done.status == 1 and "now fails: the application had not ended after" in done.out
+
+
+def test_each_of_several_commands_has_its_rows(track, application):
+    Path("clbench-track.toml").write_text(
+        f"[command]\nfew = '{application} count 2'\nmany = '{application} count 5'"
+    )
+    assert track("record", "--runs=1").status == 0
+    (run,) = read_results(Path("results"))
+    rows = {short_name(name): row for name, row in run.rows.items()}
+    assert [rows[f"bump/total/command:{name}"].launches for name in ("few", "many")] == [2, 5]
+    assert {"whole-run/wall/command:many", "program-builds/cold/command:few"} <= rows.keys()
+
+
+@pytest.mark.parametrize(("named", "caches"), [("other", "cold warm warm"), ("cold", "cold warm cold warm")])
+def test_builds_are_cold_once_or_in_every_run_if_that_is_gated(track, application, named, caches):
+    command = f'{{ mkdir "$CUDA_CACHE_PATH/new" && echo cold || echo warm; }} >> log; {application} count 1'
+    Path("clbench-track.toml").write_text(f"command = '{command}'\nthresholds = {{ 'builds/{named}' = 20 }}")
+    assert track("record", "--runs=2").status == 0
+    assert Path("log").read_text().split() == caches.split()
+    colds = ["program-builds/cold/manual_time" in run.rows for run in read_results(Path("results"))]
+    assert sum(colds) == caches.count("cold")
+
+
+def test_record_leaves_no_process_behind(track, application, monkeypatch):
+    monkeypatch.setattr(descendants, "_PATIENCE_SECONDS", 0.1)
+    configure(command=f"{application} count 1; setsid sleep 600 & echo $! >> pids")
+    assert track("record", "--runs=1").status == 0
+    (run,) = read_results(Path("results"))
+    assert "1 process outlived" in run.rows["whole-run/wall/manual_time"].unmeasured
+
+    def has_ended(pid):
+        with suppress(OSError):
+            return not Path("/proc", pid, "cmdline").read_bytes()
+        return True
+
+    wait_until(lambda: all(map(has_ended, Path("pids").read_text().split())))
+
+
 def test_record_keeps_commits_edits_and_arguments_apart(track, example):
     def record(*more):
         done = track("record", "--runs=1", *more)
@@ -95,7 +196,7 @@ def test_record_keeps_commits_edits_and_arguments_apart(track, example):
     clean = record()
     assert clean.name == git(".", "rev-parse", "HEAD")
     assert record("--filter=^diffuse/") == clean
-    assert {len(run.rows) for run in read_results(clean)} == {7, 2}
+    assert {len(run.rows) for run in read_results(clean)} == {11, 2}
     assert record("--", "an argument") != clean
     with Path("heat.c").open("a") as source:
         source.write("// an edit\n")
@@ -110,7 +211,9 @@ def test_record_keeps_commits_edits_and_arguments_apart(track, example):
         ({"command": "true"}, ["record"], "no OpenCL command was seen"),
         ({"command": "echo no licence; exit 3"}, ["record"], "status 3\nno licence"),
         ({"command": "sleep 600"}, ["record", "--stall-limit=0.1"], "within --stall-limit, and was killed"),
-        ({"command": "true"}, ["record", "--timeout=5"], "go after --"),
+        ({"command": "sleep 600"}, ["record", "--timeout=0.1"], "had not ended after 0.1 s"),
+        ({"command": ["true", 1]}, ["record"], "a list of them"),
+        ({"executable": "a", "check": "true"}, ["record"], "it needs command"),
         ({"command": "true"}, ["record", "--device=0:0"], "chooses its own device"),
         ({"command": "true"}, ["record", "--filter=("], "not a regular expression"),
         ({"command": "true"}, ["ab", "/bin/true", "/bin/true"], "give revisions"),

@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from clbench_track.results.application import EXACT_FIGURES, TIME_SHARES
 from clbench_track.results.read.trace import read_trace
 from clbench_track.subjects.application.journal import read_journals
 from clbench_track.subjects.application.layer import find_layer, layer_environment
 
 BUMP = "bump/global:8/local:1"
+WALL, SPAN = "whole-run/wall", "whole-run/span"
 
 # Opens the loader at run time, by the name that it is given, and fills a buffer three times.
 AT_RUN_TIME = """
@@ -107,11 +109,69 @@ def test_what_was_measured_survives_a_crash(profile, application, death):
     assert done.status == -death
     assert (done.rows[BUMP]["launches"], done.rows[BUMP]["iterations"]) == (6, 5)
     assert "1 of 6" in done.rows[BUMP]["warning"]
-    assert death.name in done.rows["all-commands/total"]["error_message"]
+    assert death.name in done.rows[WALL]["error_message"]
 
 
-def test_a_command_that_nobody_waited_for_is_timed_at_exit(profile, application):
-    assert profile(application, "callback").rows[BUMP]["iterations"] == 1
+@pytest.mark.parametrize("scenario", ["unwaited", "callback"])
+def test_a_command_that_nobody_waited_for_is_timed(profile, application, scenario):
+    assert profile(application, scenario).rows[BUMP]["iterations"] == 1
+
+
+def test_a_context_ends_with_its_last_command(profile, application, way):
+    done = profile(application, "let_go", options=way)
+    assert (done.out, done.rows[BUMP]["iterations"]) == ("gone 1\n", 1)
+
+
+def test_the_whole_is_divided_among_its_parts(profile, application):
+    script = '"$0" count 3; sleep 0.2; "$0" count 3'
+    done = profile("sh", "-c", script, application)
+    wall, span, builds = (done.rows[name] for name in (WALL, SPAN, "program-builds/total"))
+    assert 0.2e9 < wall["idle_ns"] < span["real_time"] < wall["real_time"]
+    assert sum(wall[key] for key in TIME_SHARES) == pytest.approx(wall["real_time"], rel=1e-3)
+    assert wall["kernels_ns"] == done.rows["bump/total"]["real_time"]
+    assert wall["builds_ns"] == builds["real_time"] > 0
+    assert "waiting for the host" in done.err
+
+
+def test_commands_that_overlap_are_busy_only_once(track, application, tmp_path):
+    environment = layer_environment(find_layer(), tmp_path, preload=False, traced=1000)
+    # This stand-in has each command last far longer than it does.
+    below = f"{application.with_name('libswitch_layer.so')}:{environment['OPENCL_LAYERS']}"
+    environment |= {"OPENCL_LAYERS": below, "COMMAND_NS": "3000000 1000 200000"}
+    subprocess.run([application, "threads", "100"], env=environment, capture_output=True, check=True)
+    (journal,) = read_journals(tmp_path)
+    twice = until = 0
+    for start, end in sorted(span.stamps[2:] for span in journal.spans):
+        twice, until = twice + max(min(end, until) - start, 0), max(until, end)
+    assert journal.overlap_ns == twice > 0
+
+
+def test_memory_bytes_and_refusals_are_exact(profile, application, way):
+    wall = profile(application, "memory", options=way).rows[WALL]
+    assert [wall[key] for key in EXACT_FIGURES] == [11 * 1024, 6 * 1024, 7 * 1024 + 4, 2]
+    assert wall["label"] == "refused: clCreateBuffer (-61), clSetKernelArg (-49)"
+
+
+def test_a_command_buffer_is_timed_from_its_first_command(profile, application, way):
+    row = profile(application, "replay", 10_000_000, options=way).rows["command-buffer"]
+    assert row["launches"] == row["iterations"] == 3
+    assert row["quantiles_ns"][0] > 10_000_000 / 10  # no processor makes ten dependent turns in a nanosecond
+
+
+def test_the_work_of_extensions_is_measured_or_named(profile, application):
+    strict = f"OPENCL_LAYERS={application.with_name('libstrict_layer.so')}"
+    done = profile("env", strict, f"INNER_LAYER={find_layer()}", application, "extensions")
+    assert (done.out, done.rows["copy-usm/bytes:512"]["iterations"]) == ("0\n", 1)
+    assert (done.rows[WALL]["peak_bytes"], done.rows[WALL]["unreleased_bytes"]) == (4096 + 512, 4096)
+    assert done.rows[WALL]["unmeasured"] == "the work of clEnqueueSumACME was not measured"
+    assert "Warning: the work of clEnqueueSumACME" in done.err
+
+
+def test_two_devices_of_one_name_have_a_row_each(profile, application):
+    done = profile("env", "POCL_DEVICES=pthread pthread", application, "two_devices")
+    name = done.result["context"]["device"]
+    assert [done.rows[f"bump/total/device:{each}"]["launches"] for each in (name, f"{name} (2)")] == [2, 3]
+    assert "on 2 devices" in done.err
 
 
 @pytest.fixture
@@ -131,8 +191,8 @@ def under_strict_layer(track, application, tmp_path):
 
 
 def test_a_newer_loader_starts_and_ends_the_layer(under_strict_layer):
-    assert under_strict_layer("callback")[1] == 1
-    assert under_strict_layer("callback", NO_DEINIT="1")[1] == 0  # it has left nothing to atexit()
+    assert under_strict_layer("unwaited")[1] == 1
+    assert under_strict_layer("unwaited", NO_DEINIT="1")[1] == 0  # it has left nothing to atexit()
 
 
 @pytest.mark.parametrize("failures", [0, 3])
@@ -141,8 +201,14 @@ def test_no_unfinished_command_is_asked_for_its_status(under_strict_layer, failu
     assert (said, timed) == ("asked early 0 times, and still holds 0 failed\n", 100 - failures)
 
 
+def test_a_wait_does_not_look_at_every_other_queue(under_strict_layer):
+    said, _ = under_strict_layer("crowd", "200", COUNT_STAMPS="1", NO_DEINIT="1")
+    assert int(said.split()[-1]) < 100 * 10
+
+
 def test_programs_from_source_binary_and_linker_are_told_apart(profile, application):
-    commands = profile(application, "programs").rows["bump/total"]["commands"]
+    rows = profile(application, "programs").rows
+    commands = [rows[f"bump/total{axis}"]["commands"][0] for axis in ("", "/program:2", "/program:3")]
     assert [command["options"] for command in commands] == ["-DUNUSED=1", "", "-DPART"]
     assert len({command["code"] for command in commands}) == 3
 
@@ -227,6 +293,6 @@ def test_preloading_leaves_other_wrappers_their_next_function(profile, applicati
         '__attribute__((constructor)) static void greet(void) { __builtin_printf("%ld\\n", atol("4")); }\n'
     )
     subprocess.run(["cc", "-shared", "-fPIC", "-fno-builtin", "wrapper.c", "-o", "wrapper.so"], check=True)
-    after_ours = f'LD_PRELOAD="$LD_PRELOAD:{tmp_path}/wrapper.so" exec "$0" callback'
+    after_ours = f'LD_PRELOAD="$LD_PRELOAD:{tmp_path}/wrapper.so" exec "$0" unwaited'
     done = profile("sh", "-c", after_ours, application, options=["--preload"])
     assert (done.status, done.out) == (0, "5\n")

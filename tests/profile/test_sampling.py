@@ -32,8 +32,8 @@ def test_only_a_sample_is_stamped_and_it_stands_for_all(on_stand_in, scenario, w
     row = done.rows[IDLE]
     assert row["launches"] == row["iterations"] == 8001
     assert 256 + 7000 / 32 < row["launches_timed"] == stamped(done) < 256 + 8000 / 8
-    assert row["total_ns"] == 8001 * 5000
-    assert 8001 * row["quantiles_ns"][0] * 0.99 <= row["total_ns"] <= 8001 * row["quantiles_ns"][-1] * 1.01
+    assert row["quantiles_ns"] == [5000] * 5
+    assert row["total_ns"] >= 8001 * 5000  # with whatever held up the real device
     assert "warning" not in row and f"estimated from {row['launches_timed']:,} launches" in done.err
 
 
@@ -63,12 +63,24 @@ def test_every_launch_is_timed(on_stand_in, scenario, options):
     assert whole["launches"] >= scenario[1] and "launches_timed" not in whole
 
 
+@pytest.mark.parametrize("between_waits", [1, 100], ids=["seen by a wait", "seen by a late start"])
+def test_a_rare_long_launch_is_in_the_total(on_stand_in, between_waits):
+    row = on_stand_in("rare", 200_000_000, between_waits).rows["spin/total"]
+    assert row["launches_timed"] < 500
+    assert row["real_time"] > 200_000_000 / 10  # no processor makes ten dependent turns in a nanosecond
+
+
+def test_a_long_launch_that_is_drawn_stands_only_for_itself(on_stand_in):
+    row = on_stand_in("speed", 1000, 1, command_ns="5000 " * 270 + "100000000000" + " 5000" * 800).rows[IDLE]
+    assert 100e9 < row["total_ns"] < 2 * 100e9
+
+
 def test_one_thread_never_costs_another_its_stamps(on_stand_in):
     done = on_stand_in("relay", 4000)
     assert done.out == f"counted {3 * 4000 * 8}\n"
     assert done.rows[BUMP]["launches_timed"] < done.rows[BUMP]["launches"] == 3 * 4000
     assert done.rows["read-buffer/bytes:4"]["launches"] == 3 * 4 + 1
-    assert not [row["warning"] for row in done.rows.values() if "warning" in row]
+    assert not [row for row in done.rows.values() if "no timestamps" in row.get("warning", "")]
 
 
 def test_the_application_can_turn_the_switch_itself(on_stand_in, application):

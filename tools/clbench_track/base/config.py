@@ -21,6 +21,7 @@ _KEYS = (
     "build",
     "executable",
     "command",
+    "check",
     "preload",
     "shared",
     "threshold",
@@ -48,7 +49,8 @@ class Config:
     path: Path | None = None
     build: str = ""
     executable: str = ""
-    command: str = ""  # an ordinary OpenCL application, in place of `executable`
+    commands: Mapping[str, str] = field(default_factory=dict)  # an application's, in place of `executable`
+    check: str = ""  # judges the application's output
     preload: bool = False
     shared: tuple[str, ...] = ()  # paths that git does not hold, and that both sides of `ab` read
     threshold: float | None = None
@@ -59,6 +61,11 @@ class Config:
     commit_key: str = ""  # the one that holds the commit
     renames: Renames = field(default_factory=Renames)
     counters: tuple[CounterGate, ...] = ()
+
+    @property
+    def command(self) -> str:
+        """The text of all the commands; empty for a suite."""
+        return "\n".join(self.commands.values())
 
     @property
     def folder(self) -> Path:
@@ -119,6 +126,8 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
 
     if table.get("executable") and table.get("command"):
         raise ValueError("set executable for a benchmark program or command for an application, not both")
+    if table.get("check") and not table.get("command"):
+        raise ValueError("check judges the output of an application, so it needs command")
     shared = _names("shared", table.get("shared", []))
     if outside := [name for name in shared if Path(name).is_absolute()]:
         raise ValueError(f"shared takes paths relative to this file, not {outside[0]!r}")
@@ -127,7 +136,8 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         path,
         build=get("build", str, "a shell command in a string"),
         executable=get("executable", str, "a path in a string"),
-        command=get("command", str, "a shell command in a string"),
+        commands=_commands(table.get("command", "")),
+        check=get("check", str, "a shell command in a string"),
         preload=get("preload", bool, "true or false"),
         shared=shared,
         threshold=parse_percent(table["threshold"]) if "threshold" in table else None,
@@ -139,6 +149,20 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         renames=_renames(get("renames", dict, 'a table of "old name" = "new name"')),
         counters=tuple(_counter(*item) for item in get("counters", dict, "a table of counters").items()),
     )
+
+
+def _commands(value: object) -> dict[str, str]:
+    """By name. Those of a list are numbered from the second on, so that adding one renames no row."""
+    if not isinstance(value, dict):
+        listed = value if isinstance(value, list) else [value] * (value != "")
+        value = {str(number) if number > 1 else "": text for number, text in enumerate(listed, 1)}
+    if not all(isinstance(text, str) and text.strip() for text in value.values()):
+        raise ValueError(
+            'command must be a shell command in a string, a list of them, or a table of name = "…"'
+        )
+    if odd := [name for name in value if not re.fullmatch(r"[\w.-]*", name)]:
+        raise ValueError(f"a command's name has only letters, digits and . _ -, unlike {odd[0]!r}")
+    return value
 
 
 def _renames(table: dict[str, Any]) -> Renames:

@@ -17,6 +17,13 @@ def format_time(nanoseconds: float) -> str:
     return f"{format_number(nanoseconds / scale) if nanoseconds else 0} {unit}"
 
 
+def format_bytes(size: float) -> str:
+    units = ((1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB"))
+    return next(
+        (f"{format_number(size / scale)} {unit}" for scale, unit in units if size >= scale), f"{size:.0f} B"
+    )
+
+
 def rate_parts(value: float, unit: str) -> tuple[str, str]:
     """The figure and its unit. Very many millions of items become billions, or trillions."""
     for prefix, larger in ("MG", "GT"):

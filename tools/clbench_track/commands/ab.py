@@ -19,6 +19,7 @@ from clbench_track.base.output import require_writable, require_writable_file, t
 from clbench_track.commands.options import values
 from clbench_track.commands.options.gate import add_gate_arguments, make_policy
 from clbench_track.commands.options.running import add_run_arguments, make_invocation
+from clbench_track.stats.intervals import MOST_RUNS
 from clbench_track.storage.checkouts.build import is_executable
 from clbench_track.storage.checkouts.revisions import (
     WORKING_TREE,
@@ -28,6 +29,8 @@ from clbench_track.storage.checkouts.revisions import (
     resolve_sides,
 )
 from clbench_track.views.comparison.formats import publish
+
+_SUITE_RUNS = 32
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,8 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--max-runs",
         metavar="N",
         type=values.positive_integer,
-        default=32,
-        help="most processes a side (32)",
+        help=f"most processes a side ({_SUITE_RUNS}, or {MOST_RUNS} of an application)",
     )
     parser.add_argument("--keep", metavar="DIR", type=Path, help="keep the results in DIR/base and DIR/new")
     parser.add_argument("--rebuild", action="store_true", help="build even a revision that is in the cache")
@@ -89,11 +91,13 @@ def _compare(args: argparse.Namespace) -> Comparison:
         policy, notes = make_policy(args, config, accepted), behind_warnings(base, new)
     # Both sides of a suite are asked for the same rows, so one that NEW lacks has been removed.
     fail_on = policy.fail_on | (set() if config.command else {FailOn.MISSING})
-    policy = replace(policy, interleaved=True, fail_on=fail_on)
+    policy = replace(policy, interleaved=True, times_all=args.all, fail_on=fail_on)
     _check_outputs(args.keep, args.output)
 
     old, young = map(Entrant, (base, new), configs, invocations, own_flags)
-    trial = Trial((old.title, young.title), policy, Limits(args.max_runs, args.budget), args.all, args.keep)
+    # A process of a suite times each row many times, and one of an application times the whole once.
+    limits = Limits(args.max_runs or (MOST_RUNS if config.command else _SUITE_RUNS), args.budget)
+    trial = Trial((old.title, young.title), policy, limits, args.all, args.keep)
     section = build_and_judge(old, young, trial, args.rebuild, args.bisect or args.base == WORKING_TREE)
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
     publish(comparison, args.format, args.output, args.show)

@@ -1,27 +1,27 @@
 """`profile -o FILE -- COMMAND…`."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from clbench_track.base.errors import TrackError
 from clbench_track.base.git import commit_of
 from clbench_track.base.output import require_writable_file, tell, write_output
-from clbench_track.base.process import Ending
 from clbench_track.commands.options import values
 from clbench_track.results.scrub import scrub
 from clbench_track.results.writer import result_text
 from clbench_track.subjects.application.attended import end_as, run_attended
 from clbench_track.subjects.application.fingerprint import fingerprint
-from clbench_track.subjects.application.journal import Journal, read_journals
+from clbench_track.subjects.application.journal import Journal
 from clbench_track.subjects.application.layer import find_layer, layer_environment
 from clbench_track.subjects.application.result import make_document
 from clbench_track.subjects.application.trace import trace_text
 from clbench_track.views.profile import summary
 
 _TRACED = 20_000
+_RANK_VARIABLES = ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,27 +65,37 @@ def run(args: argparse.Namespace) -> int:
         raise TrackError("name the application to run: clbench-track profile -o run.json -- COMMAND...")
     if args.trace and args.trace.resolve() == args.output.resolve():
         raise TrackError(f"--trace and --output both name {args.output}")
-    for path in filter(None, (args.output, args.trace)):
+    output, trace = _for_this_rank(args.output), args.trace and _for_this_rank(args.trace)
+    for path in filter(None, (output, trace)):
         require_writable_file(path)
     layer, commit = find_layer(), commit_of(Path.cwd()) or "unknown"
     with tempfile.TemporaryDirectory(prefix="clbench-track-", ignore_cleanup_errors=True) as folder:
-        traced = args.trace_limit if args.trace else 0
-        environment = layer_environment(layer, Path(folder), args.preload, traced)
+        environment = layer_environment(layer, Path(folder), args.preload, args.trace_limit if trace else 0)
         if args.sample:
             environment["CLBENCH_PROFILE_SAMPLE"] = args.sample
-        status = run_attended(command, environment)
-        journals = read_journals(Path(folder))
+        execution = run_attended(command, environment, Path(folder))
 
-    document = make_document(journals, Ending(status), fingerprint("", command, Path.cwd()))
-    document = replace(document, context=document.context | {"commit": commit, "label": args.label})
-    write_output(result_text(scrub(document, command)), args.output)
-    if args.trace:
-        _write_trace(journals, document.context.get("device", ""), args.trace, args.trace_limit)
+    known_as = fingerprint("", command, Path.cwd()) | {"commit": commit, "label": args.label}
+    document = make_document({"": execution}, known_as)
+    write_output(result_text(scrub(document, command)), output)
+    if trace:
+        _write_trace(execution.journals, document.context.get("device", ""), trace, args.trace_limit)
     if not args.quiet:
-        tell("\n".join([*summary(document), f"Wrote {args.output}"]))
+        tell("\n".join([*summary(document), f"Wrote {output}"]))
+    if unmeasured := document.entries[0].get("unmeasured"):
+        tell(f"Warning: {unmeasured}.")
     for failure in document.failures().values():
-        tell(f"Warning: {args.output} is marked as failed, since {failure}.")
-    return end_as(status)
+        tell(f"Warning: {output} is marked as failed, since {failure}.")
+    return end_as(execution.ending.status or 0)
+
+
+def _for_this_rank(path: Path) -> Path:
+    """The ranks of a parallel job are all given one name. The first keeps it, as does a batch script."""
+    rank = next(filter(None, map(os.environ.get, _RANK_VARIABLES)), "0")
+    if not rank.isdecimal() or int(rank) == 0 or (path.exists() and not path.is_file()):
+        return path
+    stem, dot, suffixes = path.name.partition(".")
+    return path.with_name(f"{stem}-rank{rank}{dot}{suffixes}")
 
 
 def _write_trace(journals: Sequence[Journal], device: str, path: Path, limit: int) -> None:

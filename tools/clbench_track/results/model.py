@@ -97,6 +97,9 @@ class Row:
     cache: str = ""
     part_of: str = ""  # the name of the row whose time includes all the runs of this one
     is_total: bool = False  # its time is a sum, and its counter `launches` says of how many commands
+    is_whole: bool = False  # it times an application from end to end, and so decides for its parts
+    unmeasured: str = ""  # a sentence on work of the application that no row holds
+    reads: str = ""  # "differ" from those of the BASE that it ran against, or "vary" between that one's runs
 
     # What one run does.
     flops: float | None = None

@@ -16,11 +16,11 @@ from clbench_track.subjects.worker import LostError, Message, Worker
 
 
 @contextmanager
-def open_subject(invocation: Invocation) -> Iterator[Subject]:
-    """Runs it as far as it takes to learn its rows' names."""
+def open_subject(invocation: Invocation, base: Subject | None = None) -> Iterator[Subject]:
+    """Runs it as far as it takes to learn its rows' names. `base` is what it will be compared with."""
     if invocation.script:
         with tempfile.TemporaryDirectory(prefix="clbench-track-") as cache:
-            yield Application(invocation, invocation.script, Path(cache))
+            yield Application(invocation, invocation.script, Path(cache), base)
     else:
         yield _open_suite(invocation)
 

@@ -37,4 +37,5 @@ def prepare_side(
         executable=tree / side.subfolder / config.executable,
         flags=workplace.flags(invocation.flags, here),
         folder=workplace.folder(),
+        script=invocation.script and replace(invocation.script, tree=tree),
     )

@@ -21,10 +21,14 @@ class OutOfTimeError(Exception):
 class Script:
     """An application, as the configuration's `command` gives it."""
 
-    text: str
-    fingerprint: Mapping[str, str]  # of it and its arguments, as the user gave them
+    commands: Mapping[str, str]  # by name
+    fingerprint: Mapping[str, str]  # of those and their arguments, as the user gave them
     layer: Path
     preload: bool
+    check: str = ""
+    timeout: float | None = None  # for one command
+    times_cold_builds: bool = False  # in every measurement, and not only once
+    tree: Path | None = None  # the revision's copy, where it is worth knowing which of its files are opened
 
 
 @dataclass(frozen=True)

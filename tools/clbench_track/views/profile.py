@@ -4,18 +4,21 @@ from collections.abc import Iterator
 
 from clbench_track.base.names import short_name
 from clbench_track.base.terminal import TableRow, Terminal
-from clbench_track.base.units import count, format_rate, format_time
+from clbench_track.base.units import count, format_bytes, format_rate, format_time
+from clbench_track.results.application import EXACT_FIGURES, TIME_SHARES
 from clbench_track.results.document import Document, Entry
 
 _HEADER = ("Command", "Launches", "Median", "Total", "Share", "Rate")
 _MOST_LISTED = 15
+_FAR_LONGER = 1000  # times the median
 
 
 def summary(document: Document) -> Iterator[str]:
-    whole, *rest = document.entries
+    wall, span, *rest = document.entries
     shapes = sorted((entry for entry in rest if not entry.get("is_total")), key=lambda e: -e["total_ns"])
     if not shapes:
         return
+    whole = next(entry for entry in rest if entry["part_of"] == span["name"])
     rows = [
         TableRow(
             (
@@ -35,10 +38,24 @@ def summary(document: Document) -> Iterator[str]:
     if len(shapes) > _MOST_LISTED:
         yield f"and {len(shapes) - _MOST_LISTED} more"
     commands, time = count(whole["launches"], "command"), format_time(whole["total_ns"])
-    yield f"{commands} took {time} on {document.context['board']}."
+    devices = len({entry["axes"].get("device") for entry in shapes})
+    yield f"{commands} took {time} on {f'{devices} devices: ' * (devices > 1)}{document.context['board']}."
+    times = (format_time(entry["real_time"]) for entry in (wall, span))
+    yield "The run took {}, and {} from its first command to its last.".format(*times)
+    yield f"Time: {', '.join(f'{title} {format_time(wall[key])}' for key, title in TIME_SHARES.items())}."
+    sizes = (f"{format_bytes(wall[key])} {title}" for key, title in EXACT_FIGURES.items() if "bytes" in key)
+    yield f"Memory: {', '.join(sizes)}."
+    if wall["refused_calls"]:
+        yield f"{count(wall['refused_calls'], 'call')} {wall['label']}."
 
 
 def _remarks(entry: Entry) -> Iterator[str]:
     yield from (entry[key] for key in ("warning", "skip_message") if key in entry)
     if "launches_timed" in entry:
         yield f"estimated from {entry['launches_timed']:,} launches; --sample=never times them all"
+    longest = entry.get("quantiles_ns", [0])[-1]
+    if longest > max(_FAR_LONGER * entry["real_time"], entry["total_ns"] / 2):
+        yield (
+            f"warning: one launch took {format_time(longest)}. If the driver was compiling the kernel then,"
+            " a second run will find it in the cache"
+        )

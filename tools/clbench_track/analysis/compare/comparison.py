@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
+from clbench_track.analysis.compare import whole
+from clbench_track.analysis.compare.application import applications
 from clbench_track.analysis.compare.judge import judge
 from clbench_track.analysis.compare.notes import caveats, how_to_settle, is_unverified
 from clbench_track.analysis.compare.outcome import Comparison
@@ -58,13 +60,18 @@ def compare_pools(
         replace(row, explanation=(*row.explanation, hint)) if row.base_name in guessed else row
         for row in judgements
     ]
+    commands = applications(base, new)
     return Section(
         _side(base),
         _side(new),
         tuple(judgements),
         differences(base.results[0], new.results[0]),
-        tuple(caveats(base, new, judgements, policy)),
+        (
+            *(text for each in commands for text in whole.remarks(each)),
+            *caveats(base, new, judgements, policy),
+        ),
         devices_differ=base.machine != new.machine,
+        doubts=tuple(text for each in commands for text in whole.doubts(each)),
     )
 
 

@@ -50,9 +50,11 @@ def command_changes(
     if not old or not young:
         return ()
     changes = []
+    # The layer hashes a whole program, and not each kernel.
+    code = "its program" if new[0].part_of else "code"
     for name in old | young:
         before, after = old.get(name, _Use()), young.get(name, _Use())
-        found = tuple(_differences(before.commands, after.commands))
+        found = tuple(_differences(before.commands, after.commands, code))
         changes.append(
             CommandChange(
                 name, before.share * base_ns, after.share * new_ns, before.launches, after.launches, found
@@ -101,12 +103,12 @@ def _share(commands: Sequence[Command], row: Row) -> float:
     return min(max(sum(command.total_ns for command in commands) / (row.time_ns or 1), 0), _MOST_OVERLAP)
 
 
-def _differences(base: Sequence[Command], new: Sequence[Command]) -> Iterator[str]:
+def _differences(base: Sequence[Command], new: Sequence[Command], code: str) -> Iterator[str]:
     if not base or not new:
         return
     old, young = ({command.code for command in side} - {""} for side in (base, new))
     if old and young and old != young:
-        yield "code"
+        yield code
     old, young = ({word for command in side for word in _words(command.options)} for side in (base, new))
     if old != young:
         before, after = (" ".join(sorted(words)) or "none" for words in (old - young, young - old))

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from clbench_track.analysis.compare.application import applications
 from clbench_track.analysis.compare.counters import judge_counter
-from clbench_track.analysis.compare.parts import launch_gates, with_totals
+from clbench_track.analysis.compare.parts import weigh_parts
 from clbench_track.analysis.compare.policy import FailOn, Policy
 from clbench_track.analysis.compare.pools import Pool
 from clbench_track.analysis.compare.times import judge_times
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
+from clbench_track.analysis.compare.whole import judge_whole
 from clbench_track.base.names import short_name
 from clbench_track.base.renames import likely_renames
 from clbench_track.base.units import format_change
@@ -21,9 +23,12 @@ def judge(base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement
     """Worst first. The `settled` verdicts stand, unless NEW has since failed that benchmark."""
     rows = {row.name: row for row in judge_times(base, new, policy)}
     rows |= {row.name: row for row in _judge_counters(base, new, list(rows.values()), policy)}
+    for application in (commands := applications(base, new)):
+        rows |= {row.name: row for row in judge_whole(application, rows, policy)}
     failed = {name for name, row in rows.items() if row.verdict is Verdict.FAILED}
     rows |= {name: row for name, row in settled.items() if name not in failed}
-    rows |= {row.name: row for row in with_totals(rows, base, new, policy)}
+    for application in commands:
+        rows |= {row.name: row for row in weigh_parts(application, rows, policy)}
     rows |= {row.name: row for row in _probably_renamed(rows)}
     weighed = (_weigh(row, base, new, policy) for row in rows.values())
     return sorted(weighed, key=_worst_first)
@@ -39,7 +44,7 @@ def _judge_counters(base: Pool, new: Pool, rows: Sequence[Judgement], policy: Po
         (row, gate)
         for row in rows
         if row.base_times_ns and row.new_times_ns and row.verdict is not Verdict.FAILED
-        for gate in (*policy.config.counters, *launch_gates(base.rows[row.name], new.rows[row.name], policy))
+        for gate in policy.config.counters
         if any(gate.name in own.counters for own in (*base.rows[row.name], *new.rows[row.name]))
     ]
     for row, gate in wanted:

@@ -69,7 +69,11 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
     rows = [row for row in rows if (row.runs_needed or 0) <= _AFFORDABLE_RUNS] or rows
     processes = max(row.runs_needed or 0 for row in rows)
     selection = ""
-    if len(rows) <= _MOST_ROWS_NAMED and len(rows) < len(judgements):
+    if (
+        len(rows) <= _MOST_ROWS_NAMED
+        and len(rows) < len(judgements)
+        and not any(r.explains_only for r in judgements)
+    ):
         selection = " " + shlex.quote(
             f"--benchmark_filter={exact_filter([listed_name(row.name) for row in rows])}"
         )
@@ -111,7 +115,8 @@ def _machine_drift(judgements: Sequence[Judgement]) -> Iterator[str]:
 
 
 def _sensitivity(judgements: Sequence[Judgement]) -> Iterator[str]:
-    limits = sorted(row.detectable for row in judgements if row.detectable is not None and not row.is_ceiling)
+    gating = (row for row in judgements if not row.is_ceiling and not row.explains_only)
+    limits = sorted(row.detectable for row in gating if row.detectable is not None)
     if not limits:
         return
     best, typical, worst = map(format_change, (limits[0], statistics.median(limits), limits[-1]))

@@ -47,6 +47,7 @@ class Comparison:
             found.append("NEW lacks a device that BASE has")
         for section in self.sections:
             where = f" on {section.new.device}" if len(self.sections) > 1 and section.new.device else ""
+            found += section.doubts
             if section.devices_differ:
                 found.append("the devices differ, so times are not gated")
             elif not any(map(_counts_as_seen, section.judgements)):

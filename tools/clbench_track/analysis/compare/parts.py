@@ -1,65 +1,104 @@
-"""Rows that are parts of a total, as in an application's results.
+"""Which of an application's rows may fail the gate. The whole decides, and the parts explain."""
 
-A total keeps its name when its parts change shape or number, so it is what judges those changes.
-"""
-
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from clbench_track.analysis.compare.application import LAUNCHES, Application, readings, times_commands
 from clbench_track.analysis.compare.policy import Policy
-from clbench_track.analysis.compare.pools import Pool
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
-from clbench_track.base.config import CounterGate
+from clbench_track.analysis.compare.whole import doubts
 from clbench_track.base.names import short_name
-from clbench_track.results.model import Row
 
-_LAUNCHES = CounterGate("launches", higher_is_better=False)
-_SLIGHT = 0.1  # of the time by which the whole may grow
+_Rows = Mapping[str, Judgement]
 
 
-def launch_gates(base: list[Row], new: list[Row], policy: Policy) -> list[CounterGate]:
-    """A count is exact where a time is noisy. It gets a row of its own only where it has moved."""
-    counts = {row.counters.get(_LAUNCHES.name) for row in (*base, *new)}
-    configured = any(gate.name == _LAUNCHES.name for gate in policy.config.counters)
-    return [_LAUNCHES] if new[0].is_total and new[0].part_of and len(counts) > 1 and not configured else []
+def weigh_parts(application: Application, rows: _Rows, policy: Policy) -> Iterator[Judgement]:
+    """Its rows, each with the exemption that it has now, which may not be that of an earlier look."""
+    own = {name: row for name, row in rows.items() if row.benchmark in application.facts}
+    deciders = _deciders(application, own, policy)
+    in_doubt = any(doubts(application))
+    same_files = application.ran_the_same_files and not policy.times_all
+    for row in own.values():
+        facts = application.facts[row.benchmark]
+        exemption = _exemption(row, application, own, deciders, policy)
+        if same_files and row.verdict is Verdict.INCONCLUSIVE and row.change is not None:
+            exemption = exemption or "both sides ran the same files"
+        if in_doubt and row.verdict is Verdict.FASTER:
+            exemption = reason = "no gain, unless NEW still does BASE's job"
+            yield replace(row, verdict=Verdict.INCONCLUSIVE, reason=reason, exemption=exemption)
+        else:
+            is_part = bool(exemption) and not facts.is_whole
+            yield replace(row, exemption=exemption, explains_only=is_part)
 
 
-def with_totals(rows: Mapping[str, Judgement], base: Pool, new: Pool, policy: Policy) -> Iterator[Judgement]:
-    """The judgements that change because another row covers them."""
-    facts = {name: own[0] for name, own in (base.rows | new.rows).items()}
-    newcomers = {
-        facts[name].part_of
-        for name, row in rows.items()
-        if row.verdict is Verdict.ADDED
-        and name in facts
-        and facts[name].is_total
-        and not _excused(name, policy)
-    }
-    whole = next((rows.get(name) for name, own in facts.items() if own.is_total and not own.part_of), None)
-    for name, row in rows.items():
-        if not (own := facts.get(row.benchmark)):
-            continue
-        total = rows.get(own.part_of)
-        if row.verdict in (Verdict.MISSING, Verdict.ADDED) and not own.is_total and not row.reading:
-            if total and total.change is not None:
-                covered = f"judged as part of {short_name(total.name)}"
-                yield replace(row, exemption=covered, explanation=(covered,))
-        # Else each slowdown would fail twice, and accepting or ignoring its own row would not do.
-        elif own.is_total and not own.part_of and name not in newcomers and row.change is not None:
-            yield replace(row, exemption="its parts are judged one by one")
-        elif row.is_open and not row.reading and _is_slight(row, own, whole):
-            yield replace(row, exemption="undecided, and too small a part of the whole to matter")
+def _deciders(application: Application, rows: _Rows, policy: Policy) -> list[Judgement]:
+    """From the outside in. There is none where a filter or the configuration has set them all aside."""
+    for names in (application.wholes, application.sums):
+        if found := [
+            rows[n] for n in names if n in rows and rows[n].change is not None and not policy.ignores(n)
+        ]:
+            return found
+    return []
 
 
-def _is_slight(row: Judgement, own: Row, whole: Judgement | None) -> bool:
-    """Whether the top of its interval would add next to nothing. A few short transfers rarely settle."""
-    if whole is None or not own.part_of:
-        return False
-    runs = 1 if own.is_total else own.counters.get(_LAUNCHES.name, math.inf)
-    most_extra_ns = runs * (row.base_ns or 0) * row.work_ratio * (row.high or 0)
-    return most_extra_ns < _SLIGHT * row.threshold * (whole.base_ns or 0)
+def _exemption(
+    row: Judgement, application: Application, rows: _Rows, deciders: list[Judgement], policy: Policy
+) -> str:
+    facts = application.facts[row.benchmark]
+    if row.verdict is Verdict.FAILED:
+        return ""
+    if row.verdict in (Verdict.MISSING, Verdict.ADDED) and not facts.is_total and facts.part_of in rows:
+        return f"judged as part of {short_name(facts.part_of)}"
+    if _is_named(row, policy):
+        return ""
+    if facts.is_whole and row.reading:
+        return _exemption_of_figure(row, application)
+    if not deciders:
+        return "" if times_commands(facts) else "the configuration does not name it"
+    if row is deciders[0]:
+        return ""
+    if deciders[0].verdict is Verdict.FASTER:
+        return "the whole is faster"
+    if row in deciders:
+        return ""
+
+    # A part is often steadier than the whole, so it may confirm a slowdown that the whole only suggests.
+    whole = deciders[-1]
+    if row.verdict is not Verdict.SLOWER or row.name in application.sums or not times_commands(facts):
+        return "the whole decides"
+    if _cost_ns(row, application, rows) <= whole.threshold * (whole.base_ns or 0):
+        return "it costs the whole too little"
+    if whole.worsening <= whole.threshold or any(each.covers(whole.name) for each in policy.accepted):
+        return "the whole decides"
+    return ""
 
 
-def _excused(name: str, policy: Policy) -> bool:
-    return policy.ignores(name) or any(accepted.covers(name) for accepted in policy.accepted)
+def _is_named(row: Judgement, policy: Policy) -> bool:
+    """A pattern for a kernel's time does not also name its count."""
+    patterns = [pattern for pattern, _ in policy.config.thresholds if pattern.search(row.name)]
+    if not row.reading:
+        return bool(patterns)
+    counters = (gate.name for gate in policy.config.counters)
+    return row.reading.counter in counters or any(not each.search(row.benchmark) for each in patterns)
+
+
+def _exemption_of_figure(row: Judgement, application: Application) -> str:
+    assert row.reading
+    if row.verdict is Verdict.INCONCLUSIVE:
+        return "it varies from run to run"
+    more = (row.reading.new or 0) - (row.reading.base or 0)
+    held = min(readings(application.base, row.benchmark, "peak_bytes"), default=0)
+    if row.reading.counter == "moved_bytes" and 0 < more <= row.threshold * held:
+        return "it is little beside the memory that the application holds"
+    return ""
+
+
+def _cost_ns(row: Judgement, application: Application, rows: _Rows) -> float:
+    """What a slower part adds to the whole: no more than its kernel's total has grown by."""
+    facts = application.facts[row.benchmark]
+    total = rows.get(row.benchmark if facts.is_total else facts.part_of, row)
+    grown = (total.new_ns or 0) - (total.base_ns or 0)
+    if row.reading:
+        return min(grown, (total.base_ns or 0) * row.worsening)
+    launches = 1 if facts.is_total else facts.counters[LAUNCHES]
+    return min(grown, launches * (row.base_ns or 0) * row.worsening)

@@ -31,6 +31,7 @@ class Policy:
     strict: bool = False
     risk: float = RISK
     interleaved: bool = False  # whether the sides took turns, and so share any slow drift
+    times_all: bool = False  # even what is known not to have changed
     fail_on: frozenset[FailOn] = frozenset()
     accepted: tuple[Acceptance, ...] = ()
 

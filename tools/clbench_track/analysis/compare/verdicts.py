@@ -76,6 +76,7 @@ class Judgement:
     measured: bool = True  # False where it is known to be the same, and was not timed
     withheld: Verdict | None = None  # what it would be, but for a doubt that more processes would not remove
     is_ceiling: bool = False  # it measures the machine
+    explains_only: bool = False  # it is a part of an application, and leaves the decision to the whole
     exemption: str = ""  # why this verdict cannot fail the gate; empty if it can
     accepted_by: str = ""
     fails_on: tuple[FailOn, ...] = ()  # what fails the gate, besides its verdict
@@ -139,6 +140,7 @@ class Section:
     notes: tuple[str, ...]  # sentences on what the data could and could not show
     was_run: bool = True  # False where nothing that runs has changed
     devices_differ: bool = False
+    doubts: tuple[str, ...] = ()  # what keeps it from passing, whatever its rows say
 
     @property
     def geomean_change(self) -> float | None:

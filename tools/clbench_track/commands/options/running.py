@@ -11,6 +11,7 @@ from clbench_track.base.names import selector
 from clbench_track.commands.options import values
 from clbench_track.subjects.application.fingerprint import fingerprint
 from clbench_track.subjects.application.layer import find_layer
+from clbench_track.subjects.application.whole import COLD_BUILDS
 from clbench_track.subjects.subject import Invocation, Script
 
 _STALL_SECONDS = 300.0
@@ -44,7 +45,10 @@ def add_run_arguments(parser: argparse.ArgumentParser, device_help: str) -> None
         "--config", metavar="FILE", type=Path, help=f"the project's TOML file (the nearest {FILE_NAME})"
     )
     parser.add_argument(
-        "--timeout", metavar="TIME", type=values.duration, help="clbench's limit for one kernel (120 s)"
+        "--timeout",
+        metavar="TIME",
+        type=values.duration,
+        help="the limit for one of clbench's kernels (120 s), or for one run of an application",
     )
     parser.add_argument(
         "--stall-limit",
@@ -59,9 +63,12 @@ def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequenc
     stall_limit = args.stall_limit or (2 * args.timeout + 60 if args.timeout else _STALL_SECONDS)
     flags = (*args.flags, *own_flags)
     if config.command:
-        _require_fit_for_application(args, config)
+        _require_fit_for_application(args)
         known_as = fingerprint(config.command, flags, config.folder)
-        script = Script(config.command, known_as, find_layer(), config.preload)
+        cold = any(pattern.search(f"{COLD_BUILDS}/manual_time") for pattern, _ in config.thresholds)
+        script = Script(
+            config.commands, known_as, find_layer(), config.preload, config.check, args.timeout, cold
+        )
         return Invocation(Path(), flags, args.device, args.filter, stall_limit, config.folder, script)
     ours = dict(zip(_OURS, (args.filter, args.device), strict=True))
     passed_on = [] if args.timeout is None else [f"--timeout={args.timeout:g}"]
@@ -80,12 +87,7 @@ def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequenc
     return Invocation(Path(), tuple(passed_on), device, name_filter, stall_limit)
 
 
-def _require_fit_for_application(args: argparse.Namespace, config: Config) -> None:
-    if args.timeout is not None:
-        raise TrackError(
-            f"--timeout is for clbench's programs, and {config.path} names an application;"
-            " the application's own options go after --"
-        )
+def _require_fit_for_application(args: argparse.Namespace) -> None:
     if re.fullmatch(r"all|\d+:\d+", args.device or ""):
         raise TrackError(
             f"an application chooses its own device, and --device={args.device} cannot be checked against it;"

@@ -20,10 +20,12 @@ _TEXTS = (
     "clock",
     "throttle",
     "part_of",
+    "unmeasured",
+    "reads",
     "item_name",
 )
 _WORK = ("flops", "bytes", "items")
-_FLAGS = ("host_dependent", "verified", "is_total")
+_FLAGS = ("host_dependent", "verified", "is_total", "is_whole")
 _RESOURCES = ("local_bytes", "private_bytes", "registers", "spill_bytes")
 _ROLES = {role.value: role for role in Role}
 _BOOLEANS = {"true": True, "false": False}

@@ -2,9 +2,11 @@
 
 import hashlib
 import math
+import secrets
 import shlex
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,32 +15,50 @@ from clbench_track.base.errors import TrackError
 from clbench_track.base.git import try_git
 from clbench_track.base.names import selector
 from clbench_track.base.output import tell
-from clbench_track.base.process import start
 from clbench_track.results.document import Document, Entry
 from clbench_track.results.scrub import scrub
-from clbench_track.subjects.application.journal import commands_so_far, read_journals
-from clbench_track.subjects.application.layer import layer_environment
-from clbench_track.subjects.application.result import make_document
+from clbench_track.subjects.application import outputs
+from clbench_track.subjects.application.execution import Execution, execute
+from clbench_track.subjects.application.layer import READS_VARIABLE, cache_variables
+from clbench_track.subjects.application.opened_files import OpenedFiles
+from clbench_track.subjects.application.result import Findings, make_document
 from clbench_track.subjects.subject import Invocation, Manner, Progress, Script, Subject, Turns
-from clbench_track.subjects.watch import watcher
 
 _LAST_LINES = 8
+_LONGEST_SECONDS = 3600.0
+# NEW is stopped once it has taken both this long and this many times as long as BASE.
+_PATIENCE_SECONDS, _PATIENCE_FACTOR = 60.0, 5
+
+_Run = dict[str, Execution]  # of each command, by its name
 
 
 class Application(Subject):
-    def __init__(self, invocation: Invocation, script: Script, cache: Path) -> None:
-        """`cache` is for the driver, and is this code's alone."""
+    def __init__(
+        self, invocation: Invocation, script: Script, cache: Path, base: Subject | None = None
+    ) -> None:
+        """`cache` is an empty folder for the driver. `base` is what this is to be compared with."""
         self._invocation, self._script, self._cache = invocation, script, cache
-        tell("Running the application once, to fill its caches")
-        self._last = self._run(math.inf)
+        self._base = base if isinstance(base, Application) and not base.failure else None
+        self._context: dict[str, str] = {}
+        tell("Running the application once, with the driver's cache empty")
+        self._first, self._files = self._run_first()
+        self._findings = {name: Findings(cold=execution) for name, execution in self._first.items()}
+        self._last = self._document(self._first)
         self.names = [entry["name"] for entry in self._last.entries]
+        if self._base and not self.failure:
+            self._compare_with(self._base)
 
     def measurement(
         self, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
     ) -> Turns[Document]:
         yield from ()
-        if not self.failure:
-            self._last = self._run(deadline)
+        if self.failure:
+            return self._last
+        if self._script.times_cold_builds and not any(each.cold for each in self._findings.values()):
+            with tempfile.TemporaryDirectory(prefix="clbench-track-") as empty:
+                self._set_cold(self._run(Path(empty), deadline))
+        self._last = self._document(self._run(self._cache, deadline))
+        self._set_cold({})  # each is reported once
         return self._last
 
     def code_digest(self, commit: str, document: Document) -> str:
@@ -51,23 +71,67 @@ class Application(Subject):
             code = str(sorted({(c["name"], c.get("code", ""), c.get("options", "")) for c in commands}))
         return hashlib.sha256(code.encode(errors="replace")).hexdigest()
 
-    def _run(self, deadline: float) -> Document:
-        invocation, script = self._invocation, self._script
-        argv = ["sh", "-c", f"{script.text.strip()} {shlex.join(invocation.flags)}"]
-        with tempfile.TemporaryDirectory(prefix="clbench-track-", ignore_cleanup_errors=True) as folder:
-            environment = layer_environment(script.layer, Path(folder), script.preload)
-            # NVIDIA's driver knows a cached program by its text and options, and misses an edited header.
-            environment["CUDA_CACHE_PATH"] = str(self._cache)
-            watch = watcher(invocation.stall_limit, deadline, lambda: commands_so_far(Path(folder)))
-            with start(
-                argv, folder=invocation.folder, environment=environment, merge_output=True, scratch=[folder]
-            ) as child:
-                ending = child.finish(watch)
-            document = make_document(read_journals(Path(folder)), ending, script.fingerprint)
+    def _set_cold(self, run: _Run) -> None:
+        self._findings = {name: replace(each, cold=run.get(name)) for name, each in self._findings.items()}
+
+    def _run_first(self) -> tuple[_Run, str]:
+        """Also gives a digest of the revision's files that it opened, where that is wanted and known."""
+        if not self._script.tree:
+            return self._run_untimed(), ""
+        with closing(OpenedFiles(self._script.tree)) as opened:
+            return self._run_untimed(), opened.digest()
+
+    def _run_untimed(self) -> _Run:
+        return self._run(self._cache, math.inf, {READS_VARIABLE: "1"})
+
+    def _run(self, cache: Path, deadline: float, variables: Mapping[str, str] = {}) -> _Run:
+        invocation, script, run = self._invocation, self._script, {}
+        for name, text in script.commands.items():
+            argv = ["sh", "-c", f"{text.strip()} {shlex.join(invocation.flags)}"]
+            settings = {**cache_variables(cache), **variables}
+            run[name] = execute(argv, invocation, script, settings, self._time_limit(name), deadline)
+        return run
+
+    def _time_limit(self, name: str) -> float:
+        known = self._base._first.get(name) if self._base else None
+        if self._script.timeout or not known:
+            return self._script.timeout or _LONGEST_SECONDS
+        seconds = (known.ended_ns - known.began_ns) / 1e9
+        return max(min(_PATIENCE_SECONDS, self._invocation.stall_limit), _PATIENCE_FACTOR * seconds)
+
+    def _compare_with(self, base: "Application") -> None:
+        """Finds out, with nothing timed, whether the two run the same files and give the same results."""
+        if self._files and (self._files, self._script.fingerprint) == (base._files, base._script.fingerprint):
+            self._context = base._context = {"same_files_id": secrets.token_hex(8)}
+        folders = base._invocation.folder or Path(), self._invocation.folder or Path()
+        # Sides that differ only in their arguments share a folder, where one's files replace the other's.
+        if self._script.check and (folders[0] != folders[1] or self._script == base._script):
+            self._check(*folders)
+            return
+        shared = [name for name in self._first if name in base._first]
+        if differing := [n for n in shared if outputs.compare_reads([base._first[n]], self._first[n])]:
+            tell("The sides read back different data, so BASE runs again to show whether it repeats itself")
+            again = base._run_untimed()
+            for name in differing:
+                reads = outputs.compare_reads((base._first[name], again[name]), self._first[name])
+                self._findings[name] = replace(self._findings[name], reads=reads)
+
+    def _check(self, base_folder: Path, new_folder: Path) -> None:
+        tell("Checking NEW's output")
+        limit = self._script.timeout or _LONGEST_SECONDS
+        ending = outputs.run_check(self._script.check, base_folder, new_folder, limit)
+        self._findings = {name: replace(each, check=ending) for name, each in self._findings.items()}
+        self._last = self._document(self._first)
+
+    def _document(self, run: _Run) -> Document:
+        document = make_document(run, {**self._script.fingerprint, **self._context}, self._findings)
         self._require_device(document.context)
         for failure in document.failures().values():
-            self.failure = f"{failure}\n{ending.last_words(_LAST_LINES)}".strip()
-        return scrub(replace(document, entries=self._selected(document.entries)), invocation.flags)
+            endings = (each for name in run for each in (run[name].ending, self._findings[name].check))
+            said = next((each.last_words(_LAST_LINES) for each in endings if each and each.status != 0), "")
+            self.failure = f"{failure}\n{said}".strip()
+            break
+        return scrub(replace(document, entries=self._selected(document.entries)), self._invocation.flags)
 
     def _require_device(self, context: dict[str, Any]) -> None:
         """We cannot choose for the application, but a broken driver must not pass unseen."""
@@ -83,5 +147,7 @@ class Application(Subject):
         selects = selector(self._invocation.name_filter or "")
         chosen = [entry for entry in entries if selects(entry["name"]) or entry.get("error_occurred")]
         if not chosen:
-            raise TrackError(f"--filter matches none of the application's rows, such as {entries[1]['name']}")
+            raise TrackError(
+                f"--filter matches none of the application's rows, such as {entries[-1]['name']}"
+            )
         return chosen

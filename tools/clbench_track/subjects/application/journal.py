@@ -1,18 +1,21 @@
 """Reads what the layer wrote for each process. layer/journal.hpp defines the records."""
 
-import statistics
 import struct
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from clbench_track.base.errors import TrackError
+from clbench_track.base.groups import grouped
 
-_VERSION = 2
+_VERSION = 3
 _CHUNK_BYTES = 1 << 18
 _HEAD = struct.Struct("=II")
-_PROCESS, _ROW, _BIN, _SPAN = (struct.Struct(f"={words}Q") for words in (4, 14, 5, 8))
+_PROCESS, _ROW, _BIN, _SPAN = (struct.Struct(f"={words}Q") for words in (13, 16, 5, 8))
+_CALL, _READ = struct.Struct("=qQ"), struct.Struct("=Q")
 
 
 class Device(NamedTuple):
@@ -23,6 +26,7 @@ class Device(NamedTuple):
     driver: str
     version: str
     uuid: str
+    place: str = "0"  # among its platform's devices
 
 
 class Bin(NamedTuple):
@@ -49,7 +53,18 @@ class Tally:
     private_bytes: int
     passed_over: int  # launches that were not timed. Each counts in the bin of the next that was
     owed: int  # those of them that had no next
+    extra_ns: int = 0  # how much longer than the bins say they were seen to take
+    unclear_ns: int = 0  # the same, where they may as well have been waiting for an event
     bins: list[Bin] = field(default_factory=list)
+
+    @property
+    def total_ns(self) -> float:
+        return sum(each.mean_ns * each.launches for each in self.bins) + self.extra_ns
+
+    @property
+    def is_kernel(self) -> bool:
+        """The layer's names for the other commands have a hyphen, which a kernel's cannot."""
+        return "-" not in self.name or self.name in ("other-kernels", "native-kernel", "command-buffer")
 
 
 class Span(NamedTuple):
@@ -63,25 +78,54 @@ class Span(NamedTuple):
 
 @dataclass
 class Journal:
+    """Its numbers are those of ProcessRecord."""
+
     program: str = ""
     pid: int = 0
     commands: int = 0
-    incomplete: bool = True
+    incomplete: int = True
+    first_ns: int = 0
+    last_ns: int = 0
+    overlap_ns: int = 0
+    builds: int = 0
+    build_ns: int = 0
+    span_build_ns: int = 0
+    held_bytes: int = 0
+    peak_bytes: int = 0
+    moved_bytes: int = 0
     tallies: list[Tally] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
+    refused: Counter[str] = field(default_factory=Counter)  # calls, by function and status
+    unmeasured: Counter[str] = field(default_factory=Counter)  # calls that gave work, by function
+    reads: list[int] = field(default_factory=list)  # digests of its data, which no file may keep
 
 
 def read_journals(folder: Path) -> list[Journal]:
-    return sorted((_parse(path.read_bytes()) for path in folder.glob("journal-*")), key=lambda j: j.pid)
+    """In the order in which the processes began to use a device."""
+    journals = [_parse(path.read_bytes()) for path in folder.glob("journal-*")]
+    for journal in journals:  # a device's clock may run ahead of the host's
+        journal.last_ns = min(journal.last_ns, time.monotonic_ns())
+    return sorted(journals, key=lambda journal: journal.first_ns)
 
 
-def commands_so_far(folder: Path) -> int:
-    """Reads little, since the application is still running."""
+def progress(folder: Path) -> int:
+    """The commands and builds so far. It reads little, since the application is still running."""
     total = 0
     for path in folder.glob("journal-*"):
         with path.open("rb") as file:
-            total += _parse(file.read(_HEAD.size + _PROCESS.size)).commands
+            journal = _parse(file.read(_HEAD.size + _PROCESS.size))
+        total += journal.commands + journal.builds
     return total
+
+
+def device_names(devices: Iterable[Device]) -> dict[Device, str]:
+    """Those that share a name are numbered from the second on."""
+    namesakes = grouped(sorted(set(devices), key=lambda d: (int(d.place), d)), lambda device: device.name)
+    return {
+        device: name + f" ({number})" * (number > 1)
+        for name, own in namesakes.items()
+        for number, device in enumerate(own, 1)
+    }
 
 
 def _records(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -100,10 +144,9 @@ def _parse(data: bytes) -> Journal:
     journal = Journal()
     for kind, body in _records(data):
         if kind == 1:
-            version, journal.pid, journal.commands, incomplete = _PROCESS.unpack_from(body)
-            if version != _VERSION:
+            if _READ.unpack_from(body)[0] != _VERSION:
                 raise TrackError("the layer is from another version of clbench; build or install this one's")
-            journal.program, journal.incomplete = _texts(body[_PROCESS.size :])[0], bool(incomplete)
+            journal = Journal(_texts(body[_PROCESS.size :])[0], *_PROCESS.unpack_from(body)[1:])
         elif kind == 2:
             journal.tallies.append(_tally(body))
         elif kind == 3:
@@ -116,16 +159,22 @@ def _parse(data: bytes) -> Journal:
             journal.spans.append(
                 Span(journal.tallies[row], number, queue, bool(in_order), tuple(stamps), waits)
             )
+        elif kind == 5:
+            (status, calls), function = _CALL.unpack_from(body), _texts(body[_CALL.size :])[0]
+            if status:
+                journal.refused[f"{function} ({status})"] += calls
+            else:
+                journal.unmeasured[function] += calls
+        elif kind == 6:
+            journal.reads += _READ.unpack(body)
     for tally in journal.tallies:
         if tally.owed and tally.bins:
-            tally.bins.append(Bin(statistics.fmean(*zip(*tally.bins, strict=True)), tally.owed))
+            tally.bins.append(Bin(max(tally.bins, key=lambda each: each.launches).mean_ns, tally.owed))
     return journal
 
 
 def _tally(body: bytes) -> Tally:
-    launches, mixed, code, size, *sizes, local_bytes, private_bytes, passed_over, owed = _ROW.unpack_from(
-        body
-    )
+    launches, mixed, code, size, *rest = _ROW.unpack_from(body)
     name, options, *device = _texts(body[_ROW.size :])
     return Tally(
         name,
@@ -135,12 +184,9 @@ def _tally(body: bytes) -> Tally:
         f"{code:016x}" if code else "",
         options,
         size,
-        tuple(filter(None, sizes[:3])),
-        tuple(filter(None, sizes[3:])),
-        local_bytes,
-        private_bytes,
-        passed_over,
-        owed,
+        tuple(filter(None, rest[:3])),
+        tuple(filter(None, rest[3:6])),
+        *rest[6:],
     )
 
 

@@ -12,7 +12,18 @@ from pathlib import Path
 from clbench_track.base.errors import TrackError
 from clbench_track.base.output import tell
 
+FOLDER_VARIABLE = "CLBENCH_PROFILE_FOLDER"
+READS_VARIABLE = "CLBENCH_PROFILE_READS"  # 1 has the layer digest what is read back, which spoils the times
+
 _NAME = "libclbench_layer.so"
+# Where the drivers of PoCL, NVIDIA, Intel, AMD and Mesa keep compiled programs.
+_CACHES = (
+    "POCL_CACHE_DIR",
+    "CUDA_CACHE_PATH",
+    "NEO_CACHE_DIR",
+    "AMD_COMGR_CACHE_DIR",
+    "MESA_SHADER_CACHE_DIR",
+)
 _CHECKOUT = Path(__file__).resolve().parents[4]
 
 
@@ -35,7 +46,7 @@ def find_layer() -> Path:
 
 def layer_environment(layer: Path, folder: Path, preload: bool, traced: int = 0) -> dict[str, str]:
     """For a process that is to write its journal in `folder`, with its first `traced` commands one by one."""
-    environment = dict(os.environ, CLBENCH_PROFILE_FOLDER=str(folder), CLBENCH_PROFILE_TRACE=str(traced))
+    environment = {**os.environ, FOLDER_VARIABLE: str(folder), "CLBENCH_PROFILE_TRACE": str(traced)}
     # In the C locale, Python sets this for itself and its children.
     if b"\0LC_CTYPE=" not in b"\0" + Path("/proc/self/environ").read_bytes():
         environment.pop("LC_CTYPE", None)
@@ -49,6 +60,12 @@ def layer_environment(layer: Path, folder: Path, preload: bool, traced: int = 0)
         # First, which is next to the driver. And ocl-icd cuts the variable short there, for every child.
         environment["OPENCL_LAYERS"] = _listed(str(layer), environment.get("OPENCL_LAYERS"))
     return environment
+
+
+def cache_variables(folder: Path) -> dict[str, str]:
+    """Each revision needs a cache of its own: NVIDIA's driver knows a program by its text and options, and
+    misses an edited header."""
+    return dict.fromkeys(_CACHES, str(folder))
 
 
 def _listed(*paths: str | None) -> str:

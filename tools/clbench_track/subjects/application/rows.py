@@ -1,10 +1,9 @@
-"""Turns the tallies of an application's processes into the rows of a result file.
+"""Turns the tallies of an application's processes into the rows for its parts.
 
-A command's name has a row for each shape, whose time is that of one launch, and a total that those are part
-of. The totals are in turn part of one row for the whole application.
+A kernel or a kind of transfer has a row for each shape, whose time is that of one launch, and a total that
+those are part of. The totals are in turn part of one row for all the commands.
 """
 
-import statistics
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,14 +11,14 @@ from itertools import accumulate
 from typing import Any
 
 from clbench_track.base.groups import grouped
+from clbench_track.base.units import format_time
 from clbench_track.results.document import Entry
 from clbench_track.results.writer import new_entry, timing
-from clbench_track.subjects.application.journal import Tally
+from clbench_track.subjects.application.journal import Tally, device_names
 
-WHOLE = "all-commands"
 MOST_SHAPES = 64  # as in layer/tally.cpp
 
-_Axes = dict[str, str | int]
+Axes = dict[str, str | int]
 _LEAST_FOR_NOISE = 3
 
 
@@ -31,7 +30,7 @@ class _Times:
         self._ends = list(accumulate(each.launches for each in self._bins))
         self.timed = self._ends[-1] if self._ends else 0
         self.launches = sum(tally.launches for tally in tallies)
-        self.total_ns = round(sum(each.mean_ns * each.launches for each in self._bins))
+        self.total_ns = round(sum(tally.total_ns for tally in tallies))
 
     def quantile(self, share: float) -> float:
         rank, part = divmod(share * (self.timed - 1), 1)
@@ -44,31 +43,37 @@ class _Times:
         return (self.quantile(0.75) - self.quantile(0.25)) / (self.quantile(0.5) or 1)
 
 
-def make_entries(tallies: Sequence[Tally], failure: str) -> list[Entry]:
-    """The whole comes first, and carries any failure. Then come the names that took the most time."""
-    whole = _row(WHOLE, "total", {})
-    several = len({tally.device.name for tally in tallies}) > 1
-    named = grouped(tallies, lambda tally: (tally.name, tally.device.name))
+def part_entries(tallies: Sequence[Tally], axes: Axes, whole: str) -> list[Entry]:
+    """The sum of all comes first, as a part of the row `whole`. Then come those that took the most time."""
+    everything = new_row("all-commands", "total", axes) | {"part_of": whole}
     entries = []
     every: list[Sequence[Tally]] = []
-    for (name, device), own in sorted(named.items(), key=lambda item: -_Times(item[1]).total_ns):
-        where: _Axes = {"device": device.replace("/", "-")} if several else {}
-        shapes = list(_shapes(own))
-        total = _row(name, "total", where) | {"part_of": whole["name"]}
-        entries.append(total | _total(parts := [part for _, members in shapes for part in _builds(members)]))
+    for where, own in sorted(_kernels(tallies), key=lambda item: -_Times(item[1]).total_ns):
+        name, shapes = own[0].name, list(_shapes(own))
+        total = new_row(name, "total", axes | where) | {"part_of": everything["name"]}
+        entries.append(total | _total(parts := [members for _, members in shapes]))
         entries += [
-            _row(name, "", where | axes) | {"part_of": total["name"]} | _launch(members)
-            for axes, members in shapes
+            new_row(name, "", axes | where | shape) | {"part_of": total["name"]} | _launch(members)
+            for shape, members in shapes
         ]
         every += parts
-    whole |= _total(every)
-    if failure:
-        whole = {key: value for key, value in whole.items() if not key.startswith("skip")}
-        whole |= {"error_occurred": True, "error_message": failure}
-    return [entry | {"family_index": index} for index, entry in enumerate([whole, *entries])]
+    return [everything | _total(every), *entries]
 
 
-def _shapes(tallies: list[Tally]) -> Iterator[tuple[_Axes, list[Tally]]]:
+def _kernels(tallies: Sequence[Tally]) -> Iterator[tuple[Axes, list[Tally]]]:
+    """Each is of one program and options, on one device.
+
+    An edit changes a program's hash, so programs that share a kernel's name are numbered in the order of use.
+    """
+    devices = device_names(tally.device for tally in tallies)
+    for (_, device), own in grouped(tallies, lambda tally: (tally.name, tally.device)).items():
+        where: Axes = {"device": devices[device].replace("/", "-")} if len(devices) > 1 else {}
+        programs = list(grouped(own, lambda tally: (tally.code, tally.options)).values())
+        for number, members in enumerate([own] if any(tally.mixed for tally in own) else programs, 1):
+            yield where | ({"program": number} if number > 1 else {}), members
+
+
+def _shapes(tallies: list[Tally]) -> Iterator[tuple[Axes, list[Tally]]]:
     shapes = grouped(tallies, lambda tally: (tally.global_size, tally.local_size, tally.bytes))
     # Which shapes came first may differ between runs, so none of too many keeps a row of its own.
     if len(shapes) > MOST_SHAPES or any(tally.mixed for tally in tallies):
@@ -89,35 +94,26 @@ def _size(sizes: tuple[int, ...]) -> str | int:
     return sizes[0] if len(sizes) == 1 else "x".join(map(str, sizes))
 
 
-def _builds(tallies: Sequence[Tally]) -> list[list[Tally]]:
-    """Kernels of one name and shape may come from several programs."""
-    return list(grouped(tallies, lambda tally: (tally.code, tally.options)).values())
-
-
-def _row(family: str, variant: str, axes: _Axes) -> Entry:
+def new_row(family: str, variant: str, axes: Axes) -> Entry:
     parts = [family, variant, *(f"{key}:{value}" for key, value in axes.items()), "manual_time"]
     return new_entry("/".join(filter(None, parts))) | {
         "family": family,
         "variant": variant,
         "axes": axes,
         "role": "kernel",
-        "verified": False,
         "kernels": "",
     }
 
 
 def _launch(tallies: Sequence[Tally]) -> Entry:
     times = _Times(tallies)
-    builds = [(own[0], each) for own in _builds(tallies) if (each := _Times(own)).timed]
-    if not builds:
+    if not times.timed:
         return _figures(tallies, 0, 0)
-    # The median of two programs' times together could lie anywhere between them.
-    time = statistics.fmean((t.quantile(0.5) for _, t in builds), [t.timed for _, t in builds])
-    entry = _figures(tallies, times.timed, time)
+    entry = _figures(tallies, times.timed, time := times.quantile(0.5))
     entry["quantiles_ns"] = [times.quantile(quarter / 4) for quarter in range(5)]
-    entry["commands"] = [_command(tally, 1, t.quantile(0.5) * t.timed / times.timed) for tally, t in builds]
+    entry["commands"] = [_command(tallies[0], 1, time)]
     if times.timed >= _LEAST_FOR_NOISE:
-        entry["noise_percent"] = 100 * max(t.noise for _, t in builds)
+        entry["noise_percent"] = 100 * times.noise
     # To map memory, a driver need not move it.
     if (size := tallies[0].bytes) and time and not tallies[0].name.startswith("map-"):
         entry |= {"bytes": size, "GB/s": size / time, "headline": "GB/s"}
@@ -142,7 +138,7 @@ def _total(parts: Sequence[Sequence[Tally]]) -> Entry:
 
 def _figures(tallies: Sequence[Tally], iterations: int, time_ns: float) -> Entry:
     times = _Times(tallies)
-    moving = _Times([tally for tally in tallies if not _is_kernel(tally)])
+    moving = _Times([tally for tally in tallies if not tally.is_kernel])
     entry = timing(iterations, time_ns) | {
         "launches": times.launches,
         "total_ns": times.total_ns,
@@ -157,12 +153,11 @@ def _figures(tallies: Sequence[Tally], iterations: int, time_ns: float) -> Entry
         entry |= {"skipped": True, "skip_message": untimed}
     elif times.timed < times.launches:
         entry |= {"warning": untimed, "timing_warning": False}
+    elif (unclear := sum(tally.unclear_ns for tally in tallies)) > times.total_ns:
+        entry["warning"] = (
+            f"launches that were not timed ran, or waited for events, for {format_time(unclear)} more"
+        )
     return entry
-
-
-def _is_kernel(tally: Tally) -> bool:
-    """The layer's names for the other commands have a hyphen, which a kernel's cannot."""
-    return "-" not in tally.name or tally.name == "other-kernels"
 
 
 def _command(tally: Tally, launches: int, time_ns: float) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from clbench_track.results.model import FORMAT
-from clbench_track.subjects.application.journal import Journal, Span
+from clbench_track.subjects.application.journal import Journal, Span, device_names
 
 _Event = dict[str, Any]
 
@@ -20,10 +20,10 @@ def trace_text(journals: Sequence[Journal], device: str) -> str:
         devices = defaultdict(list)
         for span in sorted(journal.spans, key=lambda span: span.id):
             devices[span.tally.device].append(span)
-        for own, spans in devices.items():
+        for own, name in device_names(devices).items():
             title = journal.program + f" (process {journal.pid})" * (len(journals) > 1)
-            title += f" on {own.name}" * (len(devices) > 1)
-            events += _process(title, spans, next(processes), tracks, arrows)
+            title += f" on {name}" * (len(devices) > 1)
+            events += _process(title, devices[own], next(processes), tracks, arrows)
     about = json.dumps({"clbench_format": str(FORMAT), "device": device})
     lines = ",\n".join(json.dumps(event, separators=(",", ":")) for event in events)
     return f'{{"displayTimeUnit":"ns","otherData":{about},"traceEvents":[\n{lines}\n]}}\n'

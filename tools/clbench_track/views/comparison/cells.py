@@ -55,7 +55,7 @@ def describe_folded(rows: Sequence[Judgement]) -> str:
             return "the same" if row.measured else f"the same ({row.reason})"
         if row.verdict is Verdict.SKIPPED:
             return row.reason if len(skips) <= _MOST_REASONS else "skipped"
-        return f"{row.word} among the ceilings"
+        return f"{row.word} among the {'ceilings' if row.is_ceiling else 'parts'}"
 
     kinds = "; ".join(f"{number} {text}" for text, number in Counter(map(kind, rows)).items())
     warned = sum(bool(row.warnings) for row in rows)
@@ -132,6 +132,8 @@ def _is_quiet(row: Judgement) -> bool:
         return False
     if row.is_ceiling:
         return row.verdict not in (*_CHANGED, Verdict.FAILED)
+    if row.explains_only:
+        return row.verdict in (Verdict.INCONCLUSIVE, Verdict.SAME)
     never_ran = row.verdict is Verdict.SKIPPED and row.base_ns is None and row.new_ns is None
     return never_ran or row.verdict is Verdict.SAME
 
