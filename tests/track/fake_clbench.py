@@ -151,7 +151,8 @@ if channel:
         verbs = {"describe": describe, "check": check, "time": partial(time_rows, turns=request["turns"])}
         for row in verbs[request["do"]](request["cases"]):
             send("row", row=row)
-        send("context", context=context, checks=[{"name": n} | kind(n) for n in plan.get("checks", ())])
+        names = [*plan.get("checks", ())] * 2  # a family may add one name for several shapes
+        send("context", context=context, checks=[{"name": n} | kind(n) for n in names])
         send("done")
 elif "--benchmark_list_tests" in flags:
     print(*selected, sep="\n")

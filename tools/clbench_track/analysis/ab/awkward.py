@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from clbench_track.analysis.ab.sparing import changed_kernels, same_host
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
+from clbench_track.base.names import listed_name
 from clbench_track.base.progress import step
 from clbench_track.base.units import count, some
 from clbench_track.results.model import Result, Status
@@ -33,6 +34,7 @@ def check_awkward(
         for row in subject.awkward
         if row.family in families
         and (not is_filtered or (row.family, row.variant) in variants)
+        and row.name == listed_name(row.name)  # a request for it covers its namesakes
         and row.name not in new.rows
         and not policy.ignores(row.name)
     ]
