@@ -133,16 +133,22 @@ def test_results_that_base_does_not_repeat_are_no_doubt(track, script):
     assert has_no_doubt(done) and "they vary from run to run" in done.out
 
 
-def test_the_sides_run_the_same_files_until_one_that_is_opened_differs(track, script):
-    def marks(folder):
-        assert track("ab", "HEAD", "--max-runs=1", f"--keep=../{folder}").status == 0
-        return {run.context.get("same_files_id") for run in read_results(Path("..", folder))}
-
-    script(*["cat data.txt; APP count 1"] * 2)
-    Path("README").write_text("An application.")
-    (mark,) = marks("same")
-    Path("data.txt").write_text("1")
-    assert mark and marks("other") == {None}
+@pytest.mark.parametrize(
+    ("work", "edited", "same"),
+    [
+        ("cat data.txt", "other.txt", True),
+        ("cat data.txt", "data.txt", False),
+        ("echo $$ > log", "README", True),
+        ("cat README", "README", False),
+    ],
+)
+def test_the_sides_run_the_same_files_unless_an_edit_may_reach_one(track, script, work, edited, same):
+    script(*[f"{work}; APP count 1"] * 2)
+    Path(edited).write_text("An edit.")
+    kept = Path.cwd().with_suffix(".kept")
+    assert track("ab", "HEAD", "--max-runs=1", f"--keep={kept}").status == 0
+    (mark,) = {run.context.get("same_files_id") for run in read_results(kept)}
+    assert bool(mark) == same
 
 
 def test_new_is_stopped_once_it_takes_far_longer_than_base(track, script, monkeypatch):

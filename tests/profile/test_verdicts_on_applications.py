@@ -117,6 +117,27 @@ def test_a_faster_wall_time_excuses_the_span():
     assert compare(BASE, side(BLUR, COPY, idle_ms=3, start_ms=1)).outcome == "PASS"
 
 
+def test_an_earlier_first_command_is_no_slowdown():
+    late = side(BLUR, COPY, start_ms=100)
+    assert compare(late, side(BLUR, COPY, start_ms=10, idle_ms=90), **AS_THE_ACTION).outcome == "PASS"
+    assert failing(compare(late, side(BLUR, COPY, start_ms=100, idle_ms=4))) == {SPAN}
+
+
+def test_small_kernels_take_none_of_the_risk_from_the_whole():
+    def interval(small_kernels):
+        runs = [
+            result(
+                execution(
+                    tally(*BLUR), *(tally(f"k{n}", 1, 1, f) for n in range(small_kernels)), idle_ms=40 * f
+                )
+            )
+            for f in NOISY
+        ]
+        return row_of(compare(runs, runs), SPAN).high
+
+    assert interval(200) < 1.1 * interval(2)
+
+
 def test_a_part_that_the_configuration_names_is_gated():
     slower, more = side(BLUR, ("copy", 64, 10, 600)), side(("blur", 64, 101, 200), COPY)
     assert failing(compare(BASE, slower, config=naming("^copy/total"))) == {"copy/total"}
@@ -205,9 +226,15 @@ def stepping(counts, microseconds=200):
 
 
 def test_a_random_number_of_steps_is_neither_an_alarm_nor_a_cover():
-    few, many = (20, 45, 25, 30, 22, 28), (50, 40, 59, 33, 55, 48)
-    assert compare(stepping(few), stepping(many), **AS_THE_ACTION).outcome == "PASS"
+    few, many, mixed = (20, 45, 25, 30, 22, 28), (50, 40, 59, 33, 55, 48), (50, 21, 59, 33, 27, 48)
+    assert compare(stepping(few), stepping(mixed), **AS_THE_ACTION).exit_status == 0
     assert SPAN in failing(compare(stepping(many), stepping(few, 260)))
+
+
+def test_a_random_number_of_steps_that_has_grown_is_no_pass():
+    few, more = (20, 45, 25, 30, 22, 28), (44, 90, 60, 75, 52, 66)
+    assert compare(stepping(few), stepping(more), **AS_THE_ACTION).outcome == "FAIL"
+    assert compare(stepping(more), stepping(few), **AS_THE_ACTION).outcome == "PASS"
 
 
 def test_a_solver_whose_count_only_wavers_is_judged_by_its_time():
@@ -269,6 +296,7 @@ def test_fewer_launches_are_a_gain_if_they_are_larger_or_were_checked():
         (["a1", "a2"], "a3", ""),
         (["a1", "a2"], "b3", "differ"),
         (["1", "2"], "3", "vary"),
+        ([""], "", "none"),
     ],
 )
 def test_only_reads_that_base_repeats_are_compared(base, new, finding):

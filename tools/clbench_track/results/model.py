@@ -99,7 +99,7 @@ class Row:
     is_total: bool = False  # its time is a sum, and its counter `launches` says of how many commands
     is_whole: bool = False  # it times an application from end to end, and so decides for its parts
     unmeasured: str = ""  # a sentence on work of the application that no row holds
-    reads: str = ""  # "differ" from those of the BASE that it ran against, or "vary" between that one's runs
+    reads: str = ""  # "differ" from those of its BASE, "vary" between that one's runs, or it has "none"
 
     # What one run does.
     flops: float | None = None

@@ -16,11 +16,15 @@ from clbench_track.subjects.worker import LostError, Message, Worker
 
 
 @contextmanager
-def open_subject(invocation: Invocation, base: Subject | None = None) -> Iterator[Subject]:
+def open_subject(
+    invocation: Invocation, base: Subject | None = None, only_prose_differs: bool = False
+) -> Iterator[Subject]:
     """Runs it as far as it takes to learn its rows' names. `base` is what it will be compared with."""
     if invocation.script:
         with tempfile.TemporaryDirectory(prefix="clbench-track-") as cache:
-            yield Application(invocation, invocation.script, Path(cache), base)
+            application = Application(invocation, invocation.script, Path(cache), base)
+            application.compare_with_base(only_prose_differs)
+            yield application
     else:
         yield _open_suite(invocation)
 

@@ -126,7 +126,9 @@ class Experiment:
             self._has_failed = any(row.is_regression for row in rows)
         else:
             going_on = [row for row in rows if row.name not in self._settled]
-        self._pending = self._pending & _listed(going_on) | waiting
+        # An application's row can lose its exemption, as the whole's estimate moves.
+        reopened = _listed(row for row in rows if row.is_open and not self._has_failed)
+        self._pending = self._pending & _listed(going_on) | waiting | reopened
 
 
 def _listed(rows: Iterable[Judgement]) -> set[str]:

@@ -1,6 +1,5 @@
 """From what the user names as BASE and NEW to their comparison."""
 
-import re
 import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
@@ -12,6 +11,7 @@ from clbench_track.analysis.ab.trial import Trial, UntestableError
 from clbench_track.analysis.compare.verdicts import Section
 from clbench_track.base.config import Config
 from clbench_track.base.output import tell
+from clbench_track.base.prose import is_prose
 from clbench_track.base.state import exclusive_builds, exclusive_machine
 from clbench_track.base.units import count
 from clbench_track.storage.checkouts.build import BuildError
@@ -19,8 +19,6 @@ from clbench_track.storage.checkouts.revisions import Revision
 from clbench_track.storage.checkouts.source import differing_files
 from clbench_track.subjects.revision import prepare_side
 from clbench_track.subjects.subject import Invocation
-
-_PROSE = re.compile(r"\.(md|markdown|rst|adoc)$|(^|/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS)(\.txt)?$")
 
 
 @dataclass(frozen=True)
@@ -62,4 +60,4 @@ def _only_prose_differs(base: Entrant, new: Entrant) -> bool:
     """A program may read any other file, and an executable may be a script that sets anything up."""
     if isinstance(base.code, Path) or isinstance(new.code, Path) or base.own_flags != new.own_flags:
         return False
-    return all(map(_PROSE.search, differing_files(base.code.source, new.code.source)))
+    return all(map(is_prose, differing_files(base.code.source, new.code.source)))

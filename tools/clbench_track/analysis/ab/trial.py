@@ -45,7 +45,7 @@ class Trial:
             except TrackError as error:
                 raise NoBaselineError("lists none of the selected benchmarks", error) from None
             try:
-                young = stack.enter_context(open_subject(new, old))
+                young = stack.enter_context(open_subject(new, old, only_prose_differs))
             except TrackError as error:  # BASE has accepted the same flags
                 raise UntestableError(error) from None
             return self._judge(old, young, only_prose_differs, bool(new.name_filter))

@@ -1,9 +1,11 @@
 """Finds the structure of an application's rows: which are the whole, and which are its parts."""
 
-from collections.abc import Mapping
+import statistics
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool
 from clbench_track.base.groups import grouped
 from clbench_track.results.model import Row
@@ -45,6 +47,18 @@ class Application:
         marks = {result.context.get("same_files_id") for result in (*self.base.results, *self.new.results)}
         return len(marks) == 1 and None not in marks
 
+    def minor_parts(self, policy: Policy) -> Iterator[str]:
+        """Those that cannot fail the gate, since no slowdown of theirs could cost the whole a real share."""
+        whole = self.wholes[-1] if self.wholes else ""
+        if not whole or not policy.includes(whole) or policy.ignores(whole):
+            return
+        real_share = policy.threshold_for(whole) * typical_time(self.base, whole)
+        for name, row in self.facts.items():
+            may_cost = times_commands(row) and name not in self.sums
+            named = any(pattern.search(name) for pattern, _ in policy.config.thresholds)
+            if not (row.is_whole or named or (may_cost and typical_time(self.new, name) > real_share)):
+                yield name
+
     def is_shared(self, name: str) -> bool:
         return all(any(row.time_ns for row in pool.rows.get(name, ())) for pool in (self.base, self.new))
 
@@ -64,3 +78,12 @@ def times_commands(row: Row) -> bool:
 def readings(pool: Pool, name: str, counter: str) -> list[float]:
     """From each process that has one."""
     return [row.counters[counter] for row in pool.rows.get(name, ()) if counter in row.counters]
+
+
+def total_time(row: Row) -> float:
+    """Of all its launches."""
+    return (row.time_ns or 0) if row.is_total else row.counters.get("total_ns", 0)
+
+
+def typical_time(pool: Pool, name: str) -> float:
+    return statistics.median([*map(total_time, pool.rows.get(name, ()))] or [0])

@@ -57,7 +57,9 @@ def compare_pools(
     ]
     hint = "taken for a rename; say so in [renames] of the --config file, so that its history goes on"
     judgements = [
-        replace(row, explanation=(*row.explanation, hint)) if row.base_name in guessed else row
+        replace(row, explanation=(*row.explanation, hint))
+        if row.base_name in guessed and hint not in row.explanation
+        else row
         for row in judgements
     ]
     commands = applications(base, new)

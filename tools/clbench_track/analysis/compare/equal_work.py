@@ -9,7 +9,15 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from clbench_track.analysis.compare.application import LAUNCHES, Application, readings
+import numpy as np
+
+from clbench_track.analysis.compare.application import (
+    LAUNCHES,
+    Application,
+    readings,
+    total_time,
+    typical_time,
+)
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool
 from clbench_track.base.names import short_name
@@ -38,11 +46,11 @@ class Restatement:
     def _rows(self, result: Result) -> dict[str, Row]:
         application, rows = self.application, {n: row for n, row in result.rows.items() if row.time_ns}
         scales = {n: count / rows[n].counters[LAUNCHES] for n, count in self.counts.items() if n in rows}
-        times = {name: _time(rows[name]) for name in application.totals if name in rows}
+        times = {name: total_time(rows[name]) for name in application.totals if name in rows}
         scaled = {name: time * scales.get(name, 1) for name, time in times.items()}
         factor = sum(scaled.values()) / sum(times.values()) if times else 1
         relief = {
-            name: scaled.get(name, _time(rows[name]) if name in rows else 0) - kept
+            name: scaled.get(name, total_time(rows[name]) if name in rows else 0) - kept
             for name, kept in self.excused.items()
         }
         restated = {name: replace(rows[name], time_ns=scaled[name], commands=()) for name in scales}
@@ -50,9 +58,9 @@ class Restatement:
         for name in (*wholes, *(name for name in application.sums if name in rows)):
             row = rows[name]
             # What comes before the first command does not grow with the launches.
-            growth = _time(rows[wholes[-1]] if row.is_whole else row) * (factor - 1)
+            growth = total_time(rows[wholes[-1]] if row.is_whole else row) * (factor - 1)
             less = sum(time for part, time in relief.items() if _is_within(part, name, application))
-            restated[name] = replace(row, time_ns=max(_time(row) + growth - less, 1), commands=())
+            restated[name] = replace(row, time_ns=max(total_time(row) + growth - less, 1), commands=())
         return restated
 
 
@@ -64,11 +72,19 @@ def restatement(application: Application, policy: Policy) -> Restatement | None:
 
 def stops_anywhere(application: Application) -> bool:
     """Whether chance or the clock ends its main loop, so that no two runs need compute the same."""
-    heaviest = max(application.totals, key=lambda name: _typical(application.base, name), default="")
+    heaviest = max(application.totals, key=lambda name: typical_time(application.base, name), default="")
     if heaviest not in _counts_to_scale(application):
         return False
     old, young = _counts(application, heaviest)
     return len({*old}) > 1 or not _overlap(old, young)
+
+
+def scatter_of_counts(application: Application) -> dict[str, float]:
+    """For each total that is judged by the launch, the share by which its count varies between runs."""
+    logs = {
+        name: [np.log(side) for side in _counts(application, name)] for name in _counts_to_scale(application)
+    }
+    return {name: math.expm1(max(side.std(ddof=len(side) > 1) for side in own)) for name, own in logs.items()}
 
 
 def _counts_to_scale(application: Application) -> Mapping[str, float]:
@@ -87,13 +103,13 @@ def _is_judged_by_the_launch(scaling: Restatement) -> bool:
     """Whether the sides' counts differ only by chance, or because the time is fixed. Otherwise NEW really
     needs more launches or fewer, and its time shows what that costs."""
     application = scaling.application
-    heaviest = max(scaling.counts, key=lambda name: _typical(application.base, name))
+    heaviest = max(scaling.counts, key=lambda name: typical_time(application.base, name))
     if _overlap(*_counts(application, heaviest)):
         return True
     whole = (heaviest, *application.sums, *application.wholes)[-1]
 
     def change(base: Pool, new: Pool) -> float:
-        return abs(math.log((_typical(new, whole) or 1) / (_typical(base, whole) or 1)))
+        return abs(math.log((typical_time(new, whole) or 1) / (typical_time(base, whole) or 1)))
 
     pools = application.base, application.new
     return 2 * change(*pools) < change(*map(scaling.of, pools))
@@ -109,8 +125,8 @@ def _excused_slowdowns(application: Application, policy: Policy) -> dict[str, fl
         if is_excused(name) and not row.is_whole and name not in application.sums and row.cache != "cold"
         if row.is_total or not is_excused(row.part_of)
     ]
-    kept = {name: _typical(application.base, name) for name in parts}
-    return kept if sum(_typical(application.new, name) for name in parts) > sum(kept.values()) else {}
+    kept = {name: typical_time(application.base, name) for name in parts}
+    return kept if sum(typical_time(application.new, name) for name in parts) > sum(kept.values()) else {}
 
 
 def _is_within(part: str, whole: str, application: Application) -> bool:
@@ -125,13 +141,3 @@ def _counts(application: Application, name: str) -> tuple[list[float], list[floa
 
 def _overlap(old: Sequence[float], young: Sequence[float]) -> bool:
     return min(old) <= max(young) and min(young) <= max(old)
-
-
-def _time(row: Row) -> float:
-    """Of all its launches."""
-    return (row.time_ns or 0) if row.is_total else row.counters.get("total_ns", 0)
-
-
-def _typical(pool: Pool, name: str) -> float:
-    rows: Sequence[Row] = pool.rows.get(name, ())
-    return statistics.median(map(_time, rows)) if rows else 0

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from clbench_track.analysis.compare.application import LAUNCHES, Application, readings, times_commands
+from clbench_track.analysis.compare.application import (
+    LAUNCHES,
+    Application,
+    readings,
+    times_commands,
+    typical_time,
+)
+from clbench_track.analysis.compare.equal_work import scatter_of_counts
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.analysis.compare.whole import doubts
@@ -59,11 +66,15 @@ def _exemption(
         return ""
     if deciders[0].verdict is Verdict.FASTER:
         return "the whole is faster"
-    if row in deciders:
-        return ""
+    whole = deciders[-1]
+    if row is whole:
+        return "the wall time has not grown with it" if _has_only_moved(row, deciders[0]) else ""
+    if row.reading and row.benchmark in scatter_of_counts(application):
+        # The times leave this count out, so it must answer for itself.
+        costs = min(_growth_ns(application, name) for name in (row.benchmark, whole.name))
+        return "" if costs > whole.threshold * (whole.base_ns or 0) else "it costs the whole too little"
 
     # A part is often steadier than the whole, so it may confirm a slowdown that the whole only suggests.
-    whole = deciders[-1]
     if row.verdict is not Verdict.SLOWER or row.name in application.sums or not times_commands(facts):
         return "the whole decides"
     if _cost_ns(row, application, rows) <= whole.threshold * (whole.base_ns or 0):
@@ -71,6 +82,17 @@ def _exemption(
     if whole.worsening <= whole.threshold or any(each.covers(whole.name) for each in policy.accepted):
         return "the whole decides"
     return ""
+
+
+def _has_only_moved(span: Judgement, wall: Judgement) -> bool:
+    """An earlier first command draws the start-up into the span, and costs nothing."""
+    inner, outer = ((row.new_ns or 0) - (row.base_ns or 0) for row in (span, wall))
+    return inner > max(2 * outer, 2 * wall.threshold * (wall.base_ns or 0))
+
+
+def _growth_ns(application: Application, name: str) -> float:
+    """As it was measured, and not for equal work."""
+    return typical_time(application.new, name) - typical_time(application.base, name)
 
 
 def _is_named(row: Judgement, policy: Policy) -> bool:

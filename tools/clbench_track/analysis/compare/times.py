@@ -8,6 +8,7 @@ from itertools import compress
 
 import numpy as np
 
+from clbench_track.analysis.compare.application import applications
 from clbench_track.analysis.compare.explanation import command_changes, explain
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool, hosts_differ, lock_step_rows, ran_in_lock_step
@@ -44,7 +45,9 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         rows[name] = row
 
     if samples:  # rows that the filter hides still show how the machine behaves
-        gated = [policy.includes(n) and not policy.ignores(n) and not rows[n].is_ceiling for n in samples]
+        harmless = {name for name in samples if policy.ignores(name) or rows[name].is_ceiling}
+        harmless.update(*(each.minor_parts(policy) for each in applications(base, new)))
+        gated = [policy.includes(name) and name not in harmless for name in samples]
         evidence = without_wild(gather(list(samples.values())))
         intervals = estimate(
             evidence,

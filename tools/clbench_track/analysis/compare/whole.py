@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from clbench_track.analysis.compare.application import LAUNCHES, Application, readings
 from clbench_track.analysis.compare.counters import judge_counter
-from clbench_track.analysis.compare.equal_work import restatement, stops_anywhere
+from clbench_track.analysis.compare.equal_work import restatement, scatter_of_counts, stops_anywhere
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool
 from clbench_track.analysis.compare.times import judge_times
@@ -39,16 +39,15 @@ def judge_whole(application: Application, rows: dict[str, Judgement], policy: Po
         for name in filter(application.is_shared, application.totals)
         if len({*readings(base, name, LAUNCHES), *readings(new, name, LAUNCHES)}) > 1
     ]
+    scatter = scatter_of_counts(application)
     for name, counter in gates:
         if name not in rows or rows[name].change is None or counter in configured:
             continue
         if readings(base, name, counter):
-            gate, threshold = (
-                CounterGate(counter, False),
-                policy.threshold_for(f"{short_name(name)} [{counter}]"),
-            )
+            threshold = max(policy.threshold_for(f"{short_name(name)} [{counter}]"), scatter.get(name, 0))
+            sides = base.rows[name], new.rows[name]
             row = judge_counter(
-                name, gate, base.rows[name], new.rows[name], threshold, policy.risk / len(gates)
+                name, CounterGate(counter, False), *sides, threshold, policy.risk / len(gates)
             )
             if restated and restated.counts and counter in _PER_LAUNCH:
                 row = _by_the_launch(row, application)
@@ -129,8 +128,10 @@ def remarks(application: Application) -> Iterator[str]:
             if row.cache == "cold" and application.is_shared(name):
                 yield f"With the driver's cache empty, building programs took {times_of(name)}."
         if application.ran_the_same_files:
-            yield "Every file of the revision that the application opens is the same on both sides."
-        if (reads := application.facts[wall].reads) == "vary" or (reads and stops_anywhere(application)):
+            yield "No edit reaches a file that the application opens."
+        if (reads := application.facts[wall].reads) == "none":
+            yield "The results were not compared, since nothing is read back. `check` can judge them."
+        elif reads == "vary" or (reads and stops_anywhere(application)):
             yield "The results were not compared, since they vary from run to run. `check` can judge them."
         elif reads or (not application.facts[wall].verified and _fall_in_work(application)):
             yield "To have NEW's results judged right or wrong, set `check` in the configuration."

@@ -20,7 +20,7 @@ from clbench_track.results.scrub import scrub
 from clbench_track.subjects.application import outputs
 from clbench_track.subjects.application.execution import Execution, execute
 from clbench_track.subjects.application.layer import READS_VARIABLE, cache_variables
-from clbench_track.subjects.application.opened_files import OpenedFiles
+from clbench_track.subjects.application.opened_files import Contents, OpenedFiles, are_alike
 from clbench_track.subjects.application.result import Findings, make_document
 from clbench_track.subjects.subject import Invocation, Manner, Progress, Script, Subject, Turns
 
@@ -45,8 +45,22 @@ class Application(Subject):
         self._findings = {name: Findings(cold=execution) for name, execution in self._first.items()}
         self._last = self._document(self._first)
         self.names = [entry["name"] for entry in self._last.entries]
-        if self._base and not self.failure:
-            self._compare_with(self._base)
+
+    def compare_with_base(self, only_prose_differs: bool) -> None:
+        """Finds out, with nothing timed, whether the two run the same files and give the same results."""
+        if not (base := self._base) or self.failure:
+            return
+        same_command = self._script.fingerprint == base._script.fingerprint
+        if same_command and are_alike(base._files, self._files, only_prose_differs):
+            self._context = base._context = {"same_files_id": secrets.token_hex(8)}
+        folders = base._invocation.folder or Path(), self._invocation.folder or Path()
+        if not self._script.check:
+            self._compare_reads(base)
+        elif folders[0] != folders[1] or same_command:
+            self._check(*folders)
+        else:
+            tell("Warning: `check` cannot run, since the sides are one revision and write to one folder.")
+            self._compare_reads(base)
 
     def measurement(
         self, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
@@ -74,12 +88,12 @@ class Application(Subject):
     def _set_cold(self, run: _Run) -> None:
         self._findings = {name: replace(each, cold=run.get(name)) for name, each in self._findings.items()}
 
-    def _run_first(self) -> tuple[_Run, str]:
-        """Also gives a digest of the revision's files that it opened, where that is wanted and known."""
+    def _run_first(self) -> tuple[_Run, Contents | None]:
+        """Also gives the revision's files that it opened, where that is wanted and known."""
         if not self._script.tree:
-            return self._run_untimed(), ""
+            return self._run_untimed(), None
         with closing(OpenedFiles(self._script.tree)) as opened:
-            return self._run_untimed(), opened.digest()
+            return self._run_untimed(), opened.contents()
 
     def _run_untimed(self) -> _Run:
         return self._run(self._cache, math.inf, {READS_VARIABLE: "1"})
@@ -99,22 +113,15 @@ class Application(Subject):
         seconds = (known.ended_ns - known.began_ns) / 1e9
         return max(min(_PATIENCE_SECONDS, self._invocation.stall_limit), _PATIENCE_FACTOR * seconds)
 
-    def _compare_with(self, base: "Application") -> None:
-        """Finds out, with nothing timed, whether the two run the same files and give the same results."""
-        if self._files and (self._files, self._script.fingerprint) == (base._files, base._script.fingerprint):
-            self._context = base._context = {"same_files_id": secrets.token_hex(8)}
-        folders = base._invocation.folder or Path(), self._invocation.folder or Path()
-        # Sides that differ only in their arguments share a folder, where one's files replace the other's.
-        if self._script.check and (folders[0] != folders[1] or self._script == base._script):
-            self._check(*folders)
-            return
-        shared = [name for name in self._first if name in base._first]
-        if differing := [n for n in shared if outputs.compare_reads([base._first[n]], self._first[n])]:
+    def _compare_reads(self, base: "Application") -> None:
+        def compared(*runs: _Run) -> dict[str, str]:
+            shared = self._first.keys() & base._first.keys()
+            return {n: outputs.compare_reads([run[n] for run in runs], self._first[n]) for n in shared}
+
+        if "differ" in (found := compared(base._first)).values():
             tell("The sides read back different data, so BASE runs again to show whether it repeats itself")
-            again = base._run_untimed()
-            for name in differing:
-                reads = outputs.compare_reads((base._first[name], again[name]), self._first[name])
-                self._findings[name] = replace(self._findings[name], reads=reads)
+            found = compared(base._first, base._run_untimed())
+        self._findings |= {name: replace(self._findings[name], reads=reads) for name, reads in found.items()}
 
     def _check(self, base_folder: Path, new_folder: Path) -> None:
         tell("Checking NEW's output")

@@ -8,8 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from clbench_track.base.prose import is_prose
+
 _OPENED, _OVERFLOW, _IS_FOLDER = 0x20, 0x4000, 0x4000_0000
 _EVENT = struct.Struct("=iIII")  # the watch, what happened, a cookie, and the length of the name that follows
+
+Contents = set[tuple[str, str]]  # each file's name, with its digest or where it leads
+
+
+def are_alike(one: Contents | None, other: Contents | None, only_prose_differs: bool) -> bool:
+    """Builds of the same sources may differ in a path or a date, and so may what the runs wrote."""
+    if one is None or other is None:
+        return False
+    return all(only_prose_differs and not is_prose(name) for name, _ in one ^ other)
 
 
 class OpenedFiles:
@@ -26,16 +37,15 @@ class OpenedFiles:
             self._folders[watch] = Path(folder)
             self._links.update(filter(Path.is_symlink, (Path(folder, name) for name in folders + files)))
 
-    def digest(self) -> str:
-        """Of the files that were opened, and of where each link leads. Empty where some may be missed."""
+    def contents(self) -> Contents | None:
+        """Of the files that were opened, and of every link. None where some may have been missed."""
         events = list(self._events())
         if -1 in self._folders or any(what & _OVERFLOW for _, what, _ in events):
-            return ""
+            return None
         opened = {
             self._folders[watch] / name for watch, what, name in events if name and not what & _IS_FOLDER
         }
-        facts = [(path.relative_to(self._tree), _content(path)) for path in sorted(opened | self._links)]
-        return hashlib.sha256(os.fsencode(repr(facts))).hexdigest()
+        return {(str(path.relative_to(self._tree)), _content(path)) for path in opened | self._links}
 
     def close(self) -> None:
         if self._descriptor >= 0:

@@ -12,13 +12,13 @@ _USES_ARGUMENTS = re.compile(r"\$\{?[12@*]")
 
 
 def compare_reads(base: Sequence[Execution], new: Execution) -> str:
-    """`differ`, `vary` where the runs of `base` have no read in common, or nothing.
+    """`differ`, `vary` where the runs of `base` have no read in common, `none`, or else nothing.
 
     NEW may read more than BASE, or leave out some reads, so long as it has the last of each process.
     """
     seen, young = [_reads(each) for each in base], _reads(new)
     if not (steady := set.intersection(*seen)):
-        return "vary" * any(seen)
+        return "vary" if any(seen) else "none"
     last = set.intersection(*({j.reads[-1] for j in each.journals if j.reads} for each in base))
     lost = steady - young
     return "differ" if lost & last or (lost and young.difference(*seen)) else ""
