@@ -30,7 +30,7 @@ add_part(memory -O1 memory/*.cpp)
 add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp measure/stopwatch.cpp measure/timeline.cpp
          measure/plain_calls.cpp)
 add_part(tuning -O0 compile/params_file.cpp measure/tuning.cpp)
-add_part(options -O0 cli/options.cpp cli/values.cpp)
+add_part(options -O0 cli/options.cpp)
 foreach(folder support device compile measure output library worker cli)
   add_part(${folder} -Og ${folder}/*.cpp)
 endforeach()

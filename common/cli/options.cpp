@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <clocale>
 #include <sstream>
 
 #include <CLI/CLI.hpp>
@@ -216,18 +215,6 @@ void share_timing(Options& options, bool dry_run) {
   options.library.min_seconds = options.library.warmup_seconds = options.timing.warmup_seconds = 0;
 }
 
-// CLI11 reads numbers by the locale, which a program's own main or a library may have set.
-class PlainLocale {
- public:
-  PlainLocale() = default;
-  PlainLocale(const PlainLocale&) = delete;
-  PlainLocale& operator=(const PlainLocale&) = delete;
-  ~PlainLocale() { freelocale(uselocale(before_)); }
-
- private:
-  locale_t before_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
-};
-
 // Our flags take `_` for `-`. An empty value (--label=) is split off, or CLI11 would take the next word.
 std::vector<std::string> normalise(const std::vector<std::string>& arguments) {
   std::vector<std::string> words;
@@ -286,7 +273,6 @@ void add_context(std::map<std::string, std::string>& context, const std::string&
 }
 
 std::optional<Options> parse_options(std::vector<std::string> arguments) {
-  const PlainLocale locale;
   Options options;
   options.library.words = {arguments.front()};
   arguments.erase(arguments.begin());

@@ -1,59 +1,44 @@
 #include "cli/values.hpp"
 
-#include <map>
-#include <regex>
+#include <algorithm>
 
-#include <CLI/CLI.hpp>
-
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-// CLI11 does the checking. Its messages name neither the form that is wanted nor an example.
-template <class T>
-T checked(const std::string& flag, const std::string& text, const CLI::Validator& rule,
-          const std::string& wanted) {
-  std::string value = std::regex_replace(text, std::regex(R"(^0+(?=\d))"), "");  // or it would be octal
-  T result{};
-  // CLI11 takes a unit with no number, and its later versions drop a comma: 0,5 would be 5.
-  const bool misread = std::is_arithmetic_v<T> && !std::regex_match(text, std::regex(R"([^,]*\d[^,]*)"));
-  try {
-    if (!misread && rule(value).empty() && CLI::detail::lexical_cast(value, result)) return result;
-  } catch (const CLI::ValidationError&) {  // how a rule with units fails
-  }
+[[noreturn]] void refuse_value(const std::string& flag, const std::string& text, const std::string& wanted) {
   throw UsageError(fmt::format("{}: '{}' is not {}", flag, text, wanted));
 }
 
 }  // namespace
 
 size_t parse_count(const std::string& flag, const std::string& text, size_t most) {
-  return checked<size_t>(flag, text, CLI::Range(size_t{1}, most),
-                         fmt::format("a whole number from 1 to {}", most));
+  const size_t count = number_from<size_t>(trim(text)).value_or(0);
+  if (count == 0 || count > most) refuse_value(flag, text, fmt::format("a whole number from 1 to {}", most));
+  return count;
 }
 
 double parse_seconds(const std::string& flag, const std::string& text) {
-  const CLI::AsNumberWithUnit unit(std::map<std::string, double>{{"s", 1}});
-  return checked<double>(flag, text, unit & CLI::Range(0.0, 1e6), "a number of seconds, such as 0.5 or 2s");
+  const auto seconds = number_from<double>(trim(Pattern("[sS] *$").replace(text, "")));
+  if (seconds >= 0 && seconds <= 1e6) return *seconds;
+  refuse_value(flag, text, "a number of seconds, such as 0.5 or 2s");
 }
 
 size_t parse_bytes(const std::string& flag, const std::string& text) {
-  const CLI::AsNumberWithUnit unit(std::map<std::string, size_t>{{"b", 1},
-                                                                 {"k", 1U << 10U},
-                                                                 {"kib", 1U << 10U},
-                                                                 {"kb", 1000},
-                                                                 {"m", 1U << 20U},
-                                                                 {"mib", 1U << 20U},
-                                                                 {"mb", 1000'000},
-                                                                 {"g", 1U << 30U},
-                                                                 {"gib", 1U << 30U},
-                                                                 {"gb", 1000'000'000}});
-  return checked<size_t>(flag, text, unit & CLI::Range(size_t{1}, size_t{1} << 62U),
-                         "a number of bytes, such as 1048576 or 256M");
+  if (const auto parts = Pattern(R"(^(\d+) *(?:b|([kmg])(b|ib)?)?$)").first_in(lower(trim(text)))) {
+    size_t bytes = number_from<size_t>(parts->at(1)).value_or(0);
+    const size_t power = parts->at(2).empty() ? 0 : 1 + std::string_view("kmg").find(parts->at(2));
+    for (size_t i = 0; i < power; ++i) bytes = elements(bytes, parts->at(3) == "b" ? 1000 : 1024);
+    if (bytes != 0 && bytes < size_t{1} << 62U) return bytes;
+  }
+  refuse_value(flag, text, "a number of bytes, such as 1048576 or 256M");
 }
 
 std::string parse_choice(const std::string& flag, const std::string& text, const std::string& choices) {
-  return checked<std::string>(flag, text, CLI::IsMember(split(choices, '|')), "one of " + choices);
+  if (std::ranges::count(split(choices, '|'), text) == 0) refuse_value(flag, text, "one of " + choices);
+  return text;
 }
 
 std::vector<Shape> parse_shapes(const std::string& flag, const std::string& text) {
@@ -61,19 +46,18 @@ std::vector<Shape> parse_shapes(const std::string& flag, const std::string& text
   for (const std::string& item : split(lower(text), ',')) {
     Shape& shape = shapes.emplace_back();
     for (const std::string& side : split(item, 'x'))
-      shape.push_back(parse_count(flag, trim(side), size_t{1} << 60U));
-    if (shape.size() > 3) throw UsageError(fmt::format("{}: '{}' is not N, RxC or MxNxK", flag, item));
+      shape.push_back(parse_count(flag, side, size_t{1} << 60U));
+    if (shape.size() > 3) refuse_value(flag, item, "N, RxC or MxNxK");
   }
   return shapes;
 }
 
 void parse_param(const std::string& flag, const std::string& text, Params& params) {
-  std::smatch parts;
-  if (!std::regex_match(text, parts, std::regex(R"((.+):(\w+)=(.*))"))) {
-    throw UsageError(
-        fmt::format("{}: '{}' is not FILE:NAME=VALUE, such as transpose/tiled.cl:TILE_X=64", flag, text));
-  }
-  params[parts[1]][parts[2]] = checked<int>(flag + " " + parts.str(2), parts[3], {}, "a whole number");
+  const auto parts = Pattern(R"(^(.+):(\w+)=(.*)$)").first_in(text);
+  if (!parts) refuse_value(flag, text, "FILE:NAME=VALUE, such as transpose/tiled.cl:TILE_X=64");
+  const auto value = number_from<int>(trim(parts->at(3)));
+  if (!value) refuse_value(flag + " " + parts->at(2), parts->at(3), "a whole number");
+  params[parts->at(1)][parts->at(2)] = *value;
 }
 
 }  // namespace clbench

@@ -6,12 +6,16 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
+#include "compile/compiled.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 
 Binaries::Binaries(std::filesystem::path folder, const Device& device)
-    : folder_(std::move(folder)), device_(fmt::format("{}, driver {}", device.name, device.driver)) {}
+    : folder_(std::move(folder)),
+      device_(device.handle),
+      owner_(fmt::format("{}, driver {}", device.name, device.driver)) {}
 
 void Binaries::prepare_to_save() const {
   std::error_code error;
@@ -34,15 +38,19 @@ void Binaries::prepare_to_load() const {
   }
 }
 
-void Binaries::save(const std::string& file, const std::string& recipe, const Bytes& binary) const {
-  const auto path = path_of(file, recipe);
-  const std::string contents(binary.begin(), binary.end());
-  write_file(path, contents);
-  write_file(path.string() + ".id", fmt::format("{}\n{}\n", hash_text(contents), device_));
+void Binaries::save(const Unit& unit, const cl::Program& program) const {
+  const std::string contents = binary_of(program);
+  write_file(path_of(unit), contents);
+  write_file(path_of(unit).string() + ".id", fmt::format("{}\n{}\n", hash_text(contents), owner_));
 }
 
-Binaries::Bytes Binaries::load(const std::string& file, const std::string& recipe) const {
-  const auto path = path_of(file, recipe);
+cl::Program Binaries::load(const Unit& unit, const cl::Context& context) const {
+  const std::string& file = unit.files.front().name;
+  const auto path = path_of(unit);
+  if (!unit.is_whole()) {
+    note(fmt::format(
+        "--load-binaries: a macro or an option names a header of {}, so an edit to it is not seen", file));
+  }
   if (!std::filesystem::exists(path)) {
     throw UsageError(
         fmt::format("--load-binaries: {} has no binary of {} with this source and these "
@@ -50,12 +58,19 @@ Binaries::Bytes Binaries::load(const std::string& file, const std::string& recip
                     folder_.string(), file));
   }
   const std::string contents = read_checked(path);
-  return {contents.begin(), contents.end()};
+  try {
+    cl::Program program(context, {device_}, {{contents.begin(), contents.end()}});
+    program.build({device_}, unit.options.c_str());
+    return program;
+  } catch (const cl::Error& error) {
+    throw UsageError(fmt::format("--load-binaries: {}: {}", file, describe(error)));
+  }
 }
 
-std::filesystem::path Binaries::path_of(std::string file, const std::string& recipe) const {
-  std::ranges::replace(file, '/', '-');
-  return folder_ / fmt::format("{}-{}.bin", file.substr(0, file.rfind('.')), hash_text(recipe));
+std::filesystem::path Binaries::path_of(const Unit& unit) const {
+  std::string stem = std::filesystem::path(unit.files.front().name).replace_extension();
+  std::ranges::replace(stem, '/', '-');
+  return folder_ / fmt::format("{}-{}.bin", stem, hash_text(unit.options + "\n" + unit.text()));
 }
 
 std::string Binaries::read_checked(const std::filesystem::path& path) const {
@@ -68,8 +83,8 @@ std::string Binaries::read_checked(const std::filesystem::path& path) const {
   const std::string id = read_text(id_path);
   const std::string checksum = hash_text(contents) + "\n";
   if (!id.starts_with(checksum)) throw refusal("is corrupt: its checksum differs");
-  if (const std::string owner = trim(id.substr(checksum.size())); owner != device_) {
-    throw refusal(fmt::format("was compiled for {}, not for {}", owner, device_));
+  if (const std::string owner = trim(id.substr(checksum.size())); owner != owner_) {
+    throw refusal(fmt::format("was compiled for {}, not for {}", owner, owner_));
   }
   return contents;
 }

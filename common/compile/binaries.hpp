@@ -4,31 +4,28 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
-#include "clbench/device.hpp"
+#include "compile/unit.hpp"
 
 namespace clbench {
 
+/// Every failure is a UsageError.
 class Binaries {
  public:
-  using Bytes = std::vector<unsigned char>;
-
   Binaries(std::filesystem::path folder, const Device& device);
 
-  // Each of these throws UsageError.
   void prepare_to_save() const;
   void prepare_to_load() const;
-  /// `recipe` is everything that the compiler was given.
-  void save(const std::string& file, const std::string& recipe, const Bytes& binary) const;
-  [[nodiscard]] Bytes load(const std::string& file, const std::string& recipe) const;
+  void save(const Unit& unit, const cl::Program& program) const;
+  [[nodiscard]] cl::Program load(const Unit& unit, const cl::Context& context) const;
 
  private:
-  [[nodiscard]] std::filesystem::path path_of(std::string file, const std::string& recipe) const;
+  [[nodiscard]] std::filesystem::path path_of(const Unit& unit) const;
   [[nodiscard]] std::string read_checked(const std::filesystem::path& path) const;
 
   std::filesystem::path folder_;
-  std::string device_;
+  cl::Device device_;
+  std::string owner_;
 };
 
 }  // namespace clbench

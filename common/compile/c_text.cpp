@@ -47,7 +47,6 @@ std::vector<SourceLine> lines_of(const std::string& source) {
   std::vector<SourceLine> lines;
   std::string plain;
   size_t raw_start = 0;
-  size_t number = 1;
   for (size_t at = 0, end = 0; at < text.size(); at = end) {
     end = end_of_piece(text, at);
     if (text[at] == '\n') {
@@ -55,7 +54,6 @@ std::vector<SourceLine> lines_of(const std::string& source) {
       SourceLine& line = lines.emplace_back();
       line.raw = whole.substr(raw_start, raw_end - raw_start);
       line.plain = trim(plain);
-      line.next = number += std::ranges::count(line.raw, '\n');
       read_directive(line);
       raw_start = raw_end;
       plain.clear();

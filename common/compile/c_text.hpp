@@ -1,7 +1,6 @@
 // C source as the preprocessor first sees it: lines, without comments.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -13,7 +12,6 @@ struct SourceLine {
   std::string plain;      ///< with no comments, and with each run of blanks as one space
   std::string directive;  ///< "include", "if" and so on; empty for other lines
   std::string operand;    ///< what follows that word
-  size_t next = 0;        ///< the number of the line after it
 };
 
 std::vector<SourceLine> lines_of(const std::string& source);

@@ -1,14 +1,13 @@
 #include "compile/compiled.hpp"
 
 #include <filesystem>
-#include <regex>
 
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
-#include "compile/includes.hpp"
-#include "support/folders.hpp"
+#include "support/files.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -16,40 +15,42 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The metadata at its end holds the parameters' names, which are no part of the code.
 std::string ptx_of(const cl::Program& program) {
-  const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
-  return without_layout({binary.begin(), binary.end()});
+  const std::string ptx = binary_of(program);
+  return without_layout(ptx.substr(0, ptx.find("\n.metadata_section")));
 }
 
 }  // namespace
 
-std::string usage_option(const Device& device) { return device.nvidia_sm != 0 ? " -cl-nv-verbose" : ""; }
+std::string reporting_options(const Device& device) {
+  return device.nvidia_sm != 0 ? "-cl-kernel-arg-info -cl-nv-verbose" : "-cl-kernel-arg-info";
+}
+
+std::string binary_of(const cl::Program& program) {
+  const auto binary = program.getInfo<CL_PROGRAM_BINARIES>().front();
+  return {binary.begin(), binary.end()};
+}
 
 // NVIDIA's binary is PTX, which the same code always gives. Others, such as PoCL's, hold the names of
 // temporary files and take a further compilation to get, so there the source stands in.
-std::string code_hash(const cl::Program& program, const Device& device, const std::string& source, bool whole,
-                      const std::string& options) {
-  std::string code;
-  if (device.nvidia_sm != 0) {
-    code = ptx_of(program);
-  } else if (whole) {
-    code = without_layout(source);
-    if (code.find("__LINE__") != std::string::npos) code = source;
-  }
-  if (code.empty() || options.find("-include") != std::string::npos) return "";
+std::string code_hash(const cl::Program& program, const Device& device, const Unit& unit) {
+  if (device.nvidia_sm == 0 && !unit.is_whole()) return "";
+  std::string code = device.nvidia_sm != 0 ? ptx_of(program) : without_layout(unit.text());
+  if (code.find("__LINE__") != std::string::npos) code = unit.text();
   // The headers are in the code, so where they lay does not matter.
-  return hash_text(fmt::format("{}\n{}\n{}", device.driver, without_folders(options), code));
+  return hash_text(fmt::format("{}\n{}\n{}", device.driver, without_folders(unit.options), code));
 }
 
 bool was_compiled(const cl::Program& program, const Device& device) {
-  return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle).find(" registers") != std::string::npos;
+  return device.nvidia_sm != 0 && build_log(program, device).find(" registers") != std::string::npos;
 }
 
 std::string usage_report(const cl::Program& program, const Device& device, const std::string& options) {
-  if (usage_option(device).empty()) return "";
-  std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle);
+  if (device.nvidia_sm == 0) return "";
+  std::string log = build_log(program, device);
   // Macros that lead to the same PTX share an answer in the driver's cache, and so must share a log.
-  const std::string flags = std::regex_replace(" " + options, std::regex(R"(\s+-[DI]\s*\S+)"), "");
+  const std::string flags = Pattern(R"(\s+-[DI]\s*\S+)").replace(" " + options, "");
   const fs::path kept = cache_folder() / "clbench" /
                         (hash_text(device.name + device.driver + flags + ptx_of(program)) + ".log");
   try {
@@ -66,13 +67,12 @@ void read_usage(const std::string& report, const std::string& name, Kernel::Code
   const size_t start = report.find("entry function '" + name + "'");
   if (start == std::string::npos) return;
   const std::string part = report.substr(start, report.find("entry function", start + 1) - start);
-  std::smatch match;
-  if (std::regex_search(part, match, std::regex(R"(Used (\d+) registers)"))) {
-    code.registers = std::stoul(match[1]);
-  }
-  if (std::regex_search(part, match, std::regex(R"((\d+) bytes spill stores)"))) {
-    code.spill_bytes = std::stoul(match[1]);
-  }
+  const auto number = [&](const char* expression) -> std::optional<size_t> {
+    const auto found = Pattern(expression).first_in(part);
+    return found ? std::optional(std::stoul(found->at(1))) : std::nullopt;
+  };
+  code.registers = number(R"(Used (\d+) registers)");
+  code.spill_bytes = number(R"((\d+) bytes spill stores)");
 }
 
 }  // namespace clbench

@@ -1,23 +1,24 @@
 // What can be learnt of a compiled program.
 #pragma once
 
-#include <map>
 #include <string>
 
 #include "clbench/kernel.hpp"
-#include "compile/c_text.hpp"
+#include "compile/unit.hpp"
 
 namespace clbench {
 
-/// The option that makes this device's compiler report its use of registers, if it has one.
-std::string usage_option(const Device& device);
+/// The options that make the compiler tell of a kernel's parameters, and on NVIDIA of its registers.
+std::string reporting_options(const Device& device);
+
+/// In the driver's own format, which for NVIDIA is PTX text.
+std::string binary_of(const cl::Program& program);
 
 /// A hash that follows what the device will run, and not the source's comments or layout. Empty where
-/// that rests on the source, and `source` is not `whole`.
-std::string code_hash(const cl::Program& program, const Device& device, const std::string& source, bool whole,
-                      const std::string& options);
+/// that rests on the source, and the unit is not whole.
+std::string code_hash(const cl::Program& program, const Device& device, const Unit& unit);
 
-/// Whether a driver with such an option really compiled this, and did not answer from its cache.
+/// Whether NVIDIA's driver really compiled this, and did not answer from its cache.
 bool was_compiled(const cl::Program& program, const Device& device);
 
 /// The part of the build log that tells of registers and spills. A driver that answers from its cache writes

@@ -1,84 +1,74 @@
 #include "compile/includes.hpp"
 
 #include <algorithm>
-#include <regex>
+#include <optional>
 
 #include "clbench/files.hpp"
+#include "support/pattern.hpp"
 
 namespace clbench {
 namespace {
 
-const std::regex& folder_option() {
-  static const std::regex option(R"re((?:^|\s+)-I\s*(?:"([^"]*)"|(\S+)))re");
+namespace fs = std::filesystem;
+
+const Pattern& folder_option() {
+  static const Pattern option(R"re((?:^|\s+)-I\s*(?:"([^"]*)"|(\S+)))re");
   return option;
+}
+
+std::optional<SourceFile> file_on_disk(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_regular_file(path, absent)) return std::nullopt;
+  const fs::path folder = fs::proximate(fs::absolute(path).parent_path());
+  return SourceFile{(folder / path.filename()).lexically_normal(), true};
+}
+
+std::optional<SourceFile> find_included(const std::string& operand, const SourceFile& from,
+                                        const std::string& options, const KernelLookup& kernels) {
+  const auto kernel_file = [&](const fs::path& name) -> std::optional<SourceFile> {
+    if (name.is_absolute() || kernels(name.lexically_normal()) == nullptr) return std::nullopt;
+    return SourceFile{name.lexically_normal()};
+  };
+  const bool quoted = operand.starts_with('"');
+  const fs::path path = operand.substr(1, operand.find(quoted ? '"' : '>', 1) - 1);
+  const fs::path beside = fs::path(from.name).parent_path() / path;
+  if (quoted) {
+    if (auto found = from.on_disk ? file_on_disk(beside) : kernel_file(beside)) return found;
+  }
+  if (auto found = kernel_file(path)) return found;
+  for (const Groups& folder : folder_option().all_in(options)) {
+    if (auto found = file_on_disk((folder[1] + folder[2]) / path)) return found;
+  }
+  return file_on_disk(path);
 }
 
 }  // namespace
 
-std::optional<Include> Include::parse(const std::string& operand) {
-  const bool quoted = operand.starts_with('"');
-  const size_t end = operand.find(quoted ? '"' : '>', 1);
-  if ((!quoted && !operand.starts_with('<')) || end == std::string::npos) return std::nullopt;
-  return Include{operand.substr(1, end - 1), quoted};
-}
-
-std::vector<std::string> Include::kernel_files(const std::string& from) const {
-  std::vector<std::string> names;
-  if (path.starts_with('/')) return names;
-  if (quoted) names.push_back((std::filesystem::path(from).parent_path() / path).lexically_normal());
-  names.push_back(std::filesystem::path(path).lexically_normal());
-  return names;
-}
-
-std::string without_folders(const std::string& options) {
-  return std::regex_replace(options, folder_option(), "");
-}
-
-Includes::Includes(const KernelFiles& kernels, const std::string& file, const std::string& options)
-    : kernels_(kernels), files_{{.name = file, .lines = lines_of(kernels.at(file))}} {
-  for (std::sregex_iterator match(options.begin(), options.end(), folder_option()), end; match != end;
-       ++match) {
-    folders_.emplace_back(match->str(1) + match->str(2));
-  }
-  folders_.emplace_back(".");  // drivers look there too
-
-  for (size_t from = 0; from < files_.size(); ++from) {
-    for (size_t number = 0; number < files_[from].lines.size(); ++number) {
-      if (files_[from].lines[number].directive != "include") continue;
-      const std::string operand = files_[from].lines[number].operand;
-      const auto include = Include::parse(operand);
-      auto found = include ? find(*include, files_[from]) : std::nullopt;
+std::vector<SourceFile> scan_includes(const std::string& file, const std::string& options,
+                                      const KernelLookup& kernels) {
+  std::vector<SourceFile> files = {{file}};
+  for (size_t place = 0; place < files.size(); ++place) {
+    SourceFile from = files[place];  // a copy, since the list grows
+    from.lines = lines_of(from.on_disk ? read_text(from.name, kMostTextBytes) : *kernels(from.name));
+    for (const SourceLine& line : from.lines) {
+      if (line.directive != "include" || is_macro_include(line)) continue;
+      const auto found = find_included(line.operand, from, options, kernels);
       if (!found) continue;
-      const auto known = std::ranges::find_if(files_, [&](const File& other) {
+      const auto known = std::ranges::find_if(files, [&](const SourceFile& other) {
         return other.name == found->name && other.on_disk == found->on_disk;
       });
-      files_[from].included[operand] = known - files_.begin();
-      if (known != files_.end()) continue;
-      found->lines =
-          lines_of(found->on_disk ? read_text(found->name, kMostTextBytes) : kernels.at(found->name));
-      files_.push_back(std::move(*found));
+      from.included[line.operand] = known - files.begin();
+      if (known == files.end()) files.push_back(*found);
     }
+    files[place] = std::move(from);
   }
+  return files;
 }
 
-std::optional<Includes::File> Includes::find(const Include& include, const File& from) const {
-  namespace fs = std::filesystem;
-  const auto on_disk = [&](const fs::path& folder) -> std::optional<File> {
-    std::error_code absent;
-    const fs::path path = fs::absolute(folder / include.path, absent);
-    if (!fs::is_regular_file(path, absent)) return std::nullopt;
-    return File{(fs::proximate(path.parent_path()) / path.filename()).lexically_normal(), true};
-  };
-  if (from.on_disk && include.quoted) {
-    if (auto beside = on_disk(fs::path(from.name).parent_path())) return beside;
-  }
-  for (const std::string& name : include.kernel_files(from.on_disk ? "" : from.name)) {
-    if (kernels_.contains(name)) return File{name};
-  }
-  for (const fs::path& folder : folders_) {
-    if (auto found = on_disk(folder)) return found;
-  }
-  return std::nullopt;
+bool is_macro_include(const SourceLine& line) {
+  return line.directive == "include" && line.operand.find_first_of("\"<") != 0;
 }
+
+std::string without_folders(const std::string& options) { return folder_option().replace(options, ""); }
 
 }  // namespace clbench

@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include "clbench/buffer.hpp"
-#include "compile/signature.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -37,11 +36,11 @@ Grid flat_grid(const std::array<size_t, 3>& group, size_t x, size_t y) {
 }  // namespace
 
 Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
-               std::shared_ptr<detail::Declarations> declarations)
+               std::shared_ptr<detail::Signature> signature)
     : handle_(std::move(handle)),
       name_(trim(handle_.getInfo<CL_KERNEL_FUNCTION_NAME>())),
       tiles_(std::move(tiles)),
-      signature_(std::make_shared<detail::Signature>(handle_, name_, std::move(declarations))),
+      signature_(std::move(signature)),
       most_local_(device.local_memory) {
   const auto required = handle_.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle);
   std::copy_n(device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, most_sides_.begin());

@@ -1,16 +1,17 @@
 #include "compile/programs.hpp"
 
-#include <regex>
+#include <cstring>
 
 #include <fmt/ranges.h>
 
 #include "compile/compiled.hpp"
-#include "compile/declarations.hpp"
 #include "compile/ptx_patch.hpp"
+#include "compile/signature.hpp"
 #include "compile/tunables.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/host_code.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -24,50 +25,50 @@ std::string device_defines(const Device& device) {
       device.is_cpu(), device.max_group, device.local_memory, device.vector_bytes, device.nvidia_sm);
 }
 
-constexpr const char* kPrelude = R"(#if defined(cl_khr_fp64)
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#elif defined(cl_amd_fp64)
-#pragma OPENCL EXTENSION cl_amd_fp64 : enable
-#endif
-#if DEVICE_CPU && defined(__clang__) && __clang_major__ >= 11
-#pragma clang diagnostic ignored "-Wpsabi"  // vectors wider than the CPU's registers are meant
-#endif
-)";
-
-std::set<std::string> tile_macros(const std::string& text) {
+std::set<std::string> tile_macros(const Unit& unit) {
+  static const Pattern definition(R"(^(TILE_\w*) )");
   std::set<std::string> names;
-  for (const SourceLine& line : lines_of(text)) {
-    const size_t end = line.operand.find_first_of(" (");
-    if (line.directive == "define" && line.operand.starts_with("TILE_") && end != std::string::npos &&
-        line.operand[end] == ' ') {
-      names.insert(line.operand.substr(0, end));
+  for (const SourceFile& file : unit.files) {
+    for (const SourceLine& line : file.lines) {
+      if (line.directive != "define") continue;
+      if (const auto found = definition.first_in(line.operand)) names.insert(found->at(1));
     }
   }
   return names;
 }
 
-// Only the compiler knows a macro's value after #if and -D, so a kernel of ours reports them. Each has a file
-// name of its own, by which a build log points out one that is no number.
+// Only the compiler knows a macro's value after #if and -D, so a kernel of ours reports them. A build log
+// points out one that is no number: by the file name on most drivers, and by quoting the line on NVIDIA's.
 std::string tile_reporter(const std::set<std::string>& names, const std::set<std::string>& not_numbers) {
   if (names.empty()) return "";
-  std::string text = "kernel void clbench_tiles(global ulong* out) {\n";
+  std::string text = "kernel void clbench_report(global long* out) {\n";
   for (const std::string& name : names) {
-    text += fmt::format("#line 1 \"{0}.tile\"\n#ifdef {0}\n*out++ = {1};\n#else\n*out++ = 0;\n#endif\n", name,
+    text += fmt::format("#line 1 \"{0}.tile\"\n#ifdef {0}\n*out++ = {1};  // {0}.tile\n#else\n*out++ = 0;\n#endif\n", name,
                         not_numbers.contains(name) ? "0" : name);
   }
   return text + "}\n";
 }
 
-// The words of the first #error in a build log, or else the whole of it.
-std::string reason_in(const std::string& log) {
-  static const std::regex directive(R"re((?:error: |\d: |#error )"([^"\n]+)")re");
-  std::smatch match;
-  return std::regex_search(log, match, directive) ? match.str(1) : log;
+cl::Program compile_with_tiles(Unit unit, const cl::Context& context, const Device& device) {
+  const std::set<std::string> names = tile_macros(unit);
+  for (std::set<std::string> not_numbers;;) {
+    unit.ending = tile_reporter(names, not_numbers);
+    try {
+      return unit.compile(context, device);
+    } catch (const CompileError& error) {
+      const auto culprit = std::ranges::find_if(names, [&](const std::string& name) {
+        return !not_numbers.contains(name) && std::strstr(error.what(), (name + ".tile").c_str()) != nullptr;
+      });
+      if (culprit == names.end()) throw;
+      not_numbers.insert(*culprit);
+    }
+  }
 }
 
-// Some versions of OpenCL-CLHPP put an empty log in the exception.
-std::string build_log(const cl::Program& program, const Device& device) {
-  return trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
+// The words of the first #error in a build log, or else the whole of it.
+std::string reason_in(const std::string& log) {
+  const auto directive = Pattern(R"re((?:error: |\d: |#error )"([^"\n]+)")re").first_in(log);
+  return directive ? directive->at(1) : log;
 }
 
 }  // namespace
@@ -75,7 +76,8 @@ std::string build_log(const cl::Program& program, const Device& device) {
 Kernel Program::kernel(const std::string& name, const Device& device) const {
   Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(params))};
   read_usage(usage, name, code);
-  return {cl::Kernel(launched, name.c_str()), device, tiles, code, declarations};
+  const cl::Kernel made(handle, name.c_str());
+  return {made, device, tiles, code, std::make_shared<detail::Signature>(made, parameters_of(made, aliases))};
 }
 
 Programs::Programs(const Device& device, const Queue& queue, const Sources& sources,
@@ -86,7 +88,7 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
       context_(queue.handle.getInfo<CL_QUEUE_CONTEXT>()),
       settings_(settings),
       unused_params_(settings.params) {
-  require_declared(settings.params, sources);
+  if (const auto fault = find_undeclared(settings.params, sources)) throw UsageError("--param: " + *fault);
   if (!settings.dump_binaries.empty()) dump_.emplace(settings.dump_binaries, device).prepare_to_save();
   if (!settings.load_binaries.empty()) load_.emplace(settings.load_binaries, device).prepare_to_load();
   if (settings.options.empty() || load_) return;
@@ -102,17 +104,15 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
 }
 
 const Program& Programs::get(const std::string& file, const std::string& defines, bool tuned) {
-  tuned = tuned && !(settings_.options.empty() && settings_.params.empty());
-  const auto [entry, is_new] =
-      cache_.try_emplace({file, defines, tuned, tuned ? settings_.params : Params()});
+  const std::string options = trim(defines + " " + (tuned ? settings_.options : ""));
+  const Params params = tuned ? settings_.params : Params();
+  const auto [entry, is_new] = cache_.try_emplace({file, options, params});
   Program& program = entry->second;
   if (is_new) {
+    program.file = file;
+    program.options = options;
     try {
-      if (tuned)
-        program.params =
-            sources_.expand(file, settings_.params, trim(defines + " " + settings_.options)).params;
-      program = tuned ? build(file, trim(defines + " " + settings_.options), settings_.params)
-                      : build(file, trim(defines), {});
+      build(program, params);
     } catch (...) {
       program.failure = std::current_exception();
     }
@@ -128,114 +128,65 @@ Kernel Programs::internal(const std::string& file, const std::string& name) {
 }
 
 bool Programs::driver_cache_is_empty() {
-  return !usage_option(device_).empty() && was_compiled(get("harness/delay.cl", "", false).handle, device_);
+  return was_compiled(get("harness/delay.cl", "", false).handle, device_);
 }
 
-Program Programs::build(const std::string& file, const std::string& options, const Params& params) {
+Unit Programs::unit(const std::string& file, const std::string& options, const Params& params) const {
+  const std::string own =
+      fmt::format("{} {} {}", reporting_options(device_), device_defines(device_), options);
+  return sources_.unit(file, trim(own), params);
+}
+
+void Programs::build(Program& program, const Params& params) {
   const host_code::DriverAtWork driver;
   const int64_t start = now_ns();
-  const Sources::Unit unit = sources_.expand(file, params, options);
-  for (const auto& [owner, values] : unit.params) unused_params_.erase(owner);
-  const auto names = tile_macros(unit.text);
-  const std::string text = kPrelude + unit.text + tile_reporter(names, {});
-  const std::string all_options = trim(device_defines(device_) + " " + options);
-  Program program;
-  if (unit.has_macro_include && load_) {
-    note(fmt::format(
-        "--load-binaries: a macro names a file that {} includes, so an edit to that one is not seen", file));
-  }
+  const Unit whole = unit(program.file, program.options, params);
+  program.files = whole.kernel_files();
+  program.params = whole.params;
+  for (const auto& [owner, values] : whole.params) unused_params_.erase(owner);
   try {
-    std::string accepted = text;
-    program.handle = compile_mending(file, params, all_options, accepted);
-    program.declarations =
-        std::make_shared<detail::Declarations>(context_, device_.handle, accepted, all_options);
+    program.handle = runnable(compile_or_load(whole), device_, whole.options);
   } catch (const CompileError& error) {
-    if (unit.params.empty()) throw;
+    if (whole.params.empty()) throw;
     // Where the file compiles without them, the parameters are at fault and the kernel is not.
-    std::ignore = build(file, options, {});
-    throw Unsupported(fmt::format("cannot run with {}: {}", to_string(unit.params), reason_in(error.what())));
+    std::ignore = compile_or_load(unit(program.file, program.options, {}));
+    throw Unsupported(
+        fmt::format("cannot run with {}: {}", to_string(whole.params), reason_in(error.what())));
   }
-  program.launched = runnable(program.handle, device_, all_options + usage_option(device_));
-  program.tiles = read_tiles(program.launched, names);
-  program.files = unit.files;
-  program.params = unit.params;
-  program.options = options;
-  program.hash = code_hash(program.launched, device_, text, !unit.has_macro_include, all_options);
-  program.usage = usage_report(program.launched, device_, all_options);
+  program.aliases = aliases_in(whole);
+  program.hash = code_hash(program.handle, device_, whole);
+  program.usage = usage_report(program.handle, device_, whole.options);
+
+  const std::set<std::string> names = tile_macros(whole);
+  auto name = names.begin();
+  for (const cl_long value : run_reporter(program.handle, names.size())) {
+    if (value != 0) program.tiles[*name] = value;
+    ++name;
+  }
   program.build_ns = now_ns() - start;
+}
+
+cl::Program Programs::compile_or_load(const Unit& unit) const {
+  if (load_) return load_->load(unit, context_);
+  cl::Program program = compile_with_tiles(unit, context_, device_);
+  if (dump_) dump_->save(unit, program);
   return program;
 }
 
-cl::Program Programs::compile_mending(const std::string& file, const Params& params,
-                                      const std::string& options, std::string& text) const {
-  const std::string recipe = options + "\n" + text;
-  std::set<std::string> not_numbers;
-  std::set<std::string> dropped;
-  while (true) {
-    try {
-      cl::Program program = compile(file, text, options, recipe);
-      if (!dropped.empty()) {
-        note(fmt::format("{} compiles only with {} included once, and so it is. #pragma once would say that",
-                         file, fmt::join(dropped, ", ")));
-      }
-      return program;
-    } catch (const CompileError& error) {
-      const std::string_view log = error.what();
-      const auto says = [&](const std::string& words) { return log.find(words) != std::string::npos; };
-      const Sources::Unit unit = sources_.expand(file, params, options);
-      const auto names = tile_macros(unit.text);
-      if (dropped.empty() && !unit.repeated.empty() && (says("redefinition") || says("within itself"))) {
-        dropped = unit.repeated;
-      } else {
-        const auto culprit = std::ranges::find_if(names, [&](const std::string& name) {
-          return !not_numbers.contains(name) && says(name + ".tile");
-        });
-        if (culprit == names.end()) throw;
-        not_numbers.insert(*culprit);
-      }
-      text = kPrelude +
-             (dropped.empty() ? unit : sources_.expand(file, params, options, Repeats::dropped)).text +
-             tile_reporter(names, not_numbers);
-    }
-  }
+std::vector<cl_long> Programs::report(const Unit& unit, size_t count) const {
+  const host_code::DriverAtWork driver;
+  return run_reporter(unit.compile(context_, device_), count);
 }
 
-cl::Program Programs::compile(const std::string& file, const std::string& text, const std::string& options,
-                              const std::string& recipe) const {
-  cl::Program program;
-  try {
-    program = load_ ? cl::Program(context_, {device_.handle}, {load_->load(file, recipe)})
-                    : cl::Program(context_, text);
-    program.build({device_.handle}, (options + usage_option(device_)).c_str());
-    if (dump_) dump_->save(file, recipe, program.getInfo<CL_PROGRAM_BINARIES>().front());
-    return program;
-  } catch (const cl::Error& error) {
-    if (load_) throw UsageError(fmt::format("--load-binaries: {}: {}", file, describe(error)));
-    if (dynamic_cast<const cl::BuildError*>(&error) == nullptr) throw;
-    const std::string log = build_log(program, device_);
-    if (log.find("uses too much shared data") != std::string::npos) {  // NVIDIA finds this out first
-      throw TooLarge(file + " needs more local memory than the device has");
-    }
-    throw CompileError(fmt::format("{} does not compile: {}\n{}", file, error_name(error.err()), log));
-  }
-}
-
-Kernel::Tiles Programs::read_tiles(const cl::Program& program, const std::set<std::string>& names) const {
-  if (names.empty()) return {};
-  std::vector<cl_ulong> values(names.size());
-  const size_t bytes = values.size() * sizeof(cl_ulong);
-  const cl::Buffer out(context_, CL_MEM_WRITE_ONLY, bytes);
-  cl::Kernel reporter(program, "clbench_tiles");
+std::vector<cl_long> Programs::run_reporter(const cl::Program& program, size_t count) const {
+  std::vector<cl_long> values(count);
+  if (count == 0) return values;
+  const cl::Buffer out(context_, CL_MEM_WRITE_ONLY, count * sizeof(cl_long));
+  cl::Kernel reporter(program, "clbench_report");
   reporter.setArg(0, out);
   queue_.handle.enqueueNDRangeKernel(reporter, cl::NullRange, 1, 1);
-  queue_.handle.enqueueReadBuffer(out, CL_TRUE, 0, bytes, values.data());
-  Kernel::Tiles tiles;
-  auto value = values.begin();
-  for (const std::string& name : names) {
-    if (*value != 0) tiles[name] = *value;
-    ++value;
-  }
-  return tiles;
+  queue_.handle.enqueueReadBuffer(out, CL_TRUE, 0, count * sizeof(cl_long), values.data());
+  return values;
 }
 
 }  // namespace clbench

@@ -12,27 +12,23 @@
 #include "clbench/run.hpp"
 #include "compile/binaries.hpp"
 #include "compile/build_settings.hpp"
+#include "compile/parameters.hpp"
 #include "compile/sources.hpp"
 
 namespace clbench {
 
-/// Its first line names the file, and the rest is the build log.
-struct CompileError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 struct Program {
   cl::Program handle;
-  cl::Program launched;  ///< the same, unless its PTX was patched
-  Kernel::Tiles tiles;
-  std::set<std::string> files;
-  Params params;
-  std::string options;  ///< the fixture's and the user's
-  std::string hash;
-  std::string usage;
-  std::shared_ptr<detail::Declarations> declarations;
+  std::string file = {};
+  std::set<std::string> files = {};  ///< that one, and the kernel files that it includes
+  std::string options = {};          ///< the fixture's and the user's
+  Params params = {};
+  Kernel::Tiles tiles = {};
+  Aliases aliases = {};
+  std::string hash = {};
+  std::string usage = {};
   int64_t build_ns = 0;
-  std::exception_ptr failure;  ///< kept, so that a broken file is compiled once too
+  std::exception_ptr failure = {};  ///< kept, so that a broken file is compiled once too
 
   [[nodiscard]] Kernel kernel(const std::string& name, const Device& device) const;
 };
@@ -61,17 +57,16 @@ class Programs {
   /// The parameters that have reached no program.
   [[nodiscard]] const Params& unused_params() const { return unused_params_; }
 
+  /// What the compiler gets for a file.
+  [[nodiscard]] Unit unit(const std::string& file, const std::string& options, const Params& params) const;
+
+  /// The `count` numbers that a kernel `clbench_report(global long*)` at the end of the unit writes.
+  [[nodiscard]] std::vector<cl_long> report(const Unit& unit, size_t count) const;
+
  private:
-  [[nodiscard]] Program build(const std::string& file, const std::string& options, const Params& params);
-  /// Tries again, with `text` changed, where a TILE_ macro is no number or a .cl file cannot be included
-  /// twice.
-  [[nodiscard]] cl::Program compile_mending(const std::string& file, const Params& params,
-                                            const std::string& options, std::string& text) const;
-  /// A saved binary goes by `recipe`.
-  [[nodiscard]] cl::Program compile(const std::string& file, const std::string& text,
-                                    const std::string& options, const std::string& recipe) const;
-  [[nodiscard]] Kernel::Tiles read_tiles(const cl::Program& program,
-                                         const std::set<std::string>& names) const;
+  void build(Program& program, const Params& params);
+  [[nodiscard]] cl::Program compile_or_load(const Unit& unit) const;
+  [[nodiscard]] std::vector<cl_long> run_reporter(const cl::Program& program, size_t count) const;
 
   const Device& device_;
   const Queue& queue_;
@@ -82,7 +77,7 @@ class Programs {
   std::set<std::string> reached_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
-  std::map<std::tuple<std::string, std::string, bool, Params>, Program> cache_;
+  std::map<std::tuple<std::string, std::string, Params>, Program> cache_;
 };
 
 }  // namespace clbench

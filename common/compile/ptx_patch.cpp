@@ -1,13 +1,13 @@
 #include "compile/ptx_patch.hpp"
 
 #include <algorithm>
-#include <regex>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
-#include "support/text.hpp"
+#include "compile/compiled.hpp"
+#include "support/pattern.hpp"
 
 namespace clbench {
 namespace {
@@ -31,28 +31,28 @@ void uncover(std::string& ptx, size_t at) {
 }  // namespace
 
 std::string patch_ptx(const std::string& ptx) {
-  static const std::regex header(R"(\.version (\d+)\.(\d+)\s+\.target sm_90a?\b)");
-  std::smatch found;
-  if (!std::regex_search(ptx, found, header)) refuse_patch("the driver's binary is not PTX for sm_90");
-  std::string body = found.suffix();
+  const auto header = Pattern(R"(\.version (\d+)\.(\d+)\s+\.target sm_90a?\b)").first_in(ptx);
+  if (!header) refuse_patch("the driver's binary is not PTX for sm_90");
+  const Groups& found = *header;
+  const size_t start = ptx.find(found[0]);
+  std::string body = ptx.substr(start + found[0].size());
   size_t at = body.find(kCover);
   if (at == std::string::npos) refuse_patch("the compiler kept no hidden instruction");
   for (; at != std::string::npos; at = body.find(kCover, at)) uncover(body, at);
   const std::pair version = std::max(kLeastPtxVersion, {std::stoi(found[1]), std::stoi(found[2])});
-  return fmt::format("{}.version {}.{}\n.target sm_90a{}", found.prefix().str(), version.first,
+  return fmt::format("{}.version {}.{}\n.target sm_90a{}", ptx.substr(0, start), version.first,
                      version.second, body);
 }
 
 cl::Program runnable(const cl::Program& built, const Device& device, const std::string& options) {
   if (options.find("-DPATCH_PTX") == std::string::npos) return built;
-  const auto binary = built.getInfo<CL_PROGRAM_BINARIES>().front();
-  const std::string ptx = patch_ptx({binary.begin(), binary.end()});
+  const std::string ptx = patch_ptx(binary_of(built));
   cl::Program program;
   try {
     program = cl::Program(built.getInfo<CL_PROGRAM_CONTEXT>(), {device.handle}, {{ptx.begin(), ptx.end()}});
     program.build({device.handle}, options.c_str());
   } catch (const cl::BuildError&) {
-    refuse_patch("the driver rejects it: " + trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle)));
+    refuse_patch("the driver rejects it: " + build_log(program, device));
   } catch (const cl::Error& error) {
     refuse_patch("the driver rejects it: " + error_name(error.err()));
   }

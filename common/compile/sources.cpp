@@ -52,48 +52,37 @@ Sources::Sources(std::string kernel_dir) : kernel_dir_(std::move(kernel_dir)) {
   if (!kernel_dir_.empty()) read_folder();
 }
 
+const std::string* Sources::find(const std::string& file) const {
+  return files_.contains(file) ? &files_.at(file) : nullptr;
+}
+
 void Sources::read_folder() {
   const std::set<std::string> found = kernel_files_in(kernel_dir_);
-  std::set<std::string> reached;
-  for (const auto& [file, source] : embedded().kernels) read_with_headers(file, reached);
-  const bool replaces = !from_folder_.empty();
+  for (const auto& [file, source] : embedded().kernels) read_with_headers(file);
   const std::set<std::string> used = from_folder_;
 
   // Whether a fixture asks for a new kernel is known only later.
   for (const std::string& file : found) {
-    if (reached.contains(file) || !file.ends_with(".cl")) continue;
+    if (files_.contains(file) || !file.ends_with(".cl")) continue;
     const std::string source = read_text(std::filesystem::path(kernel_dir_) / file, kMostTextBytes);
-    if (!replaces && is_misplaced(file, source)) refuse_folder();
-    if (!without_layout(source).empty()) read_with_headers(file, reached);
+    if (used.empty() && is_misplaced(file, source)) refuse_folder();
+    if (!without_layout(source).empty()) read_with_headers(file);
   }
   if (from_folder_.empty()) refuse_folder();
   std::ranges::set_difference(from_folder_, used, std::inserter(unused_, unused_.end()));
   for (const std::string& file : found) {
-    if (!reached.contains(file)) note_unused(file);
+    if (!files_.contains(file)) note_unused(file);
   }
 }
 
-void Sources::read_with_headers(const std::string& file, std::set<std::string>& reached) {
-  if (!reached.insert(file).second) return;
-  read_if_there(file);
-  for (const SourceLine& line : lines_of(files_.at(file))) {
-    const auto include = line.directive == "include" ? Include::parse(line.operand) : std::nullopt;
-    if (!include) continue;
-    for (const std::string& name : include->kernel_files(file)) {
-      if (!read_if_there(name) && !files_.contains(name)) continue;
-      read_with_headers(name, reached);
-      break;
-    }
-  }
-}
-
-bool Sources::read_if_there(const std::string& file) {
-  const auto path = std::filesystem::path(kernel_dir_) / file;
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent) && !std::filesystem::is_symlink(path, absent))
-    return false;
-  if (from_folder_.insert(file).second) files_[file] = read_text(path, kMostTextBytes);
-  return true;
+void Sources::read_with_headers(const std::string& file) {
+  scan_includes(file, "", [&](const std::string& name) {
+    const auto path = std::filesystem::path(kernel_dir_) / name;
+    std::error_code absent;
+    const bool is_there = is_regular_file(path, absent) || is_symlink(path, absent);
+    if (is_there && from_folder_.insert(name).second) files_[name] = read_text(path, kMostTextBytes);
+    return find(name);
+  });
 }
 
 void Sources::refuse_folder() const {
@@ -107,14 +96,16 @@ void Sources::require_used() const {
   for (const std::string& file : unused_) note_unused(file);
 }
 
-Sources::Unit Sources::expand(const std::string& file, const Params& params, const std::string& options,
-                              Repeats repeats) const {
+Unit Sources::unit(const std::string& file, const std::string& options, const Params& params) const {
   if (!files_.contains(file)) {
     throw std::runtime_error(fmt::format("no kernel file {} is embedded{}", file,
                                          kernel_dir_.empty() ? "" : ", or in " + kernel_dir_));
   }
-  Unit unit = expand_includes(Includes(files_, file, options), options, params, repeats);
-  for (const std::string& used : unit.files) unused_.erase(used);
+  Unit unit{scan_includes(file, options, std::bind_front(&Sources::find, this)), options};
+  for (const std::string& used : unit.kernel_files()) {
+    unused_.erase(used);
+    if (params.contains(used)) unit.params[used] = params.at(used);
+  }
   return unit;
 }
 
@@ -122,11 +113,8 @@ std::map<std::string, std::string> Sources::hashes(const std::string& options) c
   std::map<std::string, std::string> all;
   for (const auto& [file, source] : files_) {
     std::string text = source;
-    if (source.find("include") != std::string::npos) {
-      const Includes includes(files_, file, options);
-      for (const Includes::File& header : includes.files()) {
-        if (header.on_disk) text += read_text(header.name);
-      }
+    for (const SourceFile& header : scan_includes(file, options, std::bind_front(&Sources::find, this))) {
+      if (header.on_disk) text += read_text(header.name);
     }
     all[file] = hash_text(text);
   }

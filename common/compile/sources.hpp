@@ -4,23 +4,21 @@
 #include <set>
 #include <string>
 
-#include "compile/expansion.hpp"
+#include "compile/unit.hpp"
 
 namespace clbench {
 
 /// The kernel files: the embedded ones, with those of --kernel-dir in their place or beside them.
 class Sources {
  public:
-  using Unit = Expansion;
-
   /// Throws UsageError where the folder can be of no use.
   explicit Sources(std::string kernel_dir);
 
-  /// A file with all that it includes. `options` say where further headers lie.
-  [[nodiscard]] Unit expand(const std::string& file, const Params& params = {},
-                            const std::string& options = "", Repeats repeats = Repeats::kept) const;
+  /// A file with all that it includes, and with those of `params` that belong to these.
+  [[nodiscard]] Unit unit(const std::string& file, const std::string& options, const Params& params) const;
 
-  [[nodiscard]] const KernelFiles& files() const { return files_; }
+  /// Their sources, by name.
+  [[nodiscard]] const std::map<std::string, std::string>& files() const { return files_; }
 
   /// For each file, a hash of its source and of the headers on disk that it includes under these options.
   [[nodiscard]] std::map<std::string, std::string> hashes(const std::string& options) const;
@@ -30,13 +28,13 @@ class Sources {
   void require_used() const;
 
  private:
+  [[nodiscard]] const std::string* find(const std::string& file) const;
   void read_folder();
-  void read_with_headers(const std::string& file, std::set<std::string>& reached);
-  bool read_if_there(const std::string& file);
+  void read_with_headers(const std::string& file);
   [[noreturn]] void refuse_folder() const;
 
   std::string kernel_dir_;
-  KernelFiles files_;
+  std::map<std::string, std::string> files_;
   std::set<std::string> from_folder_;
   mutable std::set<std::string> unused_;  // of those
 };

@@ -2,25 +2,25 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 #include <sstream>
 
 #include <fmt/ranges.h>
 
-#include "clbench/errors.hpp"
-#include "support/host_code.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 namespace {
 
-std::set<std::string> captures(const std::string& text, const std::regex& pattern) {
-  return {std::sregex_token_iterator(text.begin(), text.end(), pattern, 1), {}};
+std::set<std::string> captures(const std::string& text, const Pattern& pattern) {
+  std::set<std::string> all;
+  for (const Groups& found : pattern.all_in(text)) all.insert(found[1]);
+  return all;
 }
 
 // Captures the name, and the rest of the line.
-const std::regex& tunable_declaration() {
-  static const std::regex pattern(R"(#[ \t]*ifndef[ \t]+(\w+)[ \t]*//[ \t]*tunable\b:?(.*))");
+const Pattern& tunable_declaration() {
+  static const Pattern pattern(R"(#[ \t]*ifndef[ \t]+(\w+)[ \t]*//[ \t]*tunable\b:?(.*))");
   return pattern;
 }
 
@@ -39,66 +39,52 @@ std::vector<long long> leading_numbers(std::string text) {
   return numbers;
 }
 
-// A program's source with a further kernel. For each of `declared`, that writes whether the preprocessor
-// entered its #ifndef, and its value.
-std::string with_tunable_reporter(const std::string& source, std::vector<Tunable>& declared) {
-  static const std::regex file_mark(R"re(#line \d+ "(.*)")re");
-  std::string text;
-  std::string reporter;
-  std::string file;
-  for (const std::string& line : split(source, '\n')) {
-    text += line + "\n";
-    std::smatch match;
-    if (std::regex_match(line, match, file_mark)) file = match[1];
-    if (!trim(line).starts_with('#') || !std::regex_search(line, match, tunable_declaration())) continue;
-    const std::vector<long long> choices = leading_numbers(match[2]);
-    if (choices.empty()) continue;
-    text += fmt::format("#define CLBENCH_ENTERED_{}\n", declared.size());
-    reporter += fmt::format(
-        "#if defined(CLBENCH_ENTERED_{0}) && defined({1})\n"
-        "*clbench_out++ = 1, *clbench_out++ = {1};\n#else\n*clbench_out = 0, clbench_out += 2;\n#endif\n",
-        declared.size(), match.str(1));
-    declared.push_back({file, match[1], choices});
+// Ends the unit with a kernel that writes two numbers for each tunable: whether the preprocessor entered its
+// #ifndef, and its value.
+std::vector<Tunable> add_tunable_reporter(Unit& unit) {
+  std::vector<Tunable> declared;
+  unit.ending = "kernel void clbench_report(global long* clbench_out) {\n";
+  for (SourceFile& file : unit.files) {
+    for (SourceLine& line : file.lines) {
+      const auto found = line.directive == "ifndef" ? tunable_declaration().first_in(line.raw) : std::nullopt;
+      if (!found || leading_numbers(found->at(2)).empty()) continue;
+      line.raw += fmt::format("#define CLBENCH_ENTERED_{}\n", declared.size());
+      unit.ending += fmt::format(
+          "#if defined(CLBENCH_ENTERED_{0}) && defined({1})\n"
+          "*clbench_out++ = 1, *clbench_out++ = {1};\n#else\n*clbench_out = 0, clbench_out += 2;\n#endif\n",
+          declared.size(), found->at(1));
+      declared.push_back({file.name, found->at(1), leading_numbers(found->at(2))});
+    }
   }
-  return text + "kernel void clbench_tunables(global long* clbench_out) {\n" + reporter + "}\n";
+  unit.ending += "}\n";
+  return declared;
 }
 
-std::vector<Tunable> tunables_of_one(const Program& program, const Queue& queue) {
-  std::vector<Tunable> declared;
-  const std::string text = with_tunable_reporter(program.handle.getInfo<CL_PROGRAM_SOURCE>(), declared);
+std::vector<Tunable> tunables_of_one(const Program& program, const Programs& programs) {
+  Unit unit = programs.unit(program.file, program.options, program.params);
+  std::vector<Tunable> declared = add_tunable_reporter(unit);
   if (declared.empty()) return {};
-
-  const host_code::DriverAtWork driver;
-  const auto device = queue.handle.getInfo<CL_QUEUE_DEVICE>();
-  const auto context = queue.handle.getInfo<CL_QUEUE_CONTEXT>();
-  const cl::Program reporting(context, text);
+  std::vector<cl_long> reports;
   try {
-    reporting.build({device}, program.handle.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(device).c_str());
-  } catch (const cl::BuildError&) {
-    throw std::runtime_error("the default of a tunable that lists values must be a whole number:\n" +
-                             trim(reporting.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    reports = programs.report(unit, 2 * declared.size());
+  } catch (const CompileError& error) {
+    throw std::runtime_error(
+        fmt::format("the default of a tunable that lists values must be a whole number:\n{}", error.what()));
   }
-  std::vector<std::array<cl_long, 2>> reports(declared.size());
-  const size_t bytes = reports.size() * sizeof reports.front();
-  const cl::Buffer out(context, CL_MEM_WRITE_ONLY, bytes);
-  cl::Kernel reporter(reporting, "clbench_tunables");
-  reporter.setArg(0, out);
-  queue.handle.enqueueNDRangeKernel(reporter, cl::NullRange, 1, 1);
-  queue.handle.enqueueReadBuffer(out, CL_TRUE, 0, bytes, reports.data());
 
   for (size_t i = 0; i < declared.size(); ++i) {
     Tunable& tunable = declared[i];
     const auto own = program.params.find(tunable.file);
     tunable.given = own != program.params.end() && own->second.contains(tunable.name);
     if (tunable.given) tunable.value = own->second.at(tunable.name);
-    if (reports[i][0] != 0) tunable.value = reports[i][1];
+    if (reports[2 * i] != 0) tunable.value = reports[2 * i + 1];
   }
   std::erase_if(declared, [](const Tunable& tunable) { return !tunable.value; });
   return declared;
 }
 
 std::string advice_on(const std::string& file, const std::string& name, const Sources& sources) {
-  for (const std::string& included : sources.expand(file).files) {
+  for (const std::string& included : sources.unit(file, "", {}).kernel_files()) {
     if (tunables_in(sources.files().at(included)).contains(name)) {
       return fmt::format("It comes from an included file: give {}:{}", included, name);
     }
@@ -118,10 +104,10 @@ std::string to_string(const Params& params) {
   return trim(text);
 }
 
-std::vector<Tunable> tunables_of(const std::set<const Program*>& programs, const Queue& queue) {
+std::vector<Tunable> tunables_of(const std::set<const Program*>& used, const Programs& programs) {
   std::map<std::pair<std::string, std::string>, Tunable> by_name;
-  for (const Program* program : programs) {
-    for (const Tunable& found : tunables_of_one(*program, queue)) {
+  for (const Program* program : used) {
+    for (const Tunable& found : tunables_of_one(*program, programs)) {
       Tunable& kept = by_name.try_emplace({found.file, found.name}, found).first->second;
       if (kept.value != found.value) kept.value.reset();
     }
@@ -151,16 +137,12 @@ std::optional<std::string> find_undeclared(const Params& params, const Sources& 
   return std::nullopt;
 }
 
-void require_declared(const Params& params, const Sources& sources) {
-  if (const auto fault = find_undeclared(params, sources)) throw UsageError("--param: " + *fault);
-}
-
 void note_unused_defines(const std::string& options, const Sources& sources) {
-  const auto defined = captures(options, std::regex(R"((?:^|\s)-D\s*(\w+))"));
+  const auto defined = captures(options, Pattern(R"((?:^|\s)-D\s*(\w+))"));
   if (defined.empty()) return;
   // One option may use what another defines.
-  auto used = captures(std::regex_replace(options, std::regex(R"(-D\s*\w+)"), " "), std::regex(R"((\w+))"));
-  for (const auto& [file, source] : sources.files()) used.merge(captures(source, std::regex(R"((\w+))")));
+  auto used = captures(Pattern(R"(-D\s*\w+)").replace(options, " "), Pattern(R"((\w+))"));
+  for (const auto& [file, source] : sources.files()) used.merge(captures(source, Pattern(R"((\w+))")));
   for (const std::string& name : defined) {
     if (used.contains(name)) continue;
     const auto alike = std::ranges::find_if(

@@ -24,13 +24,10 @@ struct Tunable {
 
 /// The tunables that list values, and that a parameter could change in these programs. Only the compiler
 /// knows which those are after #if and -D, so this compiles each program again.
-std::vector<Tunable> tunables_of(const std::set<const Program*>& programs, const Queue& queue);
+std::vector<Tunable> tunables_of(const std::set<const Program*>& used, const Programs& programs);
 
 /// Why these parameters cannot be set: a file that does not exist, or a name that it does not declare.
 std::optional<std::string> find_undeclared(const Params& params, const Sources& sources);
-
-/// Throws UsageError for the same.
-void require_declared(const Params& params, const Sources& sources);
 
 /// Points out each macro that `options` define and no kernel file mentions.
 void note_unused_defines(const std::string& options, const Sources& sources);

@@ -6,10 +6,10 @@
 #include <array>
 #include <fstream>
 #include <optional>
-#include <regex>
 
 #include <fmt/ranges.h>
 
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -68,8 +68,8 @@ std::string amd_bus_address(const std::string& slot, const std::filesystem::path
 
 std::string model_of(const Device& device) {
   // Mesa: "AMD Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0)". PoCL renamed its driver.
-  static const std::regex versions(R"( \([^()]*\b(LLVM|DRM) \d[^()]*\))");
-  std::string model = std::regex_replace(device.board, versions, "");
+  static const Pattern versions(R"( \([^()]*\b(LLVM|DRM) \d[^()]*\))");
+  std::string model = versions.replace(device.board, "");
   if (model.starts_with("pthread-")) model.replace(0, std::string_view("pthread").size(), "cpu");
   // AMD names a device by its instruction set, and many a board just "AMD Radeon Graphics".
   const bool says_which =

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "support/folders.hpp"
+#include "support/files.hpp"
 
 namespace clbench {
 

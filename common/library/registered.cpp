@@ -1,12 +1,12 @@
 // Finds what the program registered with the library's macros.
 #include <algorithm>
 #include <mutex>
-#include <regex>
 #include <set>
 #include <sstream>
 
 #include "clbench/benchmark.hpp"
 #include "library/driver.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -82,11 +82,11 @@ const Registration* registration_of(const std::string& key) {
 void run_named(const std::vector<std::string>& names, const std::string& others, Collector& display,
                Collector& file) {
   constexpr size_t kLongestPattern = 20000;
-  static const std::regex special(R"([.[\\()*+?{|^$])");
+  static const Pattern special(R"([.[\\()*+?{|^$])");
   std::vector<std::string> patterns = {others};
   for (const std::string& name : names) {
     if (patterns.back().size() > kLongestPattern) patterns.emplace_back();
-    patterns.back() += (patterns.back().empty() ? "" : "|") + std::regex_replace(name, special, R"(\$&)");
+    patterns.back() += (patterns.back().empty() ? "" : "|") + special.replace(name, R"(\$&)");
   }
   for (const std::string& pattern : patterns) {
     if (!pattern.empty()) benchmark::RunSpecifiedBenchmarks(&display, &file, "^(" + pattern + ")$");

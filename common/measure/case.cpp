@@ -1,6 +1,5 @@
 // A case's name, and the parts that it is made of.
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "clbench/family.hpp"
@@ -9,15 +8,9 @@
 namespace clbench {
 namespace {
 
-template <class Number>
-bool parse_whole(const std::string& text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
-}
-
 decltype(Case::Axis::value) axis_value(const std::string& text) {
-  if (int64_t whole = 0; parse_whole(text, whole)) return whole;
-  if (double real = 0; parse_whole(text, real)) return real;
+  if (const auto whole = number_from<int64_t>(text)) return *whole;
+  if (const auto real = number_from<double>(text); real && std::isfinite(*real)) return *real;
   return text;
 }
 

@@ -217,7 +217,6 @@ void Instance::run_first() {
   } catch (const WrongResult& error) {
     std::string doubts;
     for (const Kernel& kernel : kernels_) doubts += kernel.signature().doubts();
-    watchdog::reclaim_signals();
     if (doubts.empty()) throw;
     throw std::runtime_error(error.what() + doubts);
   }

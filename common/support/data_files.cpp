@@ -1,6 +1,4 @@
-#include <charconv>
 #include <map>
-#include <regex>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -8,6 +6,7 @@
 #include "clbench/data.hpp"
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench::detail {
@@ -16,11 +15,9 @@ namespace {
 // Appends the bytes of a number, and says whether the whole word is one that fits.
 template <class Number>
 bool append_number(std::string_view word, std::string& bytes) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-  return error == std::errc() && end == word.data() + word.size();
+  const auto number = number_from<Number>(word);
+  if (number) bytes.append(reinterpret_cast<const char*>(&*number), sizeof(Number));
+  return number.has_value();
 }
 
 struct FileScalar {
@@ -41,7 +38,7 @@ const FileScalar& file_scalar(std::string_view name) {
 
 std::string numbers_of_text(const std::string& text, const char* scalar, size_t skip) {
   constexpr std::string_view kBetween = " \t,;\"";
-  static const std::regex decimal_comma(R"(\d,\d)");
+  static const Pattern decimal_comma(R"(\d,\d)");
   const FileScalar& type = file_scalar(scalar);
   std::string bytes;
   size_t number = 0;
@@ -51,7 +48,7 @@ std::string numbers_of_text(const std::string& text, const char* scalar, size_t 
     const std::string_view line = std::string_view(whole).substr(0, whole.find('#'));
     // 1,5;2,5 would otherwise pass for four numbers.
     if (line.find(',') != std::string::npos && line.find_first_of(";\t") != std::string::npos &&
-        std::regex_search(line.begin(), line.end(), decimal_comma)) {
+        decimal_comma.first_in(std::string(line))) {
       throw std::invalid_argument(fmt::format("line {} seems to have decimal commas", number));
     }
     for (size_t end = 0, at = 0; (at = line.find_first_not_of(kBetween, end)) != std::string::npos;) {
@@ -73,20 +70,17 @@ std::string numbers_of_npy(const std::string& file, const char* scalar) {
   uint32_t length = 0;
   std::memcpy(&length, &file[kLengthAt], digits);
   const std::string header = file.substr(kLengthAt + digits, std::min(length, 4096U));
-  std::smatch type;
-  std::smatch shape;
-  if (!std::regex_search(header, type, std::regex(R"('descr': *'(\W\w(\d{1,2}))')")) ||
-      !std::regex_search(header, shape, std::regex(R"('shape': *\(([\d, ]*)\))"))) {
-    throw std::invalid_argument("it holds no array of plain numbers");
-  }
-  if (const std::string wanted = file_scalar(scalar).numpy; type.str(1) != wanted) {
-    throw std::invalid_argument(fmt::format("it holds '{}', and {} is '{}'", type.str(1), scalar, wanted));
+  const auto type = Pattern(R"('descr': *'(\W\w(\d{1,2}))')").first_in(header);
+  const auto shape = Pattern(R"('shape': *\(([\d, ]*)\))").first_in(header);
+  if (!type || !shape) throw std::invalid_argument("it holds no array of plain numbers");
+  if (const std::string wanted = file_scalar(scalar).numpy; type->at(1) != wanted) {
+    throw std::invalid_argument(fmt::format("it holds '{}', and {} is '{}'", type->at(1), scalar, wanted));
   }
   if (header.find("'fortran_order': True") != std::string::npos) {
     throw std::invalid_argument("it is in Fortran order: save np.ascontiguousarray() of it");
   }
-  double promised = std::stod(type.str(2));
-  for (const std::string& side : split(shape.str(1), ','))
+  double promised = std::stod(type->at(2));
+  for (const std::string& side : split(shape->at(1), ','))
     promised *= trim(side).empty() ? 1 : std::stod(side);
   std::string bytes = file.substr(std::min(kLengthAt + digits + length, file.size()));
   if (static_cast<double>(bytes.size()) != promised) {

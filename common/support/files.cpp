@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -22,16 +23,7 @@ namespace fs = std::filesystem;
   throw UsageError(fmt::format("cannot {} {}: {}", verb, path.string(), std::strerror(error)));
 }
 
-// These return 0, or the errno of the failure.
-int write_all(int descriptor, std::string_view data) {
-  while (!data.empty()) {
-    const ssize_t written = write(descriptor, data.data(), data.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) data.remove_prefix(static_cast<size_t>(written));
-  }
-  return 0;
-}
-
+// Returns 0, or the errno of the failure.
 int write_directly(const fs::path& path, std::string_view data, int mode) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
   if (descriptor < 0) return errno;
@@ -53,6 +45,15 @@ fs::path draft_beside(const fs::path& path) {
 }
 
 }  // namespace
+
+int write_all(int descriptor, std::string_view data) {
+  while (!data.empty()) {
+    const ssize_t written = write(descriptor, data.data(), data.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) data.remove_prefix(static_cast<size_t>(written));
+  }
+  return 0;
+}
 
 std::string read_file(const fs::path& path, size_t most) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -1,7 +1,9 @@
 // Small pieces of text that several parts of the harness need.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,16 @@ std::string decode(std::string bytes);
 size_t columns_of(std::string_view text);
 /// The longest start of the text that fits in `columns`. It never ends inside a character.
 std::string_view fitting(std::string_view text, size_t columns);
+
+/// Nothing unless the whole text is one number that fits the type. The locale has no say.
+template <class Number>
+std::optional<Number> number_from(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
 
 /// The parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -31,7 +31,7 @@ void describe_tunables(Session& session, Row& row) {
   }
   const auto programs = describe_workload(session, row);
   if (row.item->role == Case::Role::ceiling) return;  // no parameter reaches it
-  tunables.declared = tunables_of(programs, session.queue);
+  tunables.declared = tunables_of(programs, session.programs);
   for (const std::string& file : row.workload->kernel_files)
     tunables.sources[file] = source_hash(session.sources, file);
 }

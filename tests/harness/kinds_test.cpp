@@ -209,6 +209,10 @@ TEST_F(Scaling, AWrongArgumentIsNamedWithBothTypes) {
   EXPECT_THAT(launching(in, out, 2.0F, 3U), says("is `global double* in`, but gets a Buffer of float"));
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("`global double* in`"));
 
+  // The driver names only the typedef.
+  make("first");
+  EXPECT_THAT(launching(in, out), says("is `global number_t* in`, but gets a Buffer of float"));
+
   make("shift");
   EXPECT_THAT(launching(in, edges, image, 1),
               says("is `read_only image2d_t in`, but gets a Buffer of float"));

@@ -37,7 +37,7 @@ class OnDevice : public testing::Test {
   Kernel compile(const std::string& source) {
     cl::Program program(session.context, source);
     program.build();
-    return {cl::Kernel(program, "k"), device, {}, {}};
+    return Program{program}.kernel("k", device);
   }
 
   Device device = choose_device(find_devices(), "cpu");

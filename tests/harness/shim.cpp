@@ -156,7 +156,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   // The harness opens each file with a #line that names it.
   const std::string text = texts[0];
   const size_t name = text.find('"', text.find("#line")) + 1;
-  record("compile " + text.substr(name, text.find('"', name) - name));
+  const std::string file = text.substr(name, text.find('"', name) - name);
+  record("compile " + file);
+  record("source " + file + " " + std::to_string(std::hash<std::string>()(text)));
   return REAL(clCreateProgramWithSource)(context, count, texts, lengths, status);
 }
 

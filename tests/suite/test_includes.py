@@ -74,12 +74,36 @@ def test_headers_that_all_include_each_other_stay_small(probes):
     assert probes.describe("Twice", flag).row()["label"] == "tile 7"
 
 
-def test_an_unguarded_cl_file_that_cannot_be_repeated_is_included_once(probes):
-    text = '#include "six.cl"\n#include "six.cl"\n#define TILE_X (kSix + 1)'
-    flag = opening(probes, text, {"six.cl": "enum { kSix = 6 };"})
-    done = probes.run("Twice", flag, "--describe", "--benchmark_format=json")
-    assert '"tile 7"' in done.stdout
-    assert "only with six.cl included once" in done.stderr
+def test_a_file_that_is_included_twice_needs_a_guard(probes):
+    flag = opening(probes, '#include "six.cl"\n#include "six.cl"', {"six.cl": "enum { kSix = 6 };"})
+    assert re.search(
+        r"six\.cl:1:\d+.*redefinition", probes.describe("Twice", flag, status=1).row()["error_message"]
+    )
+
+
+def test_a_kernel_file_comes_before_one_in_the_working_folder(probes, tmp_path):
+    flag = opening(probes, "#include <size.h>\n#include <near.h>", {"size.h": "#define TILE_X (NEAR + 2)"})
+    write(tmp_path / "here", {"size.h": "#error not this one", "near.h": "#define NEAR 3", TWICE: "#error"})
+    assert probes.describe("Twice", flag, cwd=tmp_path / "here").row()["label"] == "tile 5"
+
+
+@pytest.mark.parametrize("operand", ['"size.h"', "HEADER"])
+def test_the_source_that_a_drivers_cache_goes_by_changes_with_a_header(probes, tmp_path, operand):
+    flags = (
+        opening(probes, f'#define HEADER "size.h"\n#include {operand}', {}),
+        f"--build-options=-I{tmp_path}",
+    )
+
+    def source(tile):
+        write(tmp_path, {"size.h": f"#define TILE_X {tile}"})
+        (call,) = (
+            line for line in probes.calls("Twice", "--describe", *flags) if line.startswith("source probe/")
+        )
+        return call
+
+    first, second, again = source(2), source(3), source(2)
+    assert first != second
+    assert (first == again) is (operand != "HEADER")
 
 
 def test_a_log_has_the_right_line_after_an_include_that_is_skipped(probes):

@@ -12,7 +12,6 @@
 namespace clbench {
 
 namespace detail {
-class Declarations;
 class Signature;
 }  // namespace detail
 
@@ -42,7 +41,7 @@ class Kernel {
   Kernel() = default;
   /// Throws TooLarge where the device cannot run the kernel.
   Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
-         std::shared_ptr<detail::Declarations> declarations = {});
+         std::shared_ptr<detail::Signature> signature);
 
   [[nodiscard]] const cl::Kernel& handle() const { return handle_; }
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -4,11 +4,17 @@
 #else
 #define REAL float
 #endif
+#ifndef NUMBER
+#define NUMBER double
+#endif
 typedef unsigned int count_t;
 
 kernel void scale(global const REAL* in, global float* out, float factor, count_t n) {
   if (get_global_id(0) < n) out[get_global_id(0)] = factor * in[get_global_id(0)];
 }
+
+typedef NUMBER number_t;
+kernel void first(global const number_t* in, global float* out) { *out = *in; }
 
 // Reverses each work-group's part.
 kernel void reverse(global const float4* in, global float4* out, local float4* part) {

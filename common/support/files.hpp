@@ -4,8 +4,12 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <string_view>
 
 namespace clbench {
+
+/// Returns 0, or the errno of the failure.
+int write_all(int descriptor, std::string_view data);
 
 /// Where the user's programs keep their caches.
 inline std::filesystem::path cache_folder() {

@@ -1,0 +1,163 @@
+// The driver's preprocessor does the including. It gets each file as one in memory, and each #include names
+// that copy. A folder behind -I would not do, because PoCL looks in the working folder first.
+#include "compile/unit.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <deque>
+#include <iomanip>
+#include <random>
+#include <sstream>
+
+#include <fmt/format.h>
+
+#include "clbench/errors.hpp"
+#include "support/files.hpp"
+#include "support/host_code.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+
+namespace clbench {
+namespace {
+
+constexpr const char* kPrelude = R"(#if defined(cl_khr_fp64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#elif defined(cl_amd_fp64)
+#pragma OPENCL EXTENSION cl_amd_fp64 : enable
+#endif
+#if DEVICE_CPU && defined(__clang__) && __clang_major__ >= 11
+#pragma clang diagnostic ignored "-Wpsabi"  // vectors wider than the CPU's registers are meant
+#endif
+)";
+
+class MemoryFile {
+ public:
+  MemoryFile() {
+    constexpr int kFirstNumber = 100;  // the same in every process, so that a driver's cache can answer
+    const int first = memfd_create("kernel", 0);
+    descriptor_ = first < 0 ? first : fcntl(first, F_DUPFD, kFirstNumber);
+    const int error = errno;
+    close(first);
+    if (descriptor_ < 0) throw std::system_error(error, std::generic_category(), "cannot hold a kernel file");
+  }
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile() { close(descriptor_); }
+
+  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
+  void write(const std::string& text) const {
+    if (write_all(descriptor_, text) != 0) throw std::bad_alloc();
+  }
+
+ private:
+  int descriptor_;
+};
+
+// Gives the operand that stands for the file at a place in the unit.
+using Naming = std::function<std::string(size_t place)>;
+
+std::string redirected(const SourceLine& line, const SourceFile& file, const Naming& name_of) {
+  if (line.directive.empty()) return line.raw;
+  std::string text = line.plain;
+  for (const auto& [operand, place] : file.included) {
+    if (line.directive == "include" && line.operand == operand) text = "#include " + name_of(place);
+    const std::string question = "__has_include(" + operand + ")";
+    if (const size_t at = text.find(question); at != std::string::npos)
+      text.replace(at, question.size(), "1");
+  }
+  return text == line.plain ? line.raw : text + std::string(std::ranges::count(line.raw, '\n'), '\n');
+}
+
+// The #line keeps the file names and line numbers of a build log true.
+std::string preamble_of(const SourceFile& file, const Params& params) {
+  std::ostringstream text;
+  if (!file.on_disk && params.contains(file.name)) {
+    for (const auto& [macro, value] : params.at(file.name)) {
+      text << fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", macro, value);
+    }
+  }
+  text << "#line 1 " << std::quoted(file.name) << '\n';
+  return text.str();
+}
+
+std::string source_of(const SourceFile& file, const Params& params, const Naming& name_of) {
+  std::string text = preamble_of(file, params);
+  for (const SourceLine& line : file.lines) text += redirected(line, file, name_of);
+  return text;
+}
+
+// NVIDIA's log pays no heed to #line.
+std::string with_true_places(std::string log, const Unit& unit, const std::deque<MemoryFile>& copies) {
+  for (size_t place = 0; place < copies.size(); ++place) {
+    const SourceFile& file = unit.files[place];
+    const auto ahead = std::ranges::count(preamble_of(file, unit.params), '\n');
+    for (const Groups& found : Pattern((copies[place].path() + R"(:(\d+))").c_str()).all_in(log)) {
+      log.replace(log.find(found[0]), found[0].size(), fmt::format("{}:{}", file.name, std::stol(found[1]) - ahead));
+    }
+  }
+  return log;
+}
+
+}  // namespace
+
+std::set<std::string> Unit::kernel_files() const {
+  std::set<std::string> names;
+  for (const SourceFile& file : files) {
+    if (!file.on_disk) names.insert(file.name);
+  }
+  return names;
+}
+
+bool Unit::is_whole() const {
+  const auto hides_one = [](const SourceFile& file) {
+    return std::ranges::any_of(file.lines, is_macro_include);
+  };
+  return std::ranges::none_of(files, hides_one) && options.find("-include") == std::string::npos;
+}
+
+std::string Unit::text() const {
+  std::string all;
+  for (const SourceFile& file : files) {
+    all += source_of(file, params, [](size_t place) { return std::to_string(place); }) + "#end\n";
+  }
+  return all;
+}
+
+cl::Program Unit::compile(const cl::Context& context, const Device& device) const {
+  const std::deque<MemoryFile> copies(files.size());
+  const Naming name_of = [&](size_t place) { return '"' + copies[place].path() + '"'; };
+  for (size_t place = 0; place < files.size(); ++place) {
+    copies[place].write(source_of(files[place], params, name_of));
+  }
+
+  // A driver's cache may go by this source alone, so it must change whenever a header may have.
+  const std::string version = is_whole() ? hash_text(text()) : std::to_string(std::random_device()());
+  std::string source = fmt::format("#define CLBENCH_SOURCE_{}\n{}", version, kPrelude);
+  for (const auto& [owner, values] : params) {
+    for (const auto& [macro, value] : values) source += fmt::format("#undef {}\n", macro);
+  }
+  source += fmt::format("{}#include {}\n{}", preamble_of(files.front(), {}), name_of(0), ending);
+
+  cl::Program program(context, source);
+  try {
+    const host_code::DriverAtWork driver;
+    program.build({device.handle}, options.c_str());
+  } catch (const cl::BuildError& error) {
+    const std::string& file = files.front().name;
+    const std::string log = with_true_places(build_log(program, device), *this, copies);
+    if (log.find("uses too much shared data") != std::string::npos) {  // NVIDIA finds this out first
+      throw TooLarge(file + " needs more local memory than the device has");
+    }
+    throw CompileError(fmt::format("{} does not compile: {}\n{}", file, error_name(error.err()), log));
+  }
+  return program;
+}
+
+std::string build_log(const cl::Program& program, const Device& device) {
+  return trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
+}
+
+}  // namespace clbench
