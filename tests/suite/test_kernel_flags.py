@@ -19,9 +19,7 @@ def test_a_real_kernels_tile_and_work_group_can_be_edited(clbench, tmp_path):
 
 def test_a_work_group_past_the_devices_limit_is_skipped(probes):
     flag = probes.mutate("reqd_work_group_size(1, 1, 1)", "reqd_work_group_size(1024, 1024, 1)", TWICE)
-    assert (
-        "work-groups of 1048576 work-items" in probes.measure("Twice", flag, status=2).row()["skip_message"]
-    )
+    assert "work-groups of 1048576 work-items" in probes.measure("Twice", flag).row()["skip_message"]
 
 
 def test_a_file_can_include_a_new_one_and_a_stray_one_is_pointed_out(probes):
@@ -115,7 +113,7 @@ def test_a_param_that_the_kernel_refuses_is_a_skip_and_a_broken_kernel_still_fai
 
 
 def test_a_define_that_no_kernel_mentions_is_pointed_out(probes):
-    done = probes.run("Refuse", "--build-options=-DTILE_x=8 -D TILE_X=ALL -DALL=2")
+    done = probes.run("Twice", "--describe", "--build-options=-DTILE_x=8 -D TILE_X=ALL -DALL=2")
     assert done.stderr == "probes: --build-options: no kernel file mentions TILE_x; did you mean TILE_X?\n"
 
 
