@@ -1,5 +1,6 @@
 # clbench::harness. Most of a compiler's time here goes into the headers of OpenCL, CLI11 and JSON, so the
 # files of a folder are compiled together, and only those that run during a measurement are optimised.
+# A folder has several parts where that keeps the rebuild after an edit under 15 seconds.
 
 # What the parts, and the tests of their insides, compile with.
 add_library(clbench_internals INTERFACE)
@@ -31,6 +32,8 @@ add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp meas
          measure/plain_calls.cpp)
 add_part(tuning -O0 compile/params_file.cpp measure/tuning.cpp)
 add_part(options -O0 cli/options.cpp)
+add_part(json -O0 output/json.cpp output/trace.cpp)
+add_part(protocol -O0 worker/channel.cpp worker/protocol.cpp)
 foreach(folder support device compile measure output library worker cli)
   add_part(${folder} -Og ${folder}/*.cpp)
 endforeach()

@@ -187,7 +187,7 @@ void parse_context(const std::string& flag, const std::string& text, Options& op
 void declare_output(Flags& flags, Options& options) {
   Outputs& outputs = options.outputs;
   flags.group("Output");
-  flags.text("--label", "TEXT", options.label, "A name for this run in comparisons and reports");
+  flags.text("--label", "TEXT", options.label, "A name for this process in comparisons and reports");
   flags.each("--benchmark_context", "KEY=VALUE,...", "Add to the result's context",
              [&](auto flag, auto text) { parse_context(flag, text, options); });
   flags.choice("--benchmark_format", "console|json|csv", outputs.format, "What stdout shows");

@@ -43,18 +43,18 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
       signature_(std::move(signature)),
       most_local_(device.local_memory) {
   const auto required = handle_.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device.handle);
-  std::copy_n(device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, most_sides_.begin());
+  std::copy_n(device.handle.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, most_extent_.begin());
   const size_t limit =
       std::min(device.max_group, handle_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle));
   // NVIDIA reports 256 work-items for kernels that run with more: it fits the registers to the required size.
   most_items_ = device.nvidia_sm != 0 ? device.max_group : limit;
 
   if (required[0] == 0) {
-    const size_t items = std::bit_floor(std::min({limit, most_sides_[0], size_t{256}}));
+    const size_t items = std::bit_floor(std::min({limit, most_extent_[0], size_t{256}}));
     const size_t width = std::min<size_t>(items, 16);
-    const size_t height = std::min(items / width, most_sides_[1]);
+    const size_t height = std::min(items / width, most_extent_[1]);
     const size_t lower = std::min<size_t>(height, 4);
-    groups_ = {{{items, 1, 1}, {width, height, 1}, {width, lower, std::min(height / lower, most_sides_[2])}}};
+    groups_ = {{{items, 1, 1}, {width, height, 1}, {width, lower, std::min(height / lower, most_extent_[2])}}};
   } else {
     use_group({required[0], required[1], required[2]});
   }
@@ -65,16 +65,16 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
   code_ = std::make_shared<Code>(std::move(code));
 }
 
-void Kernel::use_group(const Sides& group) {
+void Kernel::use_group(const Extent& group) {
   const size_t items = elements(group[0], elements(group[1], group[2]));
   if (items == 0) throw std::runtime_error(fmt::format("a work-group of {} has a side of 0", name_));
   if (items > most_items_) {
     throw TooLarge(fmt::format("{} needs work-groups of {} work-items; the device allows {}", name_, items,
                                most_items_));
   }
-  if (!std::ranges::equal(group, most_sides_, std::less_equal())) {
+  if (!std::ranges::equal(group, most_extent_, std::less_equal())) {
     throw TooLarge(fmt::format("{} needs work-groups of {} work-items; the device allows sides of {}", name_,
-                               fmt::join(group, "x"), fmt::join(most_sides_, "x")));
+                               fmt::join(group, "x"), fmt::join(most_extent_, "x")));
   }
   groups_.fill(group);
 }
@@ -105,12 +105,12 @@ size_t Kernel::tile_or(const std::string& macro, size_t fallback) const {
 Grid Kernel::cover(size_t x) const { return groups(ceil_div(x, tile_or("TILE_X", groups_[0][0]))); }
 
 Grid Kernel::cover(size_t x, size_t y) const {
-  const Sides& group = groups_[1];
+  const Extent& group = groups_[1];
   return groups(ceil_div(x, tile_or("TILE_X", group[0])), ceil_div(y, tile_or("TILE_Y", group[1])));
 }
 
 Grid Kernel::cover(size_t x, size_t y, size_t z) const {
-  const Sides& group = groups_[2];
+  const Extent& group = groups_[2];
   return groups(ceil_div(x, tile_or("TILE_X", group[0])), ceil_div(y, tile_or("TILE_Y", group[1])),
                 ceil_div(z, tile_or("TILE_Z", group[2])));
 }

@@ -9,8 +9,6 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
-#include "compile/compiled.hpp"
-#include "support/text.hpp"
 
 namespace clbench {
 namespace {
@@ -99,11 +97,6 @@ Params params_from(const nlohmann::json& values) {
     }
   }
   return params;
-}
-
-std::string source_hash(const Sources& sources, const std::string& file) {
-  const auto found = sources.files().find(file);
-  return found == sources.files().end() ? "" : hash_text(without_layout(found->second));
 }
 
 }  // namespace clbench

@@ -7,7 +7,6 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "compile/build_settings.hpp"
-#include "compile/sources.hpp"
 
 namespace clbench {
 
@@ -26,8 +25,5 @@ std::map<std::string, TunedRows> read_params(const std::string& path);
 
 /// From {"transpose/tiled.cl": {"TILE_X": 64}}. Throws std::runtime_error for anything else.
 Params params_from(const nlohmann::json& values);
-
-/// Stays the same when comments or spacing change. Empty for a file that does not exist.
-std::string source_hash(const Sources& sources, const std::string& file);
 
 }  // namespace clbench

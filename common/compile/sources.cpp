@@ -109,6 +109,10 @@ Unit Sources::unit(const std::string& file, const std::string& options, const Pa
   return unit;
 }
 
+std::string Sources::source_hash(const std::string& file) const {
+  return files_.contains(file) ? hash_text(without_layout(files_.at(file))) : "";
+}
+
 std::map<std::string, std::string> Sources::hashes(const std::string& options) const {
   std::map<std::string, std::string> all;
   for (const auto& [file, source] : files_) {

@@ -20,6 +20,9 @@ class Sources {
   /// Their sources, by name.
   [[nodiscard]] const std::map<std::string, std::string>& files() const { return files_; }
 
+  /// Stays the same when comments or spacing change. Empty for a file that does not exist.
+  [[nodiscard]] std::string source_hash(const std::string& file) const;
+
   /// For each file, a hash of its source and of the headers on disk that it includes under these options.
   [[nodiscard]] std::map<std::string, std::string> hashes(const std::string& options) const;
 

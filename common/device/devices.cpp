@@ -4,8 +4,6 @@
 
 #include "clbench/errors.hpp"
 #include "device/identity.hpp"
-#include "device/nvidia_driver.hpp"
-#include "device/pocl_cache.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -53,21 +51,10 @@ Device inspect(const cl::Device& handle, std::string index) {
 }
 
 std::vector<Device> find_devices() {
-  const std::string pocl_remark = provide_pocl_cache();
-  std::vector<cl::Platform> platforms;
-  try {
-    const NvidiaDriver unregistered_driver;
-    cl::Platform::get(&platforms);
-  } catch (const cl::Error& error) {
-    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) throw;
-  }
+  const std::vector<cl::Platform> platforms = find_platforms();
   std::vector<Device> devices;
   for (size_t p = 0; p < platforms.size(); ++p) {
     try {
-      if (!pocl_remark.empty() &&
-          platforms[p].getInfo<CL_PLATFORM_NAME>().starts_with("Portable Computing")) {
-        note(pocl_remark);
-      }
       std::vector<cl::Device> handles;
       platforms[p].getDevices(CL_DEVICE_TYPE_ALL, &handles);
       for (size_t d = 0; d < handles.size(); ++d) {

@@ -8,7 +8,10 @@
 
 namespace clbench {
 
-/// Every device of every platform; none where there is no platform. Call it before any other OpenCL.
+/// Every platform, or none. Call this, or the next, before any other OpenCL.
+std::vector<cl::Platform> find_platforms();
+
+/// Every device of every platform.
 std::vector<Device> find_devices();
 
 /// What a device that the caller already has says about itself.

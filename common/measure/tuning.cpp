@@ -50,7 +50,7 @@ Tuning::Tuning(const std::string& path, const Session& session) : given_(session
     tuned_[name] = row.values;
     std::vector<std::string> edited;
     for (const auto& [file, hash] : row.sources) {
-      if (hash != source_hash(session.sources, file)) edited.push_back(file);
+      if (hash != session.sources.source_hash(file)) edited.push_back(file);
     }
     if (edited.empty()) continue;
     warnings_[name] =

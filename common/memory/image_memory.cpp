@@ -7,8 +7,6 @@
 namespace clbench {
 namespace {
 
-constexpr std::array<size_t, 3> kOrigin{};
-
 struct ImageType {
   const char* name;
   cl_mem_object_type type;
@@ -42,10 +40,6 @@ std::string format_name(cl_uint value) {
 #undef NAMED
   // clang-format on
   return names.contains(value) ? names.at(value) : fmt::format("{:#x}", value);
-}
-
-void require_success(cl_int status, const char* call) {
-  if (status != CL_SUCCESS) throw cl::Error(status, call);
 }
 
 }  // namespace
@@ -109,7 +103,7 @@ void ImageMemory::require_size(const Device& device) const {
   }
 }
 
-cl::Memory ImageMemory::make() const {
+cl::Image2D ImageMemory::make() const {
   const cl::ImageFormat format(layout_.order, layout_.channels);
   cl_image_desc description{};
   description.image_type = image_type(layout_).type;
@@ -121,12 +115,10 @@ cl::Memory ImageMemory::make() const {
         std::exchange(layout_.depth == 0 ? description.image_height : description.image_depth, 0);
   }
   cl_int status = CL_SUCCESS;
-  cl::Memory image(clCreateImage(context_(), flags_, &format, &description, nullptr, &status), false);
-  require_success(status, "clCreateImage");
+  cl::Image2D image(clCreateImage(context_(), flags_, &format, &description, nullptr, &status), false);
+  if (status != CL_SUCCESS) throw cl::Error(status, "clCreateImage");
 
-  size_t pixel = 0;
-  require_success(clGetImageInfo(image(), CL_IMAGE_ELEMENT_SIZE, sizeof pixel, &pixel, nullptr),
-                  "clGetImageInfo");
+  const size_t pixel = image.getImageInfo<CL_IMAGE_ELEMENT_SIZE>();
   if (pixel != spec_.element_size) {
     throw std::runtime_error(fmt::format("a pixel of {} and {} has {} bytes, but one of {} has {}",
                                          format_name(layout_.order), format_name(layout_.channels), pixel,
@@ -136,24 +128,10 @@ cl::Memory ImageMemory::make() const {
 }
 
 void ImageMemory::renew() {
-  const cl::Memory fresh = make();
-  require_success(clEnqueueCopyImage(queue_(), handle_(), fresh(), kOrigin.data(), kOrigin.data(),
-                                     region_.data(), 0, nullptr, nullptr),
-                  "clEnqueueCopyImage");
+  const cl::Image2D fresh = make();
+  queue_.enqueueCopyImage(handle_, fresh, {}, {}, region_);
   queue_.finish();
   handle_ = fresh;
-}
-
-void ImageMemory::copy_from(const cl::Buffer& buffer) const {
-  require_success(clEnqueueCopyBufferToImage(queue_(), buffer(), handle_(), 0, kOrigin.data(), region_.data(),
-                                             0, nullptr, nullptr),
-                  "clEnqueueCopyBufferToImage");
-}
-
-void ImageMemory::copy_to(const cl::Buffer& buffer) const {
-  require_success(clEnqueueCopyImageToBuffer(queue_(), handle_(), buffer(), kOrigin.data(), region_.data(), 0,
-                                             0, nullptr, nullptr),
-                  "clEnqueueCopyImageToBuffer");
 }
 
 }  // namespace clbench

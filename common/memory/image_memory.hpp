@@ -19,13 +19,13 @@ class ImageMemory {
   void renew();
   [[nodiscard]] const cl::Memory& handle() const { return handle_; }
 
-  void copy_from(const cl::Buffer& buffer) const;
-  void copy_to(const cl::Buffer& buffer) const;
+  void copy_from(const cl::Buffer& buffer) const { queue_.enqueueCopyBufferToImage(buffer, handle_, 0, {}, region_); }
+  void copy_to(const cl::Buffer& buffer) const { queue_.enqueueCopyImageToBuffer(handle_, buffer, {}, region_, 0); }
 
  private:
   void require_format() const;
   void require_size(const Device& device) const;
-  [[nodiscard]] cl::Memory make() const;
+  [[nodiscard]] cl::Image2D make() const;
 
   cl::CommandQueue queue_;
   cl::Context context_;
@@ -33,7 +33,7 @@ class ImageMemory {
   ImageLayout layout_;
   cl_mem_flags flags_;
   std::array<size_t, 3> region_;
-  cl::Memory handle_;
+  cl::Image2D handle_;  // the bindings' calls take any kind of image in this wrapper
 };
 
 }  // namespace clbench

@@ -1,6 +1,5 @@
 #include "worker/jobs.hpp"
 
-#include "compile/params_file.hpp"
 #include "library/library.hpp"
 #include "measure/outcome.hpp"
 #include "measure/tuning.hpp"
@@ -33,7 +32,7 @@ void describe_tunables(Session& session, Row& row) {
   if (row.item->role == Case::Role::ceiling) return;  // no parameter reaches it
   tunables.declared = tunables_of(programs, session.programs);
   for (const std::string& file : row.workload->kernel_files)
-    tunables.sources[file] = source_hash(session.sources, file);
+    tunables.sources[file] = session.sources.source_hash(file);
 }
 
 // A CPU's driver finishes compiling a kernel at its first launch. On a GPU, a launch would disturb another

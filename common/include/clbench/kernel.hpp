@@ -73,17 +73,17 @@ class Kernel {
   [[nodiscard]] std::shared_ptr<const Code> code_with_local(size_t bytes) const;
 
  private:
-  using Sides = std::array<size_t, 3>;
+  using Extent = std::array<size_t, 3>;
 
-  void use_group(const Sides& group);
+  void use_group(const Extent& group);
 
   cl::Kernel handle_;
   std::string name_;
   Tiles tiles_;
   std::shared_ptr<const Code> code_;
   std::shared_ptr<detail::Signature> signature_;
-  std::array<Sides, 3> groups_{};  // the work-group of a launch in one, two and three dimensions
-  Sides most_sides_{};
+  std::array<Extent, 3> groups_{};  // the work-group of a launch in one, two and three dimensions
+  Extent most_extent_{};
   size_t most_items_ = 0;
   size_t most_local_ = 0;
 };
