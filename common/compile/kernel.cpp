@@ -54,7 +54,8 @@ Kernel::Kernel(cl::Kernel handle, const Device& device, Tiles tiles, Code code,
     const size_t width = std::min<size_t>(items, 16);
     const size_t height = std::min(items / width, most_extent_[1]);
     const size_t lower = std::min<size_t>(height, 4);
-    groups_ = {{{items, 1, 1}, {width, height, 1}, {width, lower, std::min(height / lower, most_extent_[2])}}};
+    groups_ = {
+        {{items, 1, 1}, {width, height, 1}, {width, lower, std::min(height / lower, most_extent_[2])}}};
   } else {
     use_group({required[0], required[1], required[2]});
   }

@@ -43,8 +43,9 @@ std::string tile_reporter(const std::set<std::string>& names, const std::set<std
   if (names.empty()) return "";
   std::string text = "kernel void clbench_report(global long* out) {\n";
   for (const std::string& name : names) {
-    text += fmt::format("#line 1 \"{0}.tile\"\n#ifdef {0}\n*out++ = {1};  // {0}.tile\n#else\n*out++ = 0;\n#endif\n", name,
-                        not_numbers.contains(name) ? "0" : name);
+    text += fmt::format(
+        "#line 1 \"{0}.tile\"\n#ifdef {0}\n*out++ = {1};  // {0}.tile\n#else\n*out++ = 0;\n#endif\n", name,
+        not_numbers.contains(name) ? "0" : name);
   }
   return text + "}\n";
 }

@@ -95,7 +95,8 @@ std::string with_true_places(std::string log, const Unit& unit, const std::deque
     const SourceFile& file = unit.files[place];
     const auto ahead = std::ranges::count(preamble_of(file, unit.params), '\n');
     for (const Groups& found : Pattern((copies[place].path() + R"(:(\d+))").c_str()).all_in(log)) {
-      log.replace(log.find(found[0]), found[0].size(), fmt::format("{}:{}", file.name, std::stol(found[1]) - ahead));
+      log.replace(log.find(found[0]), found[0].size(),
+                  fmt::format("{}:{}", file.name, std::stol(found[1]) - ahead));
     }
   }
   return log;

@@ -79,7 +79,8 @@ fs::path offer_nvidia_driver() try {
     write_file(fmt::format("{}/{}.icd", folder, i), libraries[i] + "\n");
   }
   setenv("OCL_ICD_VENDORS", (folder + "/").c_str(), 1);  // some loaders need the slash
-  note(fmt::format("using NVIDIA's OpenCL driver ({}), which is installed but not registered", kNvidiaDriver));
+  note(
+      fmt::format("using NVIDIA's OpenCL driver ({}), which is installed but not registered", kNvidiaDriver));
   return folder;
 } catch (const std::exception& error) {
   note(std::string("cannot look for an unregistered NVIDIA driver: ") + error.what());

@@ -19,8 +19,12 @@ class ImageMemory {
   void renew();
   [[nodiscard]] const cl::Memory& handle() const { return handle_; }
 
-  void copy_from(const cl::Buffer& buffer) const { queue_.enqueueCopyBufferToImage(buffer, handle_, 0, {}, region_); }
-  void copy_to(const cl::Buffer& buffer) const { queue_.enqueueCopyImageToBuffer(handle_, buffer, {}, region_, 0); }
+  void copy_from(const cl::Buffer& buffer) const {
+    queue_.enqueueCopyBufferToImage(buffer, handle_, 0, {}, region_);
+  }
+  void copy_to(const cl::Buffer& buffer) const {
+    queue_.enqueueCopyImageToBuffer(handle_, buffer, {}, region_, 0);
+  }
 
  private:
   void require_format() const;

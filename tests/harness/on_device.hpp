@@ -1,4 +1,4 @@
-// For tests of the parts that need a device, on the CPU's.
+// For tests of the parts that need a device, on the CPU's or on that of CLBENCH_TEST_DEVICE.
 #pragma once
 
 #include "device/devices.hpp"
@@ -40,7 +40,8 @@ class OnDevice : public testing::Test {
     return Program{program}.kernel("k", device);
   }
 
-  Device device = choose_device(find_devices(), "cpu");
+  const char* wanted_device = std::getenv("CLBENCH_TEST_DEVICE");
+  Device device = choose_device(find_devices(), wanted_device == nullptr ? "cpu" : wanted_device);
   Session session{device, {}, {}};
   Stopwatch::Enqueue script;
   Stopwatch::Enqueue reference;

@@ -1,8 +1,11 @@
+import os
 import subprocess
 from pathlib import Path
 
 import pytest
 import support
+
+DEVICE = f"--device={os.environ.get('CLBENCH_TEST_DEVICE', 'cpu')}"
 
 
 class Probes:
@@ -16,17 +19,17 @@ class Probes:
         self.scratch = scratch
 
     def run(self, name_filter, *flags, **options):
-        flags = (f"--benchmark_filter={name_filter}", "--device=cpu", *flags)
+        flags = (f"--benchmark_filter={name_filter}", DEVICE, *flags)
         return support.run(self.program, *flags, **self._with_shim(options))
 
     def measure(self, name_filter, *flags, **options):
-        return support.measure(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
+        return support.measure(self.program, name_filter, DEVICE, *flags, **self._with_shim(options))
 
     def describe(self, name_filter, *flags, **options):
-        return support.describe(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
+        return support.describe(self.program, name_filter, DEVICE, *flags, **self._with_shim(options))
 
     def check(self, name_filter, *flags, **options):
-        return support.check(self.program, name_filter, "--device=cpu", *flags, **self._with_shim(options))
+        return support.check(self.program, name_filter, DEVICE, *flags, **self._with_shim(options))
 
     def calls(self, name_filter, *flags, **options):
         """What the driver was asked to do, as the shim logs it."""
@@ -37,7 +40,7 @@ class Probes:
 
     def start(self, name_filter, *flags, **options):
         """A running process, which the benchmark Gate holds until its stdin is closed."""
-        command = [self.program, f"--benchmark_filter={name_filter}", "--device=cpu", *support.QUICK, *flags]
+        command = [self.program, f"--benchmark_filter={name_filter}", DEVICE, *support.QUICK, *flags]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(command, env=support.environment(), text=True, **pipes, **options)
 

@@ -106,6 +106,16 @@ def test_the_source_that_a_drivers_cache_goes_by_changes_with_a_header(probes, t
     assert (first == again) is (operand != "HEADER")
 
 
+@pytest.mark.parametrize("operand", ['"size.h"', "<size.h>", "HEADER"])
+def test_an_edit_to_a_header_reaches_the_next_process(probes, tmp_path, operand):
+    flag = opening(probes, f'#define HEADER "size.h"\n#include {operand}', {})
+    for tile in (2, 3):
+        write(tmp_path, {"size.h": f"#define TILE_X {tile}"})
+        assert (
+            probes.describe("Twice", flag, f"--build-options=-I{tmp_path}").row()["label"] == f"tile {tile}"
+        )
+
+
 def test_a_log_has_the_right_line_after_an_include_that_is_skipped(probes):
     flag = opening(probes, '#if 0\n#include "long.h"\n#endif\nmistyped here;', {"long.h": "\n" * 50})
     message = probes.describe("Twice", flag, status=1).row()["error_message"]
