@@ -96,6 +96,18 @@ def test_more_launches_fail_and_are_explained():
     assert "count (100 → 150)" in row_of(comparison, "blur/total").explanation[0]
 
 
+def test_a_count_is_not_blamed_for_a_few_disturbed_launches():
+    def runs(launches, disturbances):
+        own = [tally("blur", 64, launches, 20_000 / launches) for _ in disturbances]
+        return [
+            result(execution(replace(t, extra_ns=1e7 * (f - 0.7))))
+            for t, f in zip(own, disturbances, strict=True)
+        ]
+
+    comparison = compare(runs(100, NOISY), runs(200, [f + 0.2 for f in NOISY]))
+    assert row_of(comparison, SPAN).change > 0.05 and not failing(comparison)
+
+
 @pytest.mark.parametrize(
     "kernels",
     [

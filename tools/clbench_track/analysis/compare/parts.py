@@ -1,5 +1,6 @@
 """Which of an application's rows may fail the gate. The whole decides, and the parts explain."""
 
+import statistics
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from clbench_track.analysis.compare.application import (
 )
 from clbench_track.analysis.compare.equal_work import scatter_of_counts
 from clbench_track.analysis.compare.policy import Policy
+from clbench_track.analysis.compare.pools import Pool
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.analysis.compare.whole import doubts
 from clbench_track.base.names import short_name
@@ -121,6 +123,14 @@ def _cost_ns(row: Judgement, application: Application, rows: _Rows) -> float:
     total = rows.get(row.benchmark if facts.is_total else facts.part_of, row)
     grown = (total.new_ns or 0) - (total.base_ns or 0)
     if row.reading:
-        return min(grown, (total.base_ns or 0) * row.worsening)
+        # The count is exact, but a total may have grown by chance where the launches' medians show no cost.
+        old, young = (_by_medians(pool, row.benchmark) for pool in (application.base, application.new))
+        return min(grown, (total.base_ns or 0) * row.worsening, young - old)
     launches = 1 if facts.is_total else facts.counters[LAUNCHES]
     return min(grown, launches * (row.base_ns or 0) * row.worsening)
+
+
+def _by_medians(pool: Pool, total: str) -> float:
+    """What the total would be if each launch took the median time of its shape."""
+    shapes = (rows for rows in pool.rows.values() if rows[0].part_of == total)
+    return sum(statistics.median((r.time_ns or 0) * r.counters[LAUNCHES] for r in rows) for rows in shapes)

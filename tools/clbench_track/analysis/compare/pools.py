@@ -45,7 +45,10 @@ class Pool:
 
     def renamed(self, names: Mapping[str, str]) -> "Pool":
         def rename(result: Result) -> Result:
-            rows = (replace(row, name=names.get(name, name)) for name, row in result.rows.items())
+            rows = (
+                replace(row, name=names.get(name, name), part_of=names.get(row.part_of, row.part_of))
+                for name, row in result.rows.items()
+            )
             return replace(result, rows={row.name: row for row in rows})
 
         return replace(self, results=tuple(map(rename, self.results))) if names else self
