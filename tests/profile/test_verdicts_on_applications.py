@@ -172,6 +172,14 @@ def test_a_steady_part_confirms_what_a_noisy_whole_suggests():
     assert row_of(comparison, SPAN).verdict == "inconclusive" and "blur/total" in failing(comparison)
 
 
+def test_work_that_moves_between_kernels_confirms_nothing():
+    def runs(*kernels):
+        return [result(execution(*(tally(*k) for k in kernels), idle_ms=10 * f * f)) for f in NOISY]
+
+    comparison = compare(runs(BLUR, ("copy", 64, 100, 200)), runs(("blur", 64, 100, 430)))
+    assert row_of(comparison, SPAN).change > 0.05 and not failing(comparison)
+
+
 def test_a_noisy_part_leaves_nothing_undecided():
     runs = [result(execution(tally(*BLUR), tally("odd", 1, 1, 300 * factor))) for factor in NOISY]
     assert compare(runs, runs, **AS_THE_ACTION).outcome == "PASS"

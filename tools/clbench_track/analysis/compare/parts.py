@@ -73,28 +73,29 @@ def _exemption(
         return "the wall time has not grown with it" if _has_only_moved(row, deciders[0]) else ""
     if row.reading and row.benchmark in scatter_of_counts(application):
         # The times leave this count out, so it must answer for itself.
-        costs = min(_growth_ns(application, name) for name in (row.benchmark, whole.name))
-        return "" if costs > whole.threshold * (whole.base_ns or 0) else "it costs the whole too little"
+        base, new = application.base, application.new
+        cost = min(typical_time(new, name) - typical_time(base, name) for name in (row.benchmark, whole.name))
+        return "" if cost > whole.threshold * (whole.base_ns or 0) else "it costs the whole too little"
 
     # A part is often steadier than the whole, so it may confirm a slowdown that the whole only suggests.
     if row.verdict is not Verdict.SLOWER or row.name in application.sums or not times_commands(facts):
         return "the whole decides"
-    if _cost_ns(row, application, rows) <= whole.threshold * (whole.base_ns or 0):
+    if (cost := _cost_ns(row, application, rows)) <= whole.threshold * (whole.base_ns or 0):
         return "it costs the whole too little"
-    if whole.worsening <= whole.threshold or any(each.covers(whole.name) for each in policy.accepted):
+    # Where the whole has grown far less, the time has come from other parts, or they now overlap.
+    is_borne_out = whole.worsening > whole.threshold and 2 * _growth_ns(whole) > cost
+    if not is_borne_out or any(each.covers(whole.name) for each in policy.accepted):
         return "the whole decides"
     return ""
 
 
 def _has_only_moved(span: Judgement, wall: Judgement) -> bool:
     """An earlier first command draws the start-up into the span, and costs nothing."""
-    inner, outer = ((row.new_ns or 0) - (row.base_ns or 0) for row in (span, wall))
-    return inner > max(2 * outer, 2 * wall.threshold * (wall.base_ns or 0))
+    return _growth_ns(span) > 2 * max(_growth_ns(wall), wall.threshold * (wall.base_ns or 0))
 
 
-def _growth_ns(application: Application, name: str) -> float:
-    """As it was measured, and not for equal work."""
-    return typical_time(application.new, name) - typical_time(application.base, name)
+def _growth_ns(row: Judgement) -> float:
+    return (row.new_ns or 0) - (row.base_ns or 0)
 
 
 def _is_named(row: Judgement, policy: Policy) -> bool:
@@ -121,7 +122,7 @@ def _cost_ns(row: Judgement, application: Application, rows: _Rows) -> float:
     """What a slower part adds to the whole: no more than its kernel's total has grown by."""
     facts = application.facts[row.benchmark]
     total = rows.get(row.benchmark if facts.is_total else facts.part_of, row)
-    grown = (total.new_ns or 0) - (total.base_ns or 0)
+    grown = _growth_ns(total)
     if row.reading:
         # The count is exact, but a total may have grown by chance where the launches' medians show no cost.
         old, young = (_by_medians(pool, row.benchmark) for pool in (application.base, application.new))
