@@ -16,6 +16,7 @@ find_package(benchmark 1.7.1 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_path(CLBENCH_TOML_INCLUDE toml++/toml.h REQUIRED) # its headers alone, so that no program needs the library
 include(cmake/ClbenchEmbed.cmake)
 add_compile_options(-Wall -Wextra -Wpedantic)
 

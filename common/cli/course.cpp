@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cases/case_files.hpp"
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
 #include "cli/options.hpp"
@@ -84,7 +85,10 @@ int run_program(const Options& options, Channel* channel) {
   }
 
   const Context::Keys family_flags = apply_extra_flags(options, request.device);
-  const std::vector<Selected> selected = select_benchmarks(request, options.filter, library::registered());
+  BuildSettings build = options.build;
+  if (!options.cases.empty()) build.cases = add_case_files(options.cases);
+  const std::vector<Selected> selected = select_benchmarks(
+      request, options.filter, options.cases.empty() ? library::registered() : std::vector<Selected>());
   // The tools add this flag when they start a worker, so that a program which is none ends at once.
   if (options.list_tests && channel == nullptr && !is_helper()) {
     for (const Selected& one : selected) write_stdout(one.name + "\n");
@@ -98,7 +102,7 @@ int run_program(const Options& options, Channel* channel) {
   std::string remark;
   const Device& device = choose_device(devices, options.device, &remark);
   if (has_cases && !remark.empty()) note(remark);
-  Session session(device, options.build, options.timing);
+  Session session(device, build, options.timing);
   const int status = run_mode(&session, channel, selected, family_flags, options);
   if (channel != nullptr) return status;  // it may have been asked for only a few of its cases
   session.sources.require_used();

@@ -21,7 +21,13 @@ std::string tunable_lines(const Row& row) {
   for (const Tunable& tunable : row.tunables.value_or(Tunables()).declared) {
     const std::string value = tunable.value ? fmt::format("={}", *tunable.value) : " (varies)";
     const std::string setting = tunable.file + ":" + tunable.name + value;
-    text += wrap(fmt::format("{:<44} of {}", setting, fmt::join(tunable.choices, " ")), 4);
+    if (!tunable.choices.empty())
+      text += wrap(fmt::format("{:<44} of {}", setting, fmt::join(tunable.choices, " ")), 4);
+    if (!tunable.passed_over.empty()) {
+      text += wrap(fmt::format("{}:{} cannot be set to {}: only whole numbers can be tuned", tunable.file,
+                               tunable.name, tunable.passed_over),
+                   4);
+    }
   }
   if (row.outcome.status == Outcome::Status::failed) text = wrap("FAILED: " + row.outcome.message, 4);
   return text.empty() ? "" : wrap(row.name(), 0) + text;

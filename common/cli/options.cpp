@@ -116,6 +116,11 @@ void declare_selection(Flags& flags, Options& options) {
   flags.text("--device", "SPEC", options.device,
              "gpu, cpu, PLATFORM:DEVICE, or words of a device, board or platform");
   flags.text("--benchmark_filter", "REGEX", options.filter, "Run the names that match; -REGEX for the rest");
+  flags.value("--cases", "PATH", "Run a case file, or those in a folder, in place of the families",
+              [&](auto flag, auto path) {
+                if (path.empty()) throw UsageError(flag + ": the path is empty");
+                options.cases = path;
+              });
   flags.toggle("--benchmark_list_tests", options.list_tests, "List the selected names");
   flags.value("--size", "N,RxC,MxNxK", "Shapes to run in place of the default ones",
               [&](auto flag, auto text) { options.request.sizes = parse_shapes(flag, text); });

@@ -21,6 +21,7 @@ struct Options {
   bool describe = false;
   std::string device;
   std::string filter;
+  std::string cases;  ///< the file or folder
   Plan::Request request;
 
   bool ceilings = true;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 
 #include "support/text.hpp"
 
@@ -72,6 +73,14 @@ std::string without_layout(const std::string& source) {
     if (!line.plain.empty() && line.directive != "line") plain += line.plain + '\n';
   }
   return plain;
+}
+
+std::optional<long long> integer_literal(const std::string& word) {
+  char* end = nullptr;
+  errno = 0;
+  const long long value = std::strtoll(word.c_str(), &end, 0);
+  if (end == word.c_str() || errno != 0 || end[std::strspn(end, "uUlL")] != '\0') return std::nullopt;
+  return value;
 }
 
 std::vector<std::string> words_of(const std::string& text) {

@@ -1,6 +1,7 @@
 // C source as the preprocessor first sees it: lines, without comments.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ std::vector<SourceLine> lines_of(const std::string& source);
 
 /// The plain form of each line, but for #line directives and empty lines.
 std::string without_layout(const std::string& source);
+
+/// The value of a whole number as C writes it, such as -3, 0x10 or 8u.
+std::optional<long long> integer_literal(const std::string& word);
 
 /// The identifiers and numbers of some text, in order.
 std::vector<std::string> words_of(const std::string& text);

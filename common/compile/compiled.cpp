@@ -1,5 +1,7 @@
 #include "compile/compiled.hpp"
 
+#include <dlfcn.h>
+
 #include <filesystem>
 
 #include <fmt/format.h>
@@ -25,6 +27,32 @@ std::string ptx_of(const cl::Program& program) {
 
 std::string reporting_options(const Device& device) {
   return device.nvidia_sm != 0 ? "-cl-kernel-arg-info -cl-nv-verbose" : "-cl-kernel-arg-info";
+}
+
+cl::Program load_compiled(const fs::path& path, const std::string& options, const cl::Context& context,
+                          const Device& device) {
+  const std::string bytes = read_file(path);
+  try {
+    cl::Program program;
+    if (path.extension() == ".spv") {  // this call is newer than the version that the harness asks for
+      using Create = cl_program(cl_context, const void*, size_t, cl_int*);
+      auto* create = reinterpret_cast<Create*>(dlsym(RTLD_DEFAULT, "clCreateProgramWithIL"));
+      constexpr cl_device_info kLanguages = 0x105B;
+      std::string languages;
+      device.handle.getInfo(kLanguages, &languages);
+      cl_int status = CL_INVALID_OPERATION;
+      if (create != nullptr && languages.find("SPIR-V") != std::string::npos)
+        program = cl::Program(create(context(), bytes.data(), bytes.size(), &status));
+      if (status != CL_SUCCESS) throw cl::Error(status, "clCreateProgramWithIL");
+    } else {
+      program = cl::Program(context, {device.handle}, {{bytes.begin(), bytes.end()}});
+    }
+    program.build({device.handle}, options.c_str());
+    return program;
+  } catch (const cl::Error& error) {
+    throw Unsupported(
+        fmt::format("this device cannot load {}: {}", path.filename().string(), error_name(error.err())));
+  }
 }
 
 std::string binary_of(const cl::Program& program) {

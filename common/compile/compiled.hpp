@@ -28,4 +28,9 @@ std::string usage_report(const cl::Program& program, const Device& device, const
 /// Fills in the registers and spills of the kernel `name`, where the report has them.
 void read_usage(const std::string& report, const std::string& name, Kernel::Code& code);
 
+/// A program from a file of SPIR-V or from a driver's binary. Throws Unsupported where the device cannot take
+/// it.
+cl::Program load_compiled(const std::filesystem::path& path, const std::string& options,
+                          const cl::Context& context, const Device& device);
+
 }  // namespace clbench

@@ -71,4 +71,13 @@ bool is_macro_include(const SourceLine& line) {
 
 std::string without_folders(const std::string& options) { return folder_option().replace(options, ""); }
 
+std::string with_folders_from(const fs::path& start, const std::string& options) {
+  std::string moved = without_folders(options);
+  for (const Groups& found : folder_option().all_in(options)) {
+    const std::string folder = (start / (found[1] + found[2])).lexically_normal();
+    moved += folder.find(' ') == std::string::npos ? " -I" + folder : " -I\"" + folder + '"';
+  }
+  return moved;
+}
+
 }  // namespace clbench

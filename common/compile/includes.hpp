@@ -1,6 +1,7 @@
 // Finds the files that #include lines name.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <string>
@@ -31,5 +32,7 @@ bool is_macro_include(const SourceLine& line);
 
 /// Build options without their -I folders.
 std::string without_folders(const std::string& options);
+/// The same options, for -I folders that are relative to `start`.
+std::string with_folders_from(const std::filesystem::path& start, const std::string& options);
 
 }  // namespace clbench

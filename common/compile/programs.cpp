@@ -104,6 +104,24 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
   note_unused_defines(settings.options, sources);
 }
 
+void Programs::use(const Params& params) {
+  settings_.params = params;
+  tuned_programs_.clear();
+  host_tunables_.clear();
+}
+
+std::optional<long long> Programs::value_of(Tunable tunable) {
+  const auto own = settings_.params.find(tunable.file);
+  tunable.given = own != settings_.params.end() && own->second.contains(tunable.name);
+  if (tunable.given) {
+    tunable.value = own->second.at(tunable.name);
+    reached_.insert(to_string({*own}));
+    unused_params_.erase(tunable.file);
+  }
+  if (!tunable.choices.empty()) host_tunables_.push_back(tunable);
+  return tunable.value;
+}
+
 const Program& Programs::get(const std::string& file, const std::string& defines, bool tuned) {
   const std::string options = trim(defines + " " + (tuned ? settings_.options : ""));
   const Params params = tuned ? settings_.params : Params();
@@ -120,6 +138,7 @@ const Program& Programs::get(const std::string& file, const std::string& defines
   }
   for (const auto& own : program.params) reached_.insert(to_string({own}));
   if (tuned && !settings_.options.empty()) reached_.insert("--build-options");
+  if (tuned) tuned_programs_.insert(&program);
   if (program.failure) std::rethrow_exception(program.failure);
   return program;
 }
@@ -133,8 +152,8 @@ bool Programs::driver_cache_is_empty() {
 }
 
 Unit Programs::unit(const std::string& file, const std::string& options, const Params& params) const {
-  const std::string own =
-      fmt::format("{} {} {}", reporting_options(device_), device_defines(device_), options);
+  const std::string defines = sources_.cases().kernels.contains(file) ? "" : device_defines(device_);
+  const std::string own = fmt::format("{} {} {}", reporting_options(device_), defines, options);
   return sources_.unit(file, trim(own), params);
 }
 
@@ -158,7 +177,8 @@ void Programs::build(Program& program, const Params& params) {
   program.hash = code_hash(program.handle, device_, whole);
   program.usage = usage_report(program.handle, device_, whole.options);
 
-  const std::set<std::string> names = tile_macros(whole);
+  const auto names =
+      sources_.cases().kernels.contains(program.file) ? std::set<std::string>() : tile_macros(whole);
   auto name = names.begin();
   for (const cl_long value : run_reporter(program.handle, names.size())) {
     if (value != 0) program.tiles[*name] = value;
@@ -168,8 +188,12 @@ void Programs::build(Program& program, const Params& params) {
 }
 
 cl::Program Programs::compile_or_load(const Unit& unit) const {
+  const std::string& file = unit.files.front().name;
+  if (is_compiled(file))
+    return load_compiled(sources_.cases().folder / file, unit.options, context_, device_);
   if (load_) return load_->load(unit, context_);
-  cl::Program program = compile_with_tiles(unit, context_, device_);
+  cl::Program program = sources_.cases().kernels.contains(file) ? unit.compile(context_, device_)
+                                                                : compile_with_tiles(unit, context_, device_);
   if (dump_) dump_->save(unit, program);
   return program;
 }

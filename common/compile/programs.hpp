@@ -14,6 +14,7 @@
 #include "compile/build_settings.hpp"
 #include "compile/parameters.hpp"
 #include "compile/sources.hpp"
+#include "compile/tunables.hpp"
 
 namespace clbench {
 
@@ -43,7 +44,12 @@ class Programs {
   const Program& get(const std::string& file, const std::string& defines, bool tuned);
 
   /// The parameters of the programs that are asked for from now on. At first, those of --param.
-  void use(const Params& params) { settings_.params = params; }
+  void use(const Params& params);
+  /// The value in force of a tunable that the host reads, and whose default it gives.
+  std::optional<long long> value_of(Tunable tunable);
+  /// What the parameters could reach, of all that has been asked for since `use`.
+  [[nodiscard]] const std::set<const Program*>& tuned_programs() const { return tuned_programs_; }
+  [[nodiscard]] const std::vector<Tunable>& host_tunables() const { return host_tunables_; }
 
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
@@ -75,6 +81,8 @@ class Programs {
   BuildSettings settings_;
   Params unused_params_;
   std::set<std::string> reached_;
+  std::set<const Program*> tuned_programs_;
+  std::vector<Tunable> host_tunables_;
   std::optional<Binaries> dump_;
   std::optional<Binaries> load_;
   std::map<std::tuple<std::string, std::string, Params>, Program> cache_;

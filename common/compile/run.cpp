@@ -90,7 +90,11 @@ void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, 
       all_noted && !kernel.code()->hash.empty() && arguments == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
 }
 
-Step Run::launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments) {
+Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool all_noted,
+                      const std::function<std::vector<detail::Argument>()>& bound) {
+  note_launch(kernel, grid, count, all_noted);
+  if (dry_) return enqueue(kernel.name(), {});
+  const std::vector<detail::Argument> arguments = bound();
   if (kernel.code() == nullptr)
     throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
   size_t local_bytes = 0;

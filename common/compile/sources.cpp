@@ -8,6 +8,7 @@
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
 #include "compile/embedded.hpp"
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -47,9 +48,27 @@ void note_unused(const std::string& file) {
 
 }  // namespace
 
-Sources::Sources(std::string kernel_dir) : kernel_dir_(std::move(kernel_dir)) {
+Sources::Sources(std::string kernel_dir, CaseSources cases)
+    : kernel_dir_(std::move(kernel_dir)), cases_(std::move(cases)) {
   for (const auto& [file, source] : embedded().kernels) files_[file] = decode(std::string(source));
+  read_cases();
   if (!kernel_dir_.empty()) read_folder();
+}
+
+void Sources::read_cases() {
+  std::set<std::string> read;
+  for (const std::string& file : cases_.kernels) {
+    if (is_compiled(file)) {  // a stand-in that changes as the file does
+      files_[file] = hash_text(read_file(cases_.folder / file));
+    } else {
+      read_with_headers(cases_.folder, file, read);
+    }
+  }
+  for (const std::string& file : read) {
+    if (embedded().kernels.contains(file) && Pattern("^(harness|peak|common)/").first_in(file))
+      throw UsageError(
+          fmt::format("--cases: {} has the name of a kernel file of the harness; rename it", file));
+  }
 }
 
 const std::string* Sources::find(const std::string& file) const {
@@ -58,7 +77,7 @@ const std::string* Sources::find(const std::string& file) const {
 
 void Sources::read_folder() {
   const std::set<std::string> found = kernel_files_in(kernel_dir_);
-  for (const auto& [file, source] : embedded().kernels) read_with_headers(file);
+  for (const auto& [file, source] : embedded().kernels) read_with_headers(kernel_dir_, file, from_folder_);
   const std::set<std::string> used = from_folder_;
 
   // Whether a fixture asks for a new kernel is known only later.
@@ -66,7 +85,7 @@ void Sources::read_folder() {
     if (files_.contains(file) || !file.ends_with(".cl")) continue;
     const std::string source = read_text(std::filesystem::path(kernel_dir_) / file, kMostTextBytes);
     if (used.empty() && is_misplaced(file, source)) refuse_folder();
-    if (!without_layout(source).empty()) read_with_headers(file);
+    if (!without_layout(source).empty()) read_with_headers(kernel_dir_, file, from_folder_);
   }
   if (from_folder_.empty()) refuse_folder();
   std::ranges::set_difference(from_folder_, used, std::inserter(unused_, unused_.end()));
@@ -75,12 +94,13 @@ void Sources::read_folder() {
   }
 }
 
-void Sources::read_with_headers(const std::string& file) {
+void Sources::read_with_headers(const std::filesystem::path& folder, const std::string& file,
+                                std::set<std::string>& read) {
   scan_includes(file, "", [&](const std::string& name) {
-    const auto path = std::filesystem::path(kernel_dir_) / name;
+    const auto path = folder / name;
     std::error_code absent;
     const bool is_there = is_regular_file(path, absent) || is_symlink(path, absent);
-    if (is_there && from_folder_.insert(name).second) files_[name] = read_text(path, kMostTextBytes);
+    if (is_there && read.insert(name).second) files_[name] = read_text(path, kMostTextBytes);
     return find(name);
   });
 }

@@ -15,6 +15,7 @@
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
+#include "compile/tunables.hpp"
 #include "support/files.hpp"
 #include "support/host_code.hpp"
 #include "support/pattern.hpp"
@@ -76,7 +77,7 @@ std::string preamble_of(const SourceFile& file, const Params& params) {
   std::ostringstream text;
   if (!file.on_disk && params.contains(file.name)) {
     for (const auto& [macro, value] : params.at(file.name)) {
-      text << fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", macro, value);
+      text << fmt::format("#ifndef {0}\n#define {0} {1}\n#endif\n", macro, spelling_of(file, macro, value));
     }
   }
   text << "#line 1 " << std::quoted(file.name) << '\n';

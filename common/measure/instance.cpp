@@ -86,7 +86,12 @@ const Queue& Instance::queue(const std::string& name, bool in_order) {
 }
 
 Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines) {
-  const Program& program = session_.programs.get(file, defines, tuned_);
+  return kernel(file, name, defines, tuned_);
+}
+
+Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines,
+                        bool tuned) {
+  const Program& program = session_.programs.get(file, defines, tuned);
   programs_.insert(&program);
   try {
     return kernels_.emplace_back(program.kernel(name, device()));

@@ -49,7 +49,6 @@ class Instance final : public Setup {
 
   [[nodiscard]] const DeviceClock& clock() const { return session_.stopwatch.clock(); }
   [[nodiscard]] const Case& item() const { return item_; }
-  [[nodiscard]] const std::set<const Program*>& programs() const { return programs_; }
   [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
   [[nodiscard]] std::string label() const;
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.
@@ -63,6 +62,12 @@ class Instance final : public Setup {
   void label(const std::string& text) override { label_ = text; }
   size_t fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) override;
 
+  // For a case file, whose types are known only at run time.
+  std::shared_ptr<Storage> declare(Storage::Spec spec) override;
+  /// The user's options and parameters reach it only if it is `tuned`.
+  Kernel kernel(const std::string& file, const std::string& name, const std::string& defines, bool tuned);
+  std::optional<long long> tunable(const Tunable& declared) { return session_.programs.value_of(declared); }
+
  private:
   // The hashes of the commands of a choice by `fastest`.
   struct Choice {
@@ -70,7 +75,6 @@ class Instance final : public Setup {
     std::string all;
   };
 
-  std::shared_ptr<Storage> declare(Storage::Spec spec) override;
   [[nodiscard]] size_t host_bytes() const;
   void allocate();
   void require_memory() const;

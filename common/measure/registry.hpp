@@ -18,6 +18,7 @@ struct Registry {
   };
 
   std::vector<void (*)(Plan&)> families;
+  std::vector<std::function<void(Plan&)>> case_files;  ///< with any, the families serve only as ceilings
   std::vector<ExtraFlag> flags;
   std::map<std::string, std::string> versions;
 };

@@ -55,8 +55,8 @@ std::vector<Selected> candidates(const Plan::Request& request, std::vector<Selec
 
 std::set<std::string> families_for(const Plan::Request& request, const Filter& filter) {
   std::set<std::string> families;
-  for (const Case& item : all_cases(request)) {
-    if (filter.matches(item.name + kNameSuffix)) families.insert(item.family);
+  for (const Selected& one : family_cases(request)) {
+    if (one.item && filter.matches(one.name)) families.insert(one.item->family);
   }
   return families;
 }
@@ -112,6 +112,7 @@ bool Plan::is_gpu_extra(const Shape& shape, const Shapes& lists) const {
 std::vector<Case> all_cases(const Plan::Request& request) {
   Plan plan(request);
   for (const auto add_cases : registry().families) add_cases(plan);
+  for (const auto& add_cases : registry().case_files) add_cases(plan);
   for (Case& item : plan.cases) {
     if (item.family.empty()) item.rename(item.name);  // not made by `add`
     if (!item.defines_ceiling.empty()) item.role = Case::Role::ceiling;
@@ -122,8 +123,11 @@ std::vector<Case> all_cases(const Plan::Request& request) {
 std::vector<Selected> family_cases(const Plan::Request& request) {
   const bool by_default = !request.full && request.sizes.empty();
   std::vector<Selected> all;
-  for (Case& item : all_cases(request))
-    all.push_back({item.name + kNameSuffix, std::move(item), false, by_default});
+  for (Case& item : all_cases(request)) {
+    if (item.file.empty() != registry().case_files.empty()) continue;
+    const bool may_be_too_long = by_default && item.file.empty();
+    all.push_back({item.name + kNameSuffix, std::move(item), false, may_be_too_long});
+  }
   return all;
 }
 

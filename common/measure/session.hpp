@@ -25,7 +25,7 @@ class Session {
   const Device& device;
   const BuildSettings settings;
   const Timing timing;
-  const Sources sources{settings.kernel_dir};
+  const Sources sources{settings.kernel_dir, settings.cases};
   const cl::Context context{device.handle};
   const Queue queue = make_queue("main", true);
   Programs programs{device, queue, sources, settings};

@@ -29,20 +29,26 @@ const ImageType& image_type(const ImageLayout& layout) {
 }
 
 std::string format_name(cl_uint value) {
+  return image_constants().contains(value) ? image_constants().at(value) : fmt::format("{:#x}", value);
+}
+
+}  // namespace
+
+const std::map<cl_uint, std::string>& image_constants() {
   // clang-format off
 #define NAMED(value) {value, #value}
-  static const std::map<cl_uint, const char*> names = {
+  static const std::map<cl_uint, std::string> names = {
       NAMED(CL_R), NAMED(CL_A), NAMED(CL_RG), NAMED(CL_RA), NAMED(CL_RGB), NAMED(CL_RGBA), NAMED(CL_BGRA),
       NAMED(CL_ARGB), NAMED(CL_INTENSITY), NAMED(CL_LUMINANCE), NAMED(CL_SNORM_INT8), NAMED(CL_SNORM_INT16),
       NAMED(CL_UNORM_INT8), NAMED(CL_UNORM_INT16), NAMED(CL_SIGNED_INT8), NAMED(CL_SIGNED_INT16),
       NAMED(CL_SIGNED_INT32), NAMED(CL_UNSIGNED_INT8), NAMED(CL_UNSIGNED_INT16), NAMED(CL_UNSIGNED_INT32),
-      NAMED(CL_HALF_FLOAT), NAMED(CL_FLOAT)};
+      NAMED(CL_HALF_FLOAT), NAMED(CL_FLOAT), NAMED(CL_ADDRESS_NONE), NAMED(CL_ADDRESS_CLAMP_TO_EDGE),
+      NAMED(CL_ADDRESS_CLAMP), NAMED(CL_ADDRESS_REPEAT), NAMED(CL_ADDRESS_MIRRORED_REPEAT),
+      NAMED(CL_FILTER_NEAREST), NAMED(CL_FILTER_LINEAR)};
 #undef NAMED
   // clang-format on
-  return names.contains(value) ? names.at(value) : fmt::format("{:#x}", value);
+  return names;
 }
-
-}  // namespace
 
 size_t ImageLayout::pixels() const {
   return elements(width, elements(std::max<size_t>(height, 1), std::max<size_t>(depth, 1)));

@@ -2,11 +2,15 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 
 #include "clbench/buffer.hpp"
 #include "clbench/device.hpp"
 
 namespace clbench {
+
+/// The names of OpenCL's usual constants for formats and samplers.
+const std::map<cl_uint, std::string>& image_constants();
 
 /// An OpenCL image, and copies between it and a buffer of the same bytes.
 class ImageMemory {

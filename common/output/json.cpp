@@ -53,6 +53,7 @@ void add_case(Json& json, const Case& item) {
   add_if_any(json, "ceiling", item.ceiling);
   add_if_any(json, "defines_ceiling", item.defines_ceiling);
   if (item.emulated) json["emulated"] = true;
+  if (!item.file.empty()) json["case_file"] = item.file;
 }
 
 void add_workload(Json& json, const Workload& load) {
@@ -90,6 +91,7 @@ void add_tunables(Json& json, const Tunables& tunables) {
     Json entry = {{"file", tunable.file}, {"name", tunable.name}, {"choices", tunable.choices}};
     if (tunable.value) entry["value"] = *tunable.value;
     entry["given"] = tunable.given;
+    if (!tunable.passed_over.empty()) entry["passed_over"] = tunable.passed_over;
     json["tunables"].push_back(entry);
   }
   json["sources"] = tunables.sources;

@@ -26,12 +26,17 @@ struct FileScalar {
 };
 
 const FileScalar& file_scalar(std::string_view name) {
-  static const std::map<std::string_view, FileScalar> scalars = {
-      {"char", {"|i1", append_number<int8_t>}},   {"uchar", {"|u1", append_number<uint8_t>}},
-      {"short", {"<i2", append_number<int16_t>}}, {"ushort", {"<u2", append_number<uint16_t>}},
-      {"int", {"<i4", append_number<int32_t>}},   {"uint", {"<u4", append_number<uint32_t>}},
-      {"long", {"<i8", append_number<int64_t>}},  {"ulong", {"<u8", append_number<uint64_t>}},
-      {"float", {"<f4", append_number<float>}},   {"double", {"<f8", append_number<double>}}};
+  static const std::map<std::string_view, FileScalar> scalars = {{"char", {"|i1", append_number<int8_t>}},
+                                                                 {"uchar", {"|u1", append_number<uint8_t>}},
+                                                                 {"short", {"<i2", append_number<int16_t>}},
+                                                                 {"ushort", {"<u2", append_number<uint16_t>}},
+                                                                 {"int", {"<i4", append_number<int32_t>}},
+                                                                 {"uint", {"<u4", append_number<uint32_t>}},
+                                                                 {"long", {"<i8", append_number<int64_t>}},
+                                                                 {"ulong", {"<u8", append_number<uint64_t>}},
+                                                                 {"float", {"<f4", append_number<float>}},
+                                                                 {"double", {"<f8", append_number<double>}},
+                                                                 {"half", {"<f2", nullptr}}};
   if (!scalars.contains(name)) throw std::invalid_argument("an array of structs needs a file of plain bytes");
   return scalars.at(name);
 }
@@ -40,6 +45,7 @@ std::string numbers_of_text(const std::string& text, const char* scalar, size_t 
   constexpr std::string_view kBetween = " \t,;\"";
   static const Pattern decimal_comma(R"(\d,\d)");
   const FileScalar& type = file_scalar(scalar);
+  if (type.append == nullptr) throw std::invalid_argument("halves need a .npy file, or plain bytes");
   std::string bytes;
   size_t number = 0;
   std::istringstream lines(text);
@@ -90,19 +96,20 @@ std::string numbers_of_npy(const std::string& file, const char* scalar) {
   return bytes;
 }
 
-std::string bytes_of_file(const std::filesystem::path& path, const char* scalar, size_t skip) {
+std::string bytes_of_file(const std::filesystem::path& path, const char* scalar, size_t skip, size_t most) {
   const std::string ending = lower(path.extension());
   if (ending == ".txt" || ending == ".csv" || ending == ".tsv")
     return numbers_of_text(read_text(path), scalar, skip);
-  std::string bytes = read_file(path);
+  std::string bytes = read_file(path, most);
   return ending == ".npy" ? numbers_of_npy(bytes.erase(0, skip), scalar) : bytes.erase(0, skip);
 }
 
 }  // namespace
 
-std::string read_elements(const std::string& path, const char* scalar, size_t element_size, size_t skip) {
+std::string read_elements(const std::string& path, const char* scalar, size_t element_size, size_t skip,
+                          size_t most_bytes) {
   try {
-    std::string bytes = bytes_of_file(std::filesystem::absolute(path), scalar, skip);
+    std::string bytes = bytes_of_file(std::filesystem::absolute(path), scalar, skip, most_bytes);
     if (bytes.empty()) throw std::invalid_argument("it holds no elements");
     if (bytes.size() % element_size != 0) {
       throw std::invalid_argument(fmt::format("its {} bytes of data are no whole number of elements of {}",

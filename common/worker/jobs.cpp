@@ -7,20 +7,13 @@
 #include "worker/monitor.hpp"
 
 namespace clbench {
-namespace {
 
-// Returns the case's programs.
-std::set<const Program*> describe_workload(Session& session, Row& row) {
+void describe_case(Session& session, Row& row) {
   Instance instance(session, *row.item, Instance::Purpose::describe);
   instance.look_ahead();
   row.workload = instance.workload();
   row.label = instance.label();
-  return instance.programs();
 }
-
-}  // namespace
-
-void describe_case(Session& session, Row& row) { describe_workload(session, row); }
 
 void describe_tunables(Session& session, Row& row) {
   Tunables& tunables = row.tunables.emplace();
@@ -28,11 +21,20 @@ void describe_tunables(Session& session, Row& row) {
     if (check.family == row.item->family && stands_for(check, row.item->name))
       tunables.checks.push_back(check.name + kNameSuffix);
   }
-  const auto programs = describe_workload(session, row);
-  if (row.item->role == Case::Role::ceiling) return;  // no parameter reaches it
-  tunables.declared = tunables_of(programs, session.programs);
-  for (const std::string& file : row.workload->kernel_files)
-    tunables.sources[file] = session.sources.source_hash(file);
+  const auto list = [&] {
+    tunables.declared = tunables_of(session.programs);
+    for (const Program* program : session.programs.tuned_programs()) {
+      for (const std::string& file : program->files)
+        tunables.sources[file] = session.sources.source_hash(file);
+    }
+  };
+  try {
+    describe_case(session, row);
+  } catch (const TooLarge&) {  // other values may fit
+    list();
+    throw;
+  }
+  list();
 }
 
 // A CPU's driver finishes compiling a kernel at its first launch. On a GPU, a launch would disturb another

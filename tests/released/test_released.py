@@ -76,3 +76,10 @@ def test_stored_tuned_values_open_whole_and_reach_their_row(clbench, tmp_path):
     (tmp_path / "params.json").write_text(json.dumps(here))
     row = support.measure(clbench, *flags, f"--params={tmp_path}").row()
     assert "dgemm/tiled.cl:TILE_X=8" in row["commands"][0]["options"]
+
+
+def test_stored_case_files_run_verified(clbench):
+    result = support.measure(clbench, ".", "--device=cpu", "--no-ceilings", f"--cases={HERE / 'cases1'}")
+    assert result.names == ["Case/gather/n:48/table:100", "Kinds/all/n:6", "Case/mirror"]
+    assert [row["verified"] for row in result.rows] == [True] * 3
+    assert (result.row("gather")["bytes"], result.row("Kinds")["item_name"]) == (36 * 48, "numbers")

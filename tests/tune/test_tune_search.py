@@ -54,3 +54,13 @@ def test_a_small_space_is_tried_whole_with_its_undeclared_and_varying_defaults()
     assert set(tried) == {(a, b) for a in (2, 3, 4) for b in (0, None)}
     assert space.values((3, None)) == {"k.cl": {"A": 3}}
     assert propose(space, [Observation(space.default, 0.0)], tried, random.Random(0)) is None
+
+
+def test_it_finds_rivals_where_the_kernel_ties_its_tunables_together():
+    space = Space(tuple(Tunable("k.cl", name, (*POWERS, 64, 128), 8) for name in "ABCD"))
+    for runs in (
+        lambda c: len(set(c)) == 1,
+        lambda c: (c[0] * c[1] == 64 == c[2] * c[3] and c[0] != 8) or c == space.default,
+    ):
+        found = search(space, 45, lambda c, runs=runs: 0.0 if runs(c) else None, 0)
+        assert sum(each.gain is not None for each in found) > 1

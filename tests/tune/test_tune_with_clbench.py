@@ -157,3 +157,38 @@ def test_a_users_kernel_is_tuned_and_the_gate_and_the_report_name_the_values(tra
     Path("tuned.json").write_text(Path("tuned.json").read_text().replace('"MODE": 1', '"MODE": 2'))
     done = support.check(program, "^Copy", *flags, "--params=tuned.json", status=1)
     assert "FAILED Copy/n:77 with probe/copy.cl:MODE=2" in done.stdout
+
+
+def test_values_are_tried_as_they_are_written_or_are_named(track, program, tmp_path):
+    source = """
+        #ifndef T  // tunable: int long
+        #define T int
+        #endif
+        #ifndef U  // tunable: 0x1 2u 2.5
+        #define U 1
+        #endif
+        kernel void copy(global float* in, global float* out, ulong n) {
+          const T i = get_global_id(0);
+          if (i < n) out[i] = U == 2 && -U < 0 ? 0 : in[i];
+        }"""
+    flag = kernel_dir(tmp_path / "k", "probe/copy.cl", source)
+    assert [each["choices"] for each in listing(program, "^Copy", flag).row()["tunables"]] == [[], [1, 2]]
+    support.check(program, "^Copy", "--device=cpu", flag, "--param=probe/copy.cl:U=2")
+    err = track(
+        "tune", f"--executable={program}", "--filter=^Copy", "--device=cpu", "--budget=0.1s", flag
+    ).err
+    assert "copy.cl:T is not tried with int long" in err and "copy.cl:U is not tried with 2.5" in err
+
+
+def test_a_row_whose_default_is_too_large_gets_values_that_run(track, program, tmp_path):
+    source = """
+        #ifndef W  // tunable: 8 1048576
+        #define W 1048576
+        #endif
+        __attribute__((reqd_work_group_size(W, 1, 1)))
+        kernel void copy(global float* in, global float* out, ulong n) {
+          if (get_global_id(0) < n) out[get_global_id(0)] = in[get_global_id(0)];
+        }"""
+    flags = "--device=cpu", kernel_dir(tmp_path / "k", "probe/copy.cl", source)
+    assert track("tune", f"--executable={program}", "--filter=^Copy", *flags, *support.QUICK).status == 0
+    assert support.measure(program, "^Copy", *flags, "--params=tuned.json").row()["verified"]

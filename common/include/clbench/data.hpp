@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "clbench/elements.hpp"
+#include "clbench/files.hpp"
 
 namespace clbench {
 namespace detail {
 
 /// The bytes of the elements that a file holds.
-std::string read_elements(const std::string& path, const char* scalar, size_t element_size, size_t skip);
+std::string read_elements(const std::string& path, const char* scalar, size_t element_size, size_t skip,
+                          size_t most_bytes = kMostFileBytes);
 
 }  // namespace detail
 

@@ -65,6 +65,7 @@ struct Case {
   /// Set where a family's variants solve its problem in ways that do not compare, such as "pivoted". A report
   /// sets a row beside a vendor's only where they agree in this.
   std::string algorithm = {};
+  std::string file = {};  ///< for the harness: the case file that describes it
 };
 
 /// The dimensions of a problem. A single number stands for a square or a cube.

@@ -91,9 +91,8 @@ class Run {
   template <class... Args>
   Step launch(const Kernel& kernel, const Grid& grid, const Args&... args) {
     note(args...);
-    note_launch(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...));
-    if (dry_) return enqueue(kernel.name(), {});  // asking for an array's handle allocates it
-    return launch_with(kernel, grid, std::array<detail::Argument, sizeof...(Args)>{argument(args)...});
+    const auto bound = [&] { return std::vector<detail::Argument>{argument(args)...}; };
+    return launch_with(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...), bound);
   }
 
   /// Copies `count` elements from index `first` of a host array to index `place` on the device.
@@ -178,6 +177,14 @@ class Run {
   const Queue& queue_of(cl_command_queue handle);
   /// Takes over the commands of another run, which wait for none of its own.
   void append(const Run& other);
+  /// Notes an argument of the next launch.
+  template <class... Values>
+  void note(const Values&... values) {
+    (next_.terms.add(values), ...);
+  }
+  /// A dry run does not ask for the arguments, since an array's handle allocates it.
+  Step launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool all_noted,
+                   const std::function<std::vector<detail::Argument>()>& bound);
 
  private:
   // This is timed as a library call, because NVIDIA stamps a map and an unmap by clocks that disagree by
@@ -185,12 +192,7 @@ class Run {
   static void copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes,
                           bool upload);
 
-  template <class... Values>
-  void note(const Values&... values) {
-    (next_.terms.add(values), ...);
-  }
   void note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted);
-  Step launch_with(const Kernel& kernel, const Grid& grid, std::span<const detail::Argument> arguments);
 
   template <class T>
   static detail::Argument argument(const T& value) {

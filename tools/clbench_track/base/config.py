@@ -49,6 +49,7 @@ class Config:
     path: Path | None = None
     build: str = ""
     executable: str = ""
+    only_cases: bool = False  # the executable is clbench, the same for every revision, and runs case files
     commands: Mapping[str, str] = field(default_factory=dict)  # an application's, in place of `executable`
     check: str = ""  # judges the application's output
     preload: bool = False

@@ -1,6 +1,7 @@
 """`ab BASE NEW`."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,8 +20,8 @@ from clbench_track.base.output import require_writable, require_writable_file, t
 from clbench_track.commands.options import values
 from clbench_track.commands.options.gate import add_gate_arguments, make_policy
 from clbench_track.commands.options.running import add_run_arguments, make_invocation
+from clbench_track.results.case_file import holds_cases
 from clbench_track.stats.intervals import MOST_RUNS
-from clbench_track.storage.checkouts.build import is_executable
 from clbench_track.storage.checkouts.revisions import (
     WORKING_TREE,
     Revision,
@@ -28,6 +29,7 @@ from clbench_track.storage.checkouts.revisions import (
     own_config,
     resolve_sides,
 )
+from clbench_track.subjects.project import for_flags, own_clbench
 from clbench_track.views.comparison.formats import publish
 
 _SUITE_RUNS = 32
@@ -35,11 +37,11 @@ _SUITE_RUNS = 32
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "base", metavar="BASE", help="a git revision, an executable, or BRANCH... for where NEW left BRANCH"
+        "base",
+        metavar="BASE",
+        help="a git revision, an executable, case files, or BRANCH... for where NEW left BRANCH",
     )
-    parser.add_argument(
-        "new", metavar="NEW", nargs="?", help="a git revision, an executable, or . for the working tree (.)"
-    )
+    parser.add_argument("new", metavar="NEW", nargs="?", help="the same, or . for the working tree (.)")
     for side in ("base", "new"):
         parser.add_argument(
             f"--{side}-flag",
@@ -78,10 +80,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _compare(args: argparse.Namespace) -> Comparison:
-    found, own_flags = find_config(args.config), (args.base_flag, args.new_flag)
-    base, new = _resolve(args, found)
-    configs = _, config = _configs(base, new, found)
-    invocations = [make_invocation(args, *side) for side in zip(configs, own_flags, strict=True)]
+    old, young = _entrants(args)
+    base, new, config = old.code, young.code, young.config
     if isinstance(new, Revision) and args.new == "HEAD" and has_edits(new.source.folder):
         tell(f"HEAD leaves out your uncommitted edits; to measure them, give {WORKING_TREE} as NEW.")
     policy, notes = make_policy(args, config), tuple[str, ...]()
@@ -94,7 +94,6 @@ def _compare(args: argparse.Namespace) -> Comparison:
     policy = replace(policy, interleaved=True, times_all=args.all, fail_on=fail_on)
     _check_outputs(args.keep, args.output)
 
-    old, young = map(Entrant, (base, new), configs, invocations, own_flags)
     # A process of a suite times each row many times, and one of an application times the whole once.
     limits = Limits(args.max_runs or (MOST_RUNS if config.command else _SUITE_RUNS), args.budget)
     trial = Trial((old.title, young.title), policy, limits, args.all, args.keep)
@@ -104,23 +103,53 @@ def _compare(args: argparse.Namespace) -> Comparison:
     return comparison
 
 
+def _entrants(args: argparse.Namespace) -> list[Entrant]:
+    own_flags = args.base_flag, args.new_flag
+    flags = (*args.flags, *args.base_flag, *args.new_flag)
+    found = for_flags(find_config(args.config), flags)
+    sides = _resolve(args, found)
+    are_cases = [isinstance(side, Path) and holds_cases(side) for side in sides]
+    if all(are_cases):
+        config, program = replace(found, commands={}), own_clbench()
+        return [
+            Entrant(
+                program,
+                config,
+                make_invocation(args, config, (*own, f"--cases={side}")),
+                own,
+                str(side),
+            )
+            for side, own in zip(sides, own_flags, strict=True)
+        ]
+    if any(are_cases):
+        raise TrackError("give case files as both BASE and NEW, or give revisions and --cases=PATH")
+    return [
+        Entrant(side, config, make_invocation(args, config, own), own)
+        for side, config, own in zip(sides, _configs(*sides, found, flags), own_flags, strict=True)
+    ]
+
+
 def _resolve(args: argparse.Namespace, config: Config) -> tuple[Revision | Path, Revision | Path]:
-    """Flags for one side are enough to set an executable against itself."""
-    if args.new is None and (args.base_flag or args.new_flag) and is_executable(Path(args.base)):
-        return resolve_sides(args.base, args.base, config)
+    """Flags for one side are enough to set an executable, or case files, against itself."""
+    if args.new is None and (args.base_flag or args.new_flag):
+        sides = resolve_sides(args.base, args.base, config)
+        if isinstance(sides[0], Path):
+            return sides
     return resolve_sides(args.base, args.new, config)
 
 
-def _configs(base: Revision | Path, new: Revision | Path, found: Config) -> tuple[Config, Config]:
+def _configs(
+    base: Revision | Path, new: Revision | Path, found: Config, flags: Sequence[str]
+) -> tuple[Config, Config]:
     """Each side is built and run by its own, where it has one. NEW's also sets the gate."""
     try:
-        young = own_config(new, found) or found
+        young = for_flags(own_config(new, found) or found, flags)
     except TrackError as error:
         raise UntestableError(error) from None
     if young != found:
         tell(f"NEW sets the gate by its own version of {found.path}.")
     try:
-        return own_config(base, found) or young, young
+        return for_flags(own_config(base, found) or young, flags), young
     except TrackError as error:  # NEW may be the commit that mends it
         tell(f"Warning: {error}. BASE gets NEW's configuration.")
         return young, young

@@ -15,7 +15,7 @@ from clbench_track.commands.options.running import add_run_arguments, make_invoc
 from clbench_track.commands.options.sources import add_store_arguments, store_of
 from clbench_track.stats.intervals import USUAL_RUNS
 from clbench_track.storage.destination import Destination
-from clbench_track.subjects.project import prepare
+from clbench_track.subjects.project import for_flags, prepare
 from clbench_track.views.history import announce
 
 
@@ -44,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     store, config = store_of(args), find_config(args.config)
+    config = config if args.executable else for_flags(config, args.flags)
     policy = Policy(config, args.threshold)
     invocation = make_invocation(args, Config() if args.executable else config)
     folder = args.output or (None if store else Path("results"))

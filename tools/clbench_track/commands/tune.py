@@ -10,7 +10,7 @@ from clbench_track.base.output import write_output
 from clbench_track.base.state import exclusive_machine
 from clbench_track.commands.options import values
 from clbench_track.commands.options.running import add_run_arguments, make_invocation
-from clbench_track.subjects.project import prepare
+from clbench_track.subjects.project import for_flags, prepare
 from clbench_track.views.tune import render
 
 _REFUSED = {
@@ -57,9 +57,9 @@ def run(args: argparse.Namespace) -> int:
     for flag in args.flags:
         if why := _REFUSED.get(name := flag.partition("=")[0].replace("_", "-")):
             raise TrackError(f"tune cannot pass on {name}: {why}")
-    config = find_config(args.config)
-    if config.command and not args.executable:
-        raise TrackError(f"tune needs a benchmark program, and {config.path} names an application")
+    config = Config() if args.executable else for_flags(find_config(args.config), args.flags)
+    if config.command:
+        raise TrackError(f"{config.path} names an application: `capture` its kernels, and give --cases")
     invocation = make_invocation(args, Config())
     settings = Settings(args.output, args.budget, args.threshold, args.jobs, args.timeout, args.restart)
     with exclusive_machine():

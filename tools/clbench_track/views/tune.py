@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
-from clbench_track.analysis.tune.confirm import speedups
+from clbench_track.analysis.tune.confirm import is_gain, speedups
 from clbench_track.analysis.tune.space import Candidate, values_text
 from clbench_track.analysis.tune.target import Fate, Target
 from clbench_track.analysis.tune.tuning import Tuning
@@ -44,6 +44,9 @@ def render(tuning: Tuning) -> str:
 def _row(target: Target, winner: Candidate | None, judgement: Judgement | None) -> TableRow:
     name, default = short_name(target.name), target.default_attempt()
     tried = f"{len({attempt.candidate for attempt in target.attempts})} of {target.space.size}"
+    if winner and judgement and target.lacks_default() and is_gain(target, judgement):
+        time = format_time(judgement.new_ns or 0)
+        return TableRow((name, "skipped", time, "", "", tried, "tuned"), "green", _remarks(target, winner))
     if default is None or default.fate is not Fate.TIMED:
         if default is None:
             return TableRow((name, "", "", "", "", tried, "out of time"), "yellow")
@@ -64,8 +67,27 @@ def _row(target: Target, winner: Candidate | None, judgement: Judgement | None) 
     cells = (name, *times, f"{speedup:.2f}×", f"{least:.2f} to {most:.2f}", tried, outcome)
     if judgement.verdict is not Verdict.FASTER:
         return TableRow(cells, style)
+    return TableRow(cells, style, _remarks(target, winner))
+
+
+def _remarks(target: Target, winner: Candidate) -> tuple[str, ...]:
+    values = target.space.values(winner)
     checks = [a.message for row in target.kin for a in row.with_fate(Fate.CHECKED) if a.candidate == winner]
-    return TableRow(cells, style, (f"{values}; {checks[-1]}",))
+    return (f"{values_text(values)}; {checks[-1]}", *_for_the_application(target, winner))
+
+
+def _for_the_application(target: Target, winner: Candidate) -> Iterator[str]:
+    """A case file stands for a launch in a program, which cannot read --params."""
+    if not target.case_file:
+        return
+    values, defaults = target.space.values(winner), target.space.values(target.space.default)
+    changed = {file: own for file, own in values.items() if own != defaults.get(file)}
+    group = changed.pop(target.case_file, None)
+    if macros := " ".join(f"-D{name}={value}" for own in changed.values() for name, value in own.items()):
+        yield f"in your program, build it with {macros}"
+    if group:
+        sides = ", ".join(f"{name[-1]} = {max(side, 1)}" for name, side in group.items())
+        yield f"in your program, launch it with a local size of {sides if any(group.values()) else 'NULL'}"
 
 
 def _rejections(targets: Sequence[Target]) -> Iterator[str]:

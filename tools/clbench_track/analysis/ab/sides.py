@@ -29,13 +29,15 @@ class Entrant:
     config: Config  # says how to build and run it
     invocation: Invocation
     own_flags: Sequence[str]
+    cases: str = ""  # the path that the user gave in place of an executable
 
     @property
     def title(self) -> str:
         own = shlex.join(self.own_flags)
         if own and self.invocation.script:  # an application's arguments may hold secrets
             own = f"with {count(len(self.own_flags), 'argument')} of its own"
-        return f"{self.code if isinstance(self.code, Path) else self.code.title} {own}".rstrip()
+        name = self.cases or (self.code if isinstance(self.code, Path) else self.code.title)
+        return f"{name} {own}".rstrip()
 
 
 def build_and_judge(base: Entrant, new: Entrant, trial: Trial, rebuild: bool, needs_base: bool) -> Section:

@@ -49,7 +49,7 @@ class Examiner:
                 row = self._ask(worker, "time", target, target.name, candidate)
                 seconds = time.monotonic() - began
             if not row["verified"]:
-                raise _UnfitError(Fate.REFUSED, "its fixture does not check the results")
+                raise _UnfitError(Fate.UNCHECKED, "its fixture does not check the results")
             # The lower quartile, since other work on the machine only ever adds to a time.
             time_ns = max(row["quantiles_ns"][1], 1) * target.work / work_of(row)
             attempt = Attempt(candidate, Fate.TIMED, "", time_ns, seconds)
@@ -77,7 +77,7 @@ class Examiner:
     def _ask(self, worker: Worker, verb: str, target: Target, name: str, candidate: Candidate) -> Message:
         is_default = candidate == target.space.default
         patience = seconds = self.stall_limit
-        if not is_default and (default := target.default_attempt()):
+        if not is_default and (default := target.yardstick()):
             patience = _PATIENCE * default.seconds + (
                 _SECONDS_TO_TIME if verb == "time" else _SECONDS_TO_BUILD
             )

@@ -9,7 +9,7 @@ from pathlib import Path
 from clbench_track.analysis.ab.rounds import Limits
 from clbench_track.analysis.ab.trial import Trial
 from clbench_track.analysis.compare.policy import Policy
-from clbench_track.analysis.compare.verdicts import Judgement
+from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.analysis.tune.space import Candidate, Values
 from clbench_track.analysis.tune.target import Target
 from clbench_track.base.names import exact_filter, short_name
@@ -26,7 +26,7 @@ _SECONDS_IN_A_ROUND = 0.2  # the same for short runs
 
 def seconds_needed(targets: Iterable[Target]) -> float:
     """A guess from what the defaults took."""
-    defaults = [attempt for target in targets if (attempt := target.default_attempt())]
+    defaults = [attempt for target in targets if (attempt := target.yardstick())]
     rows = sum(
         each.seconds + _SECONDS_IN_A_ROUND + _RUNS_IN_A_ROUND * each.time_ns / 1e9 for each in defaults
     )
@@ -53,6 +53,12 @@ def confirm(
     return {target: judgements[target.name] for target in winners}
 
 
+def is_gain(target: Target, judgement: Judgement) -> bool:
+    """Faster than the default, or able to run where that is not."""
+    runs_now = target.lacks_default() and judgement.verdict is Verdict.SKIPPED and bool(judgement.new_ns)
+    return runs_now or judgement.verdict is Verdict.FASTER
+
+
 def entry_for(
     target: Target, winner: Candidate, judgement: Judgement, result: Result
 ) -> params_file.TunedRow:
@@ -61,8 +67,7 @@ def entry_for(
     return {
         "values": _values(target, winner),
         "sources": target.sources,
-        "speedup": speedup,
-        "interval": [least, most],
+        **({} if target.lacks_default() else {"speedup": speedup, "interval": [least, most]}),
         **{
             key: result.context[key]
             for key in ("driver", "commit", "build_options")

@@ -29,7 +29,7 @@ class Budget:
     targets: Sequence[Target]
 
     def end_of_search(self) -> float:
-        defaults = filter(None, (target.default_attempt() for target in self.targets))
+        defaults = filter(None, (target.yardstick() for target in self.targets))
         race = sum(attempt.seconds for attempt in defaults) * (sum(HEATS) + len(HEATS))
         return self.end_of_race() - min(race, _RACE_SHARE * self.seconds)
 

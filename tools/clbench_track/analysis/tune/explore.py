@@ -56,7 +56,7 @@ class Explorer:
 
     def _device_seconds(self, target: Target) -> float:
         """Those that it has had, and that its tasks under way will probably take."""
-        default = target.default_attempt()
+        default = target.yardstick()
         coming = sum(task.target is target for task in self._busy) * (default.seconds if default else 0)
         return coming + sum(attempt.seconds for attempt in target.attempts)
 
@@ -64,7 +64,7 @@ class Explorer:
         busy = [task.candidate for task in self._busy if task.target is target and not task.checks]
         if (default := target.default_attempt()) is None:
             return None if busy else _Task(target, target.space.default)
-        if default.fate is not Fate.TIMED:
+        if default.fate not in (Fate.TIMED, Fate.REFUSED):
             return None
         # Checking each leader as it appears keeps the search from following a fast mistake.
         leader = target.leader()

@@ -39,6 +39,8 @@ class Finals:
 
     def _contenders(self, target: Target) -> list[Candidate]:
         ranking = self._ranking(target)
+        if target.lacks_default():
+            return ranking
         return ranking[: ranking.index(target.space.default)] if target.space.default in ranking else []
 
     def _ranking(self, target: Target) -> list[Candidate]:
@@ -49,11 +51,13 @@ class Finals:
         return [candidate for candidate in dict.fromkeys((*raced, *times)) if candidate in times]
 
     def _heat(self, worker: Worker, target: Target, size: int) -> None:
-        default = target.space.default
+        if not (yardstick := target.yardstick()):
+            return
+        default = yardstick.candidate
         # A large shape has few turns in the search, and may have had none since another shape's last gain.
         entrants = dict.fromkeys((*target.hints()[:1], *self._ranking(target)))
         field = [candidate for candidate in entrants if candidate != default][:size]
-        if not field or default not in target.times():
+        if not field:
             return
         times = {}
         for candidate in random.sample([default, *field], len(field) + 1):

@@ -6,6 +6,7 @@ from which most gain is expected, allowing for the chance that it does not run a
 
 Tunables interact, and a value that failed in bad company may be the best in good. The forecast cannot know
 that. So when it stops finding gains, every other candidate is one step from the best, while any is untried.
+Where most are refused, the kernel probably ties its tunables together, so several take a step at once.
 """
 
 import random
@@ -28,6 +29,8 @@ _SAMPLED = 400  # candidates weighed at each step, besides the neighbours of the
 _LEADERS = 5
 _PATIENCE = 8  # timings without a new best, after which the steps begin
 _STEP_EVERY = 2
+_SPARSE = 2  # attempts for each that ran, past which the kernel seems to tie its tunables together
+_LEAP_UNLESS = 4  # one attempt in so many still follows the forecast then
 _REMEMBERED = 300  # results in a forecast, whose cost grows with their cube
 _LEAST_CHANCE = 0.02
 
@@ -45,8 +48,14 @@ def propose(
     timed = sorted((each for each in results if each.gain is not None), key=lambda each: -(each.gain or 0))
     nearby = [near for each in timed[:_LEADERS] for near in space.neighbours(each.candidate)]
     taken = {each.candidate for each in results if each.own} | set(busy)
-    steps = [near for near in space.steps(timed[0].candidate) if near not in taken]
-    since_best = sum(each.own and each.gain is not None for each in results[results.index(timed[0]) + 1 :])
+    own = [each for each in results if each.own]
+    if len(own) > _SPARSE * (1 + sum(each.gain is not None for each in own)) and len(taken) % _LEAP_UNLESS:
+        leaps = (space.joint_steps(each.candidate) for each in (*timed[:_LEADERS], own[0]))
+        if leap := next((near for nears in leaps for near in nears if near not in taken), None):
+            return leap
+    best = timed[0] if timed else results[-1]
+    steps = [near for near in space.steps(best.candidate) if near not in taken]
+    since_best = sum(each.own and each.gain is not None for each in results[results.index(best) + 1 :])
     stepping = steps and since_best >= _PATIENCE and len(taken) % _STEP_EVERY == 0
     pool = steps if stepping else nearby + space.sample(_SAMPLED + len(taken), generator)
     if not (untried := [candidate for candidate in dict.fromkeys(pool) if candidate not in taken]):
@@ -54,8 +63,9 @@ def propose(
     generator.shuffle(untried)  # for ties
 
     places = _places(space, untried)
-    worth = _expected_gain(space, sorted(timed, key=lambda each: not each.own)[:_REMEMBERED], places)
-    worth *= _chance_to_run(space, results[-_REMEMBERED:], places)
+    worth = _chance_to_run(space, results[-_REMEMBERED:], places)
+    if any(each.own for each in timed):
+        worth *= _expected_gain(space, sorted(timed, key=lambda each: not each.own)[:_REMEMBERED], places)
     if busy:  # what is learnt from those will largely hold for candidates like them
         worth *= np.prod(1 - _likeness(places, _places(space, list(busy))) ** 2, axis=1)
     return untried[int(np.argmax(worth))]

@@ -59,12 +59,26 @@ class Space:
 
     def steps(self, candidate: Candidate) -> Iterator[Candidate]:
         """Those neighbours whose changed value is the next declared one, up or down."""
-        for place, tunable in enumerate(self.tunables):
-            if (own := candidate[place]) is not None:
-                below = [value for value in tunable.declared if value < own][-1:]
-                above = [value for value in tunable.declared if value > own][:1]
-                for value in below + above:
-                    yield (*candidate[:place], value, *candidate[place + 1 :])
+        moves = ({place: way} for place in range(len(candidate)) for way in (-1, 1))
+        return filter(None, (self._moved(candidate, move) for move in moves))
+
+    def joint_steps(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Steps of several values at once, which keep tunables equal, in proportion or at one product."""
+        places = range(len(candidate))
+        groups = (places, *itertools.combinations(places, 2), *itertools.combinations(places, 3))
+        together = (dict.fromkeys(group, way) for group in groups for way in (1, -1))
+        opposed = ({up: 1, down: -1} for up, down in itertools.permutations(places, 2))
+        return filter(None, (self._moved(candidate, move) for move in (*together, *opposed)))
+
+    def _moved(self, candidate: Candidate, ways: Mapping[int, int]) -> Candidate | None:
+        """Takes the next declared value at each of these places: up for 1, and down for -1."""
+        moved = list(candidate)
+        for place, way in ways.items():
+            own, declared = candidate[place], self.tunables[place].declared[::way]
+            if own is None or not (beyond := [value for value in declared if (value - own) * way > 0]):
+                return None
+            moved[place] = beyond[0]
+        return tuple(moved)
 
     def values(self, candidate: Candidate) -> Values:
         values: Values = {}

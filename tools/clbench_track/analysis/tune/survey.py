@@ -26,6 +26,9 @@ def survey(crew: Crew, jobs: int | None, setting: Result, seconds: float) -> tup
     for each in broken:
         tell(f"Warning: {short_name(each['name'])} fails, and is not tuned: {each['error_message']}")
     usable = [each for each in descriptions if each.get("tunables") and each not in broken]
+    tunables = (tunable for each in usable for tunable in each["tunables"] if tunable.get("passed_over"))
+    for file, name, words in dict.fromkeys((t["file"], t["name"], t["passed_over"]) for t in tunables):
+        tell(f"Warning: {file}:{name} is not tried with {words}: only whole numbers can be tuned")
     experiment = identity(setting, Aspect.EXPERIMENT | Aspect.DRIVER)
     targets = [target for each in usable if (target := target_from(each, experiment)).space.tunables]
     if not targets:
@@ -35,7 +38,7 @@ def survey(crew: Crew, jobs: int | None, setting: Result, seconds: float) -> tup
         for target in kin:
             target.kin = kin
     if crew.on_cpu and not jobs:  # there a build ends with a run
-        largest = max(each["memory_share"] for each in usable)
+        largest = max(each.get("memory_share", 0) for each in usable)
         crew.resize(min(len(crew.workers), int(_MOST_MEMORY / max(largest, 1e-9))))
     return targets, bool(broken)
 

@@ -17,6 +17,7 @@ class Fate(StrEnum):
     TIMED = "timed"  # and verified, on the row's own shape
     CHECKED = "checked"  # on the awkward shapes
     REFUSED = "refused"  # by the kernel or the device
+    UNCHECKED = "unchecked"  # by its fixture, so that a wrong kernel could win
     UNTESTED = "untested"  # for a signal or the user's time limit. It sits out this tuning only
     UNBUILT = "unbuilt"
     WRONG = "wrong"
@@ -47,6 +48,7 @@ class Target:
     work: float
     kind: object  # equal for the rows that differ only in their shape
     fingerprint: str  # equal just where earlier attempts still hold
+    case_file: str = ""  # set where the row is one
     kin: list["Target"] = field(default_factory=list)  # the rows of its kind, itself among them
     attempts: list[Attempt] = field(default_factory=list)
 
@@ -75,6 +77,16 @@ class Target:
     def default_attempt(self) -> Attempt | None:
         return next((each for each in self.attempts[::-1] if each.candidate == self.space.default), None)
 
+    def lacks_default(self) -> bool:
+        """Whether the device refuses the default, so that any candidate that runs is a gain."""
+        return bool((default := self.default_attempt()) and default.fate is Fate.REFUSED)
+
+    def yardstick(self) -> Attempt | None:
+        """What the others are set against: the default or, lacking that, the first that ran."""
+        times = self.times()
+        wanted = times if self.lacks_default() else times.keys() & {self.space.default}
+        return next((each for each in self.with_fate(Fate.TIMED) if each.candidate in wanted), None)
+
     def with_fate(self, fate: Fate) -> list[Attempt]:
         return [attempt for attempt in self.attempts if attempt.fate is fate]
 
@@ -99,19 +111,19 @@ class Target:
         return [leader for leader in leaders if leader not in tried]
 
     def lacks_time(self) -> bool:
-        """Whether the default has met no rival or not all of the hints, or the best has not been checked."""
+        """Whether no rival of the default has run, a hint is untried, or the best has not been checked."""
         leader = self.leader()
-        own = {attempt.candidate for attempt in self.attempts}
-        unrivalled = len(own) < 2 and len(self.tried()) < self.space.size
+        unrivalled = self.times().keys() <= {self.space.default} and len(self.tried()) < self.space.size
         return unrivalled or bool(self.hints()) or bool(leader and not self.is_checked(leader))
 
     def observations(self) -> Iterator[Observation]:
         """For the search, with its own last."""
         for row in sorted(self.kin, key=lambda row: row is self):
-            times = row.times()
-            if default := times.get(row.space.default):
+            times, yardstick = row.times(), row.yardstick()
+            if yardstick or row.lacks_default():
+                usual = times[yardstick.candidate] if yardstick else 0
                 for candidate in dict.fromkeys([*(each.candidate for each in row.attempts), *row.faulty()]):
-                    gain = math.log(default / times[candidate]) if candidate in times else None
+                    gain = math.log(usual / times[candidate]) if candidate in times else None
                     yield Observation(candidate, gain, row is self)
 
 
@@ -137,6 +149,7 @@ def target_from(description: Message, experiment: Identity) -> Target:
         work_of(description),
         (description.get("family"), description.get("variant"), texts, names),
         hashlib.sha256(repr(facts).encode()).hexdigest()[:16],
+        description.get("case_file", ""),
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.analysis.tune.attempts import Examiner
-from clbench_track.analysis.tune.confirm import confirm, entry_for
+from clbench_track.analysis.tune.confirm import confirm, entry_for, is_gain
 from clbench_track.analysis.tune.course import Budget, find_winners
 from clbench_track.analysis.tune.crew import Crew
 from clbench_track.analysis.tune.log import AttemptLog
@@ -106,7 +106,7 @@ def _changes(
         if old and (old not in target.tried() or target.has_met(old, Fate.UNTESTED)):
             continue
         lost = judgement.verdict in (Verdict.SAME, Verdict.SLOWER) if judgement else not target.lacks_time()
-        if judgement and judgement.verdict is Verdict.FASTER:
+        if judgement and is_gain(target, judgement):
             yield short_name(target.name), entry_for(target, winners[target], judgement, machine)
         elif old and target.times() and (target.has_met(old, Fate.WRONG) or (lost and old in target.times())):
             yield short_name(target.name), None

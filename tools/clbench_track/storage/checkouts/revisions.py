@@ -9,6 +9,7 @@ from clbench_track.base.config import FILE_NAME, MOST_BYTES, Config, parse_confi
 from clbench_track.base.errors import TrackError
 from clbench_track.base.git import git, git_bytes, repository_of, try_git
 from clbench_track.base.units import count
+from clbench_track.results.case_file import holds_cases
 from clbench_track.storage.checkouts.build import is_executable
 from clbench_track.storage.checkouts.source import Source, at_commit, working_tree
 
@@ -89,11 +90,11 @@ def _resolve(text: str, config: Config) -> Revision | Path:
             )
         source = working_tree(top) if text == WORKING_TREE else at_commit(top, _commit(top, text))
     except TrackError:
-        if is_executable(Path(text)):
+        if is_executable(Path(text)) or (text != WORKING_TREE and holds_cases(Path(text))):
             return Path(text)
         if os.path.lexists(text) and text != WORKING_TREE:
             raise TrackError(
-                f"{text} is neither a git revision nor an executable; for result files, use compare"
+                f"{text} is neither a git revision, an executable nor case files; for results, use compare"
             ) from None
         raise
     return _revision(_WORKING_TITLE if text == WORKING_TREE else text, source, config)
@@ -112,7 +113,7 @@ def _require_buildable(config: Config) -> None:
     if not config.executable and not config.command:
         where = config.path or f"a {FILE_NAME} at the top of the project"
         raise TrackError(f"to build a revision, set `build` and `executable` (or `command`) in {where}")
-    if Path(config.executable).is_absolute():
+    if Path(config.executable).is_absolute() and not config.only_cases:
         raise TrackError(
             f"{config.path}: executable must be a relative path, or both sides would run one file"
         )

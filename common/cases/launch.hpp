@@ -1,0 +1,54 @@
+// What a case file says of its launch, at one size and with one set of values.
+#pragma once
+
+#include <deque>
+
+#include "cases/array.hpp"
+#include "clbench/fixture.hpp"
+
+namespace clbench::cases {
+
+/// The names of a work-group's sides.
+constexpr std::array<const char*, 3> kLocalNames = {"local_x", "local_y", "local_z"};
+
+struct CaseFile {
+  Entry root;
+  std::filesystem::path folder;  ///< its own
+  std::string name;              ///< from the folder of --cases, as the kernel files' names are
+
+  /// Its keys for the kernel that is timed, or with those of the reference in their place.
+  [[nodiscard]] Entry kernel_keys(bool of_reference) const;
+  [[nodiscard]] std::string kernel_file(const Entry& keys) const;
+  /// With each -I folder as the working folder sees it.
+  [[nodiscard]] std::string options(const Entry& keys) const;
+};
+
+/// The whole numbers that build options define.
+Variables defined_in(const std::string& options);
+/// The one to three sides of a range. None where it is absent.
+std::vector<size_t> sides_of(const Entry& range, const Variables& variables, size_t least);
+
+struct LaunchArgument {
+  detail::Argument::Type type;
+  size_t size = 0;
+  std::string bytes = {};  ///< of a value
+  std::array<cl_uint, 3> sampler = {};
+  std::optional<size_t> array = {};  ///< its place among the arrays
+  std::optional<size_t> offset =
+      {};  ///< in bytes, where it is a sub-buffer of `size` bytes, or of all the rest
+  Entry entry = {};
+};
+
+struct Launch {
+  /// `variables` has the work-group too, in which a side of 0 is left to the driver.
+  Launch(const CaseFile& file, const Entry& keys, const Variables& variables);
+
+  std::vector<size_t> global;  ///< in whole work-groups
+  std::vector<size_t> local;   ///< empty where the driver chooses
+  std::vector<size_t> offset;
+  std::deque<Array> arrays;
+  std::vector<LaunchArgument> arguments;
+  Work work;
+};
+
+}  // namespace clbench::cases
