@@ -127,7 +127,8 @@ def test_the_whole_is_divided_among_its_parts(profile, application):
     done = profile("sh", "-c", script, application)
     wall, span, builds = (done.rows[name] for name in (WALL, SPAN, "program-builds/total"))
     assert 0.2e9 < wall["idle_ns"] < span["real_time"] < wall["real_time"]
-    assert sum(wall[key] for key in TIME_SHARES) == pytest.approx(wall["real_time"], rel=1e-3)
+    shares = sum(wall[key] for key in TIME_SHARES if key != "overlap_ns")
+    assert shares - wall["overlap_ns"] == pytest.approx(wall["real_time"], rel=1e-3)
     assert wall["kernels_ns"] == done.rows["bump/total"]["real_time"]
     assert wall["builds_ns"] == builds["real_time"] > 0
     assert "waiting for the host" in done.err

@@ -88,6 +88,7 @@ def test_lost_overlap_fails_though_no_command_is_slower():
     comparison = compare(side(BLUR, COPY, overlap_ns=5_000_000), BASE)
     assert failing(comparison) == {WALL, SPAN}
     assert "how they overlap" in row_of(comparison, SPAN).explanation[-1]
+    assert "overlap among those 5.00 ms → 0 ns" in comparison.sections[0].notes[0]
 
 
 def test_more_launches_fail_and_are_explained():

@@ -1,9 +1,10 @@
 """The counters of an application's row for its wall time, with how a sentence names each."""
 
-# These add up to the wall time, but for commands that overlap.
+# With the overlap taken away, these add up to the wall time.
 TIME_SHARES = {
     "kernels_ns": "kernels",
     "transfers_ns": "transfers",
+    "overlap_ns": "overlap among those",
     "builds_ns": "building programs",
     "idle_ns": "waiting for the host",
     "outside_ns": "starting and ending",

@@ -42,7 +42,8 @@ def summary(document: Document) -> Iterator[str]:
     yield f"{commands} took {time} on {f'{devices} devices: ' * (devices > 1)}{document.context['board']}."
     times = (format_time(entry["real_time"]) for entry in (wall, span))
     yield "The run took {}, and {} from its first command to its last.".format(*times)
-    yield f"Time: {', '.join(f'{title} {format_time(wall[key])}' for key, title in TIME_SHARES.items())}."
+    shares = (f"{title} {format_time(wall[key])}" for key, title in TIME_SHARES.items() if wall[key])
+    yield f"Time: {', '.join(shares)}."
     sizes = (f"{format_bytes(wall[key])} {title}" for key, title in EXACT_FIGURES.items() if "bytes" in key)
     yield f"Memory: {', '.join(sizes)}."
     if wall["refused_calls"]:

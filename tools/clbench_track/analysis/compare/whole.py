@@ -126,7 +126,9 @@ def remarks(application: Application) -> Iterator[str]:
         yield f"{short_name(wall)} took {times_of(wall)}: {listed}."
         for name, row in application.facts.items():
             if row.cache == "cold" and application.is_shared(name):
-                yield f"With the driver's cache empty, building programs took {times_of(name)}."
+                advice = f" To gate that, name {short_name(name)} in [thresholds]."
+                taken = f"With the driver's cache empty, building programs took {times_of(name)}."
+                yield taken + advice * (len(application.new.rows[name]) == 1)
         if application.ran_the_same_files:
             yield "No edit reaches a file that the application opens."
         if (reads := application.facts[wall].reads) == "none":

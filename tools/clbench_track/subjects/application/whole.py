@@ -25,13 +25,15 @@ def whole_entries(execution: Execution, axes: Axes) -> tuple[Entry, Entry]:
     span = max(last - first, 0)
     wall = max(execution.ended_ns, last) - execution.began_ns  # a child may have outlived the command
 
-    busy = sum(tally.total_ns for tally in tallies) - sum(journal.overlap_ns for journal in journals)
+    overlap = sum(journal.overlap_ns for journal in journals)
+    busy = sum(tally.total_ns for tally in tallies) - overlap
     builds = sum(journal.build_ns for journal in journals)
     # A process that started later built all its programs within the span.
     inner_builds = sum(j.span_build_ns if j.first_ns == first else j.build_ns for j in active)
     shares = {
         "kernels_ns": sum(tally.total_ns for tally in tallies if tally.is_kernel),
         "transfers_ns": sum(tally.total_ns for tally in tallies if not tally.is_kernel),
+        "overlap_ns": overlap,
         "builds_ns": builds,
         "idle_ns": max(span - busy - inner_builds, 0),
         "outside_ns": max(wall - span - (builds - inner_builds), 0),
