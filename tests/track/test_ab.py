@@ -129,7 +129,7 @@ def test_bad_usage(track):
     Path("run.json").touch()
     for arguments, message in [
         (["main"], "in no git repository"),
-        (["run.json"], "for result files, use compare"),
+        (["run.json"], "for results, use compare"),
         ([fake("other", {"b": 1})], "nothing in common"),
         ([base, "--device=cpu"], "no device matches"),
         ([base, "--output=run.json/x.md"], "cannot write to run.json"),

@@ -34,6 +34,8 @@ def test_it_races_the_small_shapes_leader():
     assert not large.lacks_time()
 
 
-def test_a_fault_on_another_shape_is_no_rival_to_its_default():
-    small, large = shapes(Attempt((8,), Fate.HUNG))
+def test_a_candidate_that_did_not_run_is_no_rival_to_the_default():
+    small, large = shapes(Attempt((8,), Fate.REFUSED))
+    assert large.lacks_time() and small.lacks_time()
+    small.attempts.append(Attempt((4,), Fate.TIMED, time_ns=200))
     assert large.lacks_time() and not small.lacks_time()

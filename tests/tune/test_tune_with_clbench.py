@@ -150,7 +150,7 @@ def test_a_users_kernel_is_tuned_and_the_gate_and_the_report_name_the_values(tra
     both = "--filter=^Copy", SIZES, "--new-flag=--params=tuned.json", "--max-runs=3", "--keep=kept"
     done = track("ab", program, *both, *quick)
     assert "tuned values (none → probe/copy.cl:MODE=1)" in done.out
-    assert "Not timing 1 benchmark whose device work is identical" in done.err
+    assert "Brief round 1: 1 benchmark " in done.err
     assert track("report", "kept", "-o", "report.html").status == 0
     assert "tuned: probe/copy.cl:MODE=1" in Path("report.html").read_text(encoding="utf-8")
 
