@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -46,17 +46,23 @@ std::vector<std::string> include_folders(std::string_view options) {
   return folders;
 }
 
-class SourceHash {
+class SourceReader {
  public:
-  explicit SourceHash(const std::string& options) : folders_(include_folders(options)) {}
+  SourceReader(const std::string& source, const std::string& options) : folders_(include_folders(options)) {
+    add(source, folders_.front());
+  }
 
+  Sources release() { return std::move(sources_); }
+
+ private:
   void add(std::string_view text, const std::string& beside) {
-    hash_ = hash_bytes(text, hash_);
+    const size_t from = sources_.texts.size();
+    sources_.texts.emplace_back(text);
     take(text, "\xEF\xBB\xBF");
     while (!text.empty()) {
       if (take(text, "#") && take(text, "include") && (take(text, "\"") || take(text, "<"))) {
         const std::string name(text.substr(0, text.find_first_of("\">\n")));
-        const auto holds_it = [&](const std::string& folder) { return add_file(folder + name); };
+        const auto holds_it = [&](const std::string& folder) { return add_file(from, folder, name); };
         if (!holds_it(name.starts_with('/') ? "" : beside))
           std::ignore = std::ranges::any_of(folders_, holds_it);
       }
@@ -64,30 +70,30 @@ class SourceHash {
     }
   }
 
-  [[nodiscard]] uint64_t value() const { return past_limit_ ? 0 : hash_; }
-  [[nodiscard]] const std::string& first_folder() const { return folders_.front(); }
-
- private:
   // False if there is no such file.
-  bool add_file(const std::string& path) {
+  bool add_file(size_t from, const std::string& folder, const std::string& name) {
+    const std::string path = folder + name;
     struct stat facts {};
-    if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) return false;
-    if (!seen_.emplace(facts.st_dev, facts.st_ino).second) return true;
-    past_limit_ |= facts.st_size > kMostBytes || seen_.size() > kMostFiles;
-    if (past_limit_) return true;
-    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (file < 0) return false;
-    std::string text(facts.st_size, '\0');
-    text.resize(std::max<ssize_t>(read(file, text.data(), text.size()), 0));
-    close(file);
+    if (stat(path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode) || access(path.c_str(), R_OK) != 0)
+      return false;
+    const auto [seen, is_new] = seen_.try_emplace({facts.st_dev, facts.st_ino}, sources_.texts.size());
+    sources_.past_limit |= facts.st_size > kMostBytes || seen_.size() > kMostFiles;
+    if (sources_.past_limit) return true;
+    sources_.includes.push_back({from, name, seen->second});
+    if (!is_new) return true;
+    std::string text;
+    if (const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC); file >= 0) {
+      text.resize(facts.st_size);
+      text.resize(std::max<ssize_t>(read(file, text.data(), text.size()), 0));
+      close(file);
+    }
     add(text, path.substr(0, path.rfind('/') + 1));
     return true;
   }
 
   std::vector<std::string> folders_;
-  std::set<std::pair<dev_t, ino_t>> seen_;
-  uint64_t hash_ = kEmptyHash;
-  bool past_limit_ = false;
+  std::map<std::pair<dev_t, ino_t>, size_t> seen_;
+  Sources sources_;
 };
 
 }  // namespace
@@ -97,10 +103,14 @@ uint64_t hash_bytes(std::string_view bytes, uint64_t hash) {
   return hash;
 }
 
-uint64_t hash_source(const std::string& source, const std::string& options) {
-  SourceHash hash(options);
-  hash.add(source, hash.first_folder());
-  return hash.value();
+Sources read_sources(const std::string& source, const std::string& options) {
+  return SourceReader(source, options).release();
+}
+
+uint64_t hash_sources(const Sources& sources) {
+  uint64_t hash = kEmptyHash;
+  for (const std::string& text : sources.texts) hash = hash_bytes(text, hash);
+  return sources.past_limit ? 0 : hash;
 }
 
 }  // namespace clbench::layer

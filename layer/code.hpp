@@ -1,9 +1,10 @@
-// Hashes of the code in a program.
+// The code in a program, and hashes of it.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clbench::layer {
 
@@ -12,9 +13,23 @@ constexpr uint64_t kEmptyHash = 0xcbf29ce484222325;
 /// Goes on from `hash` with more bytes.
 uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kEmptyHash);
 
-/// Of `source` and the files that it includes, wherever those lie: in the current folder, in one that
+struct Sources {
+  struct Include {
+    size_t from = 0;  ///< the text that holds the directive
+    std::string name;
+    size_t to = 0;
+  };
+
+  std::vector<std::string> texts;  ///< the program's own comes first
+  std::vector<Include> includes;
+  bool past_limit = false;  ///< of the files' size or number
+};
+
+/// `source` and the files that it includes, wherever those lie: in the current folder, in one that
 /// `options` names with -I, or beside the file that includes them. Conditions are not evaluated.
-/// Zero, for unknown, where those files are past the limits of size or number.
-uint64_t hash_source(const std::string& source, const std::string& options);
+Sources read_sources(const std::string& source, const std::string& options);
+
+/// Zero, for unknown, where they are past the limit.
+uint64_t hash_sources(const Sources& sources);
 
 }  // namespace clbench::layer

@@ -17,6 +17,7 @@
   X(clCreateImageWithProperties) X(clCreateImage2D) X(clCreateImage3D) X(clRetainMemObject) \
   X(clReleaseMemObject) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMFree) \
   X(clCreateKernel) X(clCreateKernelsInProgram) X(clCloneKernel) X(clSetKernelArg) \
+  X(clSetKernelArgSVMPointer) X(clSetKernelExecInfo) X(clCreateSampler) X(clCreateSamplerWithProperties) \
   X(clCreateProgramWithSource) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
   X(clCreateProgramWithBuiltInKernels) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) \
   X(clEnqueueNDRangeKernel) X(clEnqueueTask) X(clEnqueueNativeKernel) \
@@ -31,7 +32,7 @@
 #define CLBENCH_CALLS(X) \
   X(clGetPlatformInfo) X(clGetDeviceInfo) X(clGetKernelInfo) X(clGetKernelWorkGroupInfo) \
   X(clGetProgramInfo) X(clGetImageInfo) X(clRetainEvent) X(clReleaseEvent) X(clGetDeviceIDs) \
-  X(clGetMemObjectInfo) X(clEnqueueMarkerWithWaitList)
+  X(clGetMemObjectInfo) X(clEnqueueMarkerWithWaitList) X(clGetKernelArgInfo) X(clGetSamplerInfo)
 // clang-format on
 
 namespace clbench::layer {

@@ -1,4 +1,5 @@
 // The commands of the core API.
+#include "capture.hpp"
 #include "observe.hpp"
 
 namespace clbench::layer {
@@ -51,6 +52,25 @@ auto launch(cl_kernel kernel, cl_uint dimensions, const size_t* global_size, con
   };
 }
 
+cl_int enqueue_range(const Request& request, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                     const size_t* global_size, const size_t* local_size) {
+  cl_event* const event = request.event;
+  const auto describe = launch(kernel, dimensions, global_size, local_size);
+  const auto call = [&](cl_event* place) {
+    return driver().clEnqueueNDRangeKernel(request.queue, kernel, dimensions, offset, global_size, local_size,
+                                           request.wait_count, request.waits, place);
+  };
+  Profiler& profiler = Profiler::instance();
+  QueuePointer own = profiler.queue(request.queue);
+  const bool valid = own&& kernel != nullptr && dimensions <= 3;
+  Tally::Row* untimed = valid ? profiler.untimed_row(*own, describe(), event != nullptr) : nullptr;
+  if (untimed == nullptr) return observe(request, std::move(own), describe, NoRead(), call);
+  const cl_int status = noted(request.function, call(event));
+  if (status == CL_SUCCESS)
+    profiler.add_untimed(*own, *untimed, request.wait_count > 0, event == nullptr ? nullptr : *event);
+  return status;
+}
+
 }  // namespace
 }  // namespace clbench::layer
 
@@ -60,25 +80,21 @@ using namespace clbench::layer;
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global_size, const size_t* local_size,
                               WAITS) {
-  const auto describe = launch(kernel, dimensions, global_size, local_size);
-  const auto call = [&](cl_event* place) {
-    return driver().clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global_size, local_size,
-                                           wait_count, waits, place);
+  const Request request{REQUEST};
+  const auto run = [&] {
+    return enqueue_range(request, kernel, dimensions, offset, global_size, local_size);
   };
-  Profiler& profiler = Profiler::instance();
-  QueuePointer own = profiler.queue(queue);
-  const bool valid = own&& kernel != nullptr && dimensions <= 3;
-  Tally::Row* untimed = valid ? profiler.untimed_row(*own, describe(), event != nullptr) : nullptr;
-  if (untimed == nullptr) return observe({REQUEST}, std::move(own), describe, NoRead(), call);
-  const cl_int status = noted(__func__, call(event));
-  if (status == CL_SUCCESS)
-    profiler.add_untimed(*own, *untimed, wait_count > 0, event == nullptr ? nullptr : *event);
-  return status;
+  if (!is_capturing()) return run();
+  return capture({queue, kernel, dimensions, offset, global_size, local_size, wait_count, waits}, run);
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, WAITS) {
   const size_t one = 1;
-  return enqueue({REQUEST}, launch(kernel, 1, &one, &one), driver().clEnqueueTask, kernel);
+  const Request request{REQUEST};
+  const auto run = [&] {
+    return enqueue(request, launch(kernel, 1, &one, &one), driver().clEnqueueTask, kernel);
+  };
+  return is_capturing() ? capture({queue, kernel, 1, nullptr, &one, &one, wait_count, waits}, run) : run();
 }
 
 cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void*), void* arguments, size_t size,

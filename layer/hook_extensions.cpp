@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "arguments.hpp"
 #include "hooks.hpp"
 #include "observe.hpp"
 
@@ -120,6 +121,11 @@ cl_int fill_usm(
   return enqueue({TARGET_REQUEST}, chore("fill-usm", size), target.function, to, pattern, pattern_size, size);
 }
 
+cl_int set_pointer(const Target<cl_int, cl_kernel, cl_uint, const void*>& target, cl_kernel kernel,
+                   cl_uint index, const void* pointer) {
+  return pointer_set(kernel, index, pointer, target.function(kernel, index, pointer));
+}
+
 // The arguments of every OpenCL function are integers or pointers, which are passed alike, and a callee
 // ignores any that it does not expect. So this can stand in for a function whose signature is unknown.
 template <class... Words>
@@ -155,6 +161,8 @@ void* stand_in_for(const char* function, void* address) {
       {"clMemBlockingFreeINTEL", StandIns<free_usm>::take},
       {"clEnqueueMemcpyINTEL", StandIns<copy_usm>::take},
       {"clEnqueueMemFillINTEL", StandIns<fill_usm>::take},
+      {"clSetKernelArgMemPointerINTEL", StandIns<set_pointer>::take},
+      {"clSetKernelArgDevicePointerEXT", StandIns<set_pointer>::take},
   };
   const std::string_view name = function;
   const auto* known = std::ranges::find(kKnown, name, &std::pair<std::string_view, Take>::first);

@@ -1,4 +1,6 @@
 // Programs and kernels. Their code is hashed as it passes: asking a driver for a binary can make it compile.
+#include "arguments.hpp"
+#include "capture.hpp"
 #include "code.hpp"
 #include "process.hpp"
 
@@ -24,15 +26,21 @@ uint64_t with_programs(uint64_t hash, cl_uint count, const cl_program* programs)
   return hash;
 }
 
-// Comes before the build, whose callback may already launch a kernel.
-void describe_build(cl_program handle, const char* given, cl_uint header_count, const cl_program* headers) {
-  if (handle == nullptr) return;
+// Comes before the build, whose callback may already launch a kernel. Returns options to use in place of
+// those given, if any: a capture needs the types of the kernels' parameters.
+std::string describe_build(cl_program handle, const char* given, cl_uint header_count,
+                           const cl_program* headers) {
+  if (handle == nullptr) return "";
   const std::string options = given == nullptr ? "" : given;
   const uint64_t from_bytes = Locked()->programs.get(handle)->code;
   const std::string source = text_info(driver().clGetProgramInfo, handle, CL_PROGRAM_SOURCE);
+  Sources sources = read_sources(source, options);
   const uint64_t code =
-      source.empty() ? from_bytes : with_programs(hash_source(source, options), header_count, headers);
-  Locked()->programs.set(handle, {code, hash_bytes(options), options});
+      source.empty() ? from_bytes : with_programs(hash_sources(sources), header_count, headers);
+  const bool keeps = is_capturing() && !source.empty();
+  Locked()->programs.set(handle,
+                         {code, hash_bytes(options), options, keeps ? std::move(sources) : Sources()});
+  return keeps ? options + " -cl-kernel-arg-info" : "";
 }
 
 template <class Build>
@@ -47,8 +55,9 @@ auto timed_build(Build build) {
   return result;
 }
 
-cl_kernel kernel_made(cl_kernel kernel) {
+cl_kernel kernel_made(cl_kernel kernel, cl_kernel original = nullptr) {
   if (kernel == nullptr) return nullptr;
+  if (is_capturing()) start_arguments(kernel, original);
   std::string name = text_info(driver().clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
   auto* const program = info<cl_program>(driver().clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
   Locked()->programs.set_kernel(kernel, std::move(name), program);
@@ -94,7 +103,8 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint num_dev
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list,
                       const char* options, void (*pfn_notify)(cl_program, void*), void* user_data) {
-  describe_build(program, options, 0, nullptr);
+  const std::string ours = describe_build(program, options, 0, nullptr);
+  if (!ours.empty()) options = ours.c_str();
   return noted(__func__, timed_build([&] {
                  return driver().clBuildProgram(program, num_devices, device_list, options, pfn_notify,
                                                 user_data);
@@ -105,7 +115,8 @@ cl_int clCompileProgram(cl_program program, cl_uint num_devices, const cl_device
                         const char* options, cl_uint num_input_headers, const cl_program* input_headers,
                         const char** header_include_names, void (*pfn_notify)(cl_program, void*),
                         void* user_data) {
-  describe_build(program, options, num_input_headers, input_headers);
+  const std::string ours = describe_build(program, options, num_input_headers, input_headers);
+  if (!ours.empty()) options = ours.c_str();
   return noted(__func__, timed_build([&] {
                  return driver().clCompileProgram(program, num_devices, device_list, options,
                                                   num_input_headers, input_headers, header_include_names,
@@ -137,7 +148,7 @@ cl_kernel clCreateKernel(cl_program program, const char* kernel_name, cl_int* er
 }
 
 cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret) {
-  return kernel_made(driver().clCloneKernel(source_kernel, errcode_ret));
+  return kernel_made(driver().clCloneKernel(source_kernel, errcode_ret), source_kernel);
 }
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel* kernels,
@@ -148,8 +159,4 @@ cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kern
       noted(__func__, driver().clCreateKernelsInProgram(program, num_kernels, kernels, made));
   for (cl_uint i = 0; status == CL_SUCCESS && kernels != nullptr && i < *made; ++i) kernel_made(kernels[i]);
   return status;
-}
-
-cl_int clSetKernelArg(cl_kernel kernel, cl_uint arg_index, size_t arg_size, const void* arg_value) {
-  return noted(__func__, driver().clSetKernelArg(kernel, arg_index, arg_size, arg_value));
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "code.hpp"
 #include "driver.hpp"
 
 namespace clbench::layer {
@@ -16,6 +17,7 @@ struct Program {
   uint64_t code = 0;  ///< zero where it is unknown
   uint64_t options_hash = 0;
   std::string options;
+  Sources sources{};  ///< kept only for a capture
 };
 
 struct Kernel {
@@ -47,10 +49,12 @@ class Memory {
   void add_object(cl_mem handle, uint64_t bytes, cl_mem parent);
   void retain(cl_mem handle);
   void release(cl_mem handle);
+  [[nodiscard]] bool has_object(cl_mem handle) const { return objects_.contains(handle); }
 
   void add_region(const void* start, uint64_t bytes);
   void free_region(const void* start);
   [[nodiscard]] bool is_in_region(const void* address) const;
+  [[nodiscard]] bool has_regions() const { return !regions_.empty(); }
 
   [[nodiscard]] uint64_t held_bytes() const { return held_bytes_; }
 

@@ -23,7 +23,11 @@ Process& Process::instance() {
 Process::Process()
     : settings{variable("CLBENCH_PROFILE_FOLDER"),
                std::strtoull(variable("CLBENCH_PROFILE_TRACE").c_str(), nullptr, 10),
-               variable("CLBENCH_PROFILE_SAMPLE"), variable("CLBENCH_PROFILE_READS") == "1"} {
+               variable("CLBENCH_PROFILE_SAMPLE"),
+               variable("CLBENCH_PROFILE_READS") == "1",
+               variable("CLBENCH_CAPTURE_FOLDER"),
+               variable("CLBENCH_CAPTURE_KERNELS"),
+               std::strtoull(variable("CLBENCH_CAPTURE_LIMIT").c_str(), nullptr, 10)} {
   // In the child of a fork, the journal and the memory are the parent's.
   const auto start_afresh = [] {
     Process& child = instance();

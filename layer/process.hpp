@@ -18,6 +18,9 @@ struct Settings {
   uint64_t trace_limit = 0;
   std::string sampling;
   bool digests_reads = false;
+  std::string capture_folder;   ///< empty unless launches are to be saved
+  std::string capture_kernels;  ///< a pattern for their names on each line, or nothing for all
+  uint64_t capture_limit = 0;   ///< the bytes that one launch may reach
 };
 
 /// The lock is never held during a call to the driver, whose callbacks may call us.
