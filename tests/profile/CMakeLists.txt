@@ -11,3 +11,9 @@ foreach(layer switch_layer strict_layer)
   target_link_libraries(${layer} PRIVATE ${CMAKE_DL_LIBS})
   target_include_directories(${layer} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 endforeach()
+
+# Another, for the tests of `capture`.
+add_executable(launches launches.cpp)
+target_compile_features(launches PRIVATE cxx_std_20)
+target_compile_options(launches PRIVATE $<$<CONFIG:Release,RelWithDebInfo>:-Og>)
+target_link_libraries(launches PRIVATE OpenCL::OpenCL)

@@ -21,6 +21,7 @@ COMMANDS = {
     "record": "run the benchmarks in several processes and keep the results",
     "ab": "build two revisions, run them interleaved, and compare",
     "profile": "time the kernels and transfers of any OpenCL application",
+    "capture": "save launches of any OpenCL application as case files",
     "tune": "search the kernels' tunables, and write a file for --params",
     "store": "add results to a git branch, push those that wait, or export them",
     "comment": "keep one comment up to date on a pull request or a merge request",

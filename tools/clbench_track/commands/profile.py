@@ -18,7 +18,7 @@ from clbench_track.subjects.application.journal import Journal
 from clbench_track.subjects.application.layer import find_layer, layer_environment
 from clbench_track.subjects.application.result import make_document
 from clbench_track.subjects.application.trace import trace_text
-from clbench_track.views.profile import summary
+from clbench_track.views.profile import capture_hint, summary
 
 _TRACED = 20_000
 _RANK_VARIABLES = ("OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID")
@@ -81,7 +81,9 @@ def run(args: argparse.Namespace) -> int:
     if trace:
         _write_trace(execution.journals, document.context.get("device", ""), trace, args.trace_limit)
     if not args.quiet:
-        tell("\n".join([*summary(document), f"Wrote {output}"]))
+        tell(
+            "\n".join([*summary(document), f"Wrote {output}", *capture_hint(document, command, args.preload)])
+        )
     if unmeasured := document.entries[0].get("unmeasured"):
         tell(f"Warning: {unmeasured}.")
     for failure in document.failures().values():

@@ -1,6 +1,8 @@
 """The table that `profile` prints when the application has ended."""
 
-from collections.abc import Iterator
+import os
+import shlex
+from collections.abc import Iterator, Sequence
 
 from clbench_track.base.names import short_name
 from clbench_track.base.terminal import TableRow, Terminal
@@ -48,6 +50,23 @@ def summary(document: Document) -> Iterator[str]:
     yield f"Memory: {', '.join(sizes)}."
     if wall["refused_calls"]:
         yield f"{count(wall['refused_calls'], 'call')} {wall['label']}."
+
+
+def capture_hint(document: Document, command: Sequence[str], preload: bool) -> Iterator[str]:
+    """Arguments may hold secrets, so only a terminal gets them, and no log."""
+    totals = (entry for entry in document.entries if entry.get("is_total") and "-" not in entry["family"])
+    if top := max(totals, key=lambda entry: entry["total_ns"], default=None):
+        shown = command if os.isatty(2) or len(command) == 1 else [command[0], "ARGUMENTS..."]
+        words = [
+            "capture",
+            "-o",
+            "capture",
+            f"--kernel={top['family']}",
+            *["--preload"] * preload,
+            "--",
+            *shown,
+        ]
+        yield f"To time, edit and tune {top['family']} by itself: clbench-track {shlex.join(words)}"
 
 
 def _remarks(entry: Entry) -> Iterator[str]:

@@ -41,3 +41,11 @@ def positive_integer(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) == 0:
         raise argparse.ArgumentTypeError(f"expected a whole number above zero, not {text!r}")
     return int(text)
+
+
+def size(text: str) -> int:
+    """`4096`, `64K`, `500M` or `2G`, in bytes."""
+    match = re.fullmatch(r"([0-9]{1,10})(?:([KMG])(?:iB)?)?", text)
+    if not match or int(match[1]) == 0:
+        raise argparse.ArgumentTypeError(f"expected a size above zero, such as 500M or 2G, not {text!r}")
+    return int(match[1]) << 10 * " KMG".index(match[2] or " ")

@@ -22,7 +22,7 @@ Axes = dict[str, str | int]
 _LEAST_FOR_NOISE = 3
 
 
-class _Times:
+class Times:
     """The launches of some tallies together."""
 
     def __init__(self, tallies: Sequence[Tally]) -> None:
@@ -48,7 +48,7 @@ def part_entries(tallies: Sequence[Tally], axes: Axes, whole: str) -> list[Entry
     everything = new_row("all-commands", "total", axes) | {"part_of": whole}
     entries = []
     every: list[Sequence[Tally]] = []
-    for where, own in sorted(_kernels(tallies), key=lambda item: -_Times(item[1]).total_ns):
+    for where, own in sorted(_kernels(tallies), key=lambda item: -Times(item[1]).total_ns):
         name, shapes = own[0].name, list(_shapes(own))
         total = new_row(name, "total", axes | where) | {"part_of": everything["name"]}
         entries.append(total | _total(parts := [members for _, members in shapes]))
@@ -106,7 +106,7 @@ def new_row(family: str, variant: str, axes: Axes) -> Entry:
 
 
 def _launch(tallies: Sequence[Tally]) -> Entry:
-    times = _Times(tallies)
+    times = Times(tallies)
     if not times.timed:
         return _figures(tallies, 0, 0)
     entry = _figures(tallies, times.timed, time := times.quantile(0.5))
@@ -122,14 +122,14 @@ def _launch(tallies: Sequence[Tally]) -> Entry:
 
 def _total(parts: Sequence[Sequence[Tally]]) -> Entry:
     tallies = [tally for part in parts for tally in part]
-    total = _Times(tallies).total_ns
+    total = Times(tallies).total_ns
     entry = _figures(tallies, 1, total) | {"is_total": True}
     # A transfer's size is no part of a command, so its sizes come together here.
     distinct = grouped(tallies, lambda t: (t.name, t.code, t.options, t.global_size, t.local_size))
-    commands = [(own[0], times) for own in distinct.values() if (times := _Times(own)).timed]
+    commands = [(own[0], times) for own in distinct.values() if (times := Times(own)).timed]
     entry["commands"] = [_command(tally, t.timed, t.total_ns / t.timed) for tally, t in commands]
     # A sum also feels the few slow launches that a median passes over.
-    steady = [times for part in parts if (times := _Times(part)).timed >= _LEAST_FOR_NOISE]
+    steady = [times for part in parts if (times := Times(part)).timed >= _LEAST_FOR_NOISE]
     if 2 * (seen := sum(times.total_ns for times in steady)) > total:
         unsteady = (max(t.noise * t.total_ns, abs(t.total_ns - t.timed * t.quantile(0.5))) for t in steady)
         entry["noise_percent"] = 100 * sum(unsteady) / seen
@@ -137,8 +137,8 @@ def _total(parts: Sequence[Sequence[Tally]]) -> Entry:
 
 
 def _figures(tallies: Sequence[Tally], iterations: int, time_ns: float) -> Entry:
-    times = _Times(tallies)
-    moving = _Times([tally for tally in tallies if not tally.is_kernel])
+    times = Times(tallies)
+    moving = Times([tally for tally in tallies if not tally.is_kernel])
     entry = timing(iterations, time_ns) | {
         "launches": times.launches,
         "total_ns": times.total_ns,

@@ -1,0 +1,1 @@
+"""Chooses among saved launches, and finds the strictest check that each replay passes."""

@@ -1,0 +1,1 @@
+"""Launches that the layer has saved from an application, and their replay."""
