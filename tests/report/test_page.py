@@ -137,7 +137,7 @@ def test_names_and_labels_stay_text(page, tmp_path):
     page.open(build(tmp_path, tmp_path / "in", f"--title={HOSTILE}"))
 
     drawn(page, section("Transpose"))
-    assert f"{HOSTILE} · {HOSTILE}" in page.texts(".legendtext")
+    assert f"●{HOSTILE} · {HOSTILE}" in page.texts(".legend span")
     assert page.texts("h1") == [HOSTILE]
     assert page.texts("img, main a") == []
 
@@ -203,6 +203,58 @@ def test_another_suite_gets_a_generic_view(page, tmp_path):
     assert [trace["y"] for trace in drawn(page, section("Benchmarks"))] == [[16, 128], [8, 64]]
 
 
+def test_many_curves_stay_apart_and_come_a_few_at_a_time(page, tmp_path):
+    names = [f"BM/{n}/{a}/{b}" for a in range(4) for b in range(4) for n in (8, 64)]
+    write(
+        tmp_path / "run.json", [{"name": name, "real_time": 1, "bytes_per_second": 2.4e6} for name in names]
+    )
+    page.open(build(tmp_path, tmp_path / "run.json"))
+    assert [trace["x"] for trace in drawn(page, section("Benchmarks"))] == [[8, 64]] * 8
+    assert page.texts(".legend span")[1] == "■BM · 0 · 1" and page.texts(".matrix td")[0] == "2.40 MB/s"
+    page.choose("[aria-label=Show]", "BM · 2 · 0 to BM · 3 · 3")
+    page.wait(lambda: page.texts(".legend span")[0] == "●BM · 2 · 0")
+
+
+def test_the_toolbar_takes_the_focus_in_place_and_a_link_moves_it(page, report):
+    page.open(report)
+    page.run("[...document.querySelectorAll('nav a')].find(link => link.textContent == 'Dgemm').click()")
+    assert page.run("return document.activeElement.ariaLabel") == "Dgemm"
+    before = page.run("return scrollY")
+    assert (
+        before > 0
+        and page.run("document.querySelector('#settings select').focus(); return scrollY") == before
+    )
+
+
+def test_a_reload_keeps_the_order_and_the_scale(page, report):
+    page.open(report)
+    scale = f"{section('Transpose')} [type=checkbox]"
+    drawn(page, section("Transpose"))
+    was_log = page.reveal(scale).is_selected()
+    page.find(scale).click()
+    page.reveal("thead:has(button)")
+    for _ in range(2):
+        page.press("Time", section("All rows"))
+    names = page.texts(".listing td.name")
+    page.driver.refresh()
+    assert page.texts(".listing td.name") == names and page.texts("[aria-sort=descending]") == ["Time"]
+    assert drawn(page, section("Transpose"), "chart.layout.yaxis.type") == ("linear" if was_log else "log")
+
+
+def test_eight_devices_leave_room_for_names_and_get_no_figure_that_the_host_sets(page, tmp_path):
+    for number in range(8):
+        Machine(f"GPU {number}", card=f"{number}").record(tmp_path / f"{number}")
+    page.open(build(tmp_path, tmp_path), width=1280, height=800)
+    assert page.texts("#best [data-family=Pipeline] .ratio") == []
+    assert "the host and its bus set this" in page.texts("#best [data-family=Pipeline]")[0]
+    name = page.reveal(".matrix tbody th")
+    left = name.rect["x"]
+    assert page.run(
+        "const panel = arguments[0].closest('.scroll'); panel.scrollLeft = 900; return panel.scrollLeft", name
+    )
+    assert name.rect["x"] == left
+
+
 def test_a_comparison_shows_the_worst_first(page, tmp_path):
     base = Machine("GPU").record(tmp_path / "base", more=[row(HOSTILE, 1, 1)])
     new = Machine("GPU", slowed={"LU/blocked/n:8192": 2, "Peak/fp64": 2}).record(
@@ -214,7 +266,7 @@ def test_a_comparison_shows_the_worst_first(page, tmp_path):
     assert page.find(".conclusion").text.startswith("FAIL: 2 regressions")
     assert page.texts(".verdict")[:2] == ["✕ failed", "▼ slower"]
     assert page.texts("td.name")[0].startswith(HOSTILE)
-    assert not page.overflows()
+    assert not page.overflows() and page.find("td.name").rect["y"] < 500
     counts = [f"{n} {word}" for word, n in zip(page.texts(".tally dt"), page.texts(".tally b"), strict=True)]
     assert page.find(".conclusion").text.endswith(f"({', '.join(counts[1:])}).")
     assert {"1 slower", "1 slower but not gated"} < {*counts}

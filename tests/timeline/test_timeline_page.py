@@ -3,7 +3,7 @@
 import json
 
 from made_up_traces import Schedule, factorisation, pipeline, write_trace
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 
 from clbench_track.cli import main
 
@@ -108,7 +108,7 @@ def test_twenty_thousand_commands_can_be_explored(page, tmp_path):
     page.find("summary").click()
     page.wait(lambda: page.texts(".listing td")[:2] == ["update #", "10000"])
 
-    page.find("#search").send_keys("pipe")
+    page.find("#search input").send_keys("pipe")
     assert len(in_view(page)) == 2
     assert page.find("#linked").is_selected()
 
@@ -123,3 +123,21 @@ def test_names_stay_text_on_a_phone_in_the_dark(page, tmp_path):
     assert page.texts(".run h2, #tooltip h3") == [hostile, hostile]
     assert page.texts("img") == []
     assert not page.overflows()
+
+
+def test_a_reload_keeps_the_zoom_and_the_filter(page, tmp_path):
+    show(page, tmp_path, pipeline("out_of_order"), pipeline("queues"), pipeline("chunked", 8))
+    page.find("#search input").send_keys("chunked")
+    changes_the_view(page, page.find("#zoom-in").click)
+    page.wait(lambda: "zoom" in page.driver.current_url)
+    (before,) = in_view(page)
+    page.driver.refresh()
+    page.wait(lambda: in_view(page) == [before])
+
+
+def test_keys_select_one_command_after_another(page, tmp_path):
+    show(page, tmp_path, pipeline("out_of_order"))
+    page.find("canvas").send_keys(Keys.DOWN * 3, Keys.UP)
+    assert page.find("#tooltip small").text.startswith("#1 on")
+    page.find("canvas").send_keys(Keys.ESCAPE)
+    assert not page.find("#tooltip").is_displayed()

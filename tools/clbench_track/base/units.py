@@ -25,10 +25,13 @@ def format_bytes(size: float) -> str:
 
 
 def rate_parts(value: float, unit: str) -> tuple[str, str]:
-    """The figure and its unit. Very many millions of items become billions, or trillions."""
+    """The figure and its unit. Very many items take a larger prefix, and a very low rate a smaller one."""
     for prefix, larger in ("MG", "GT"):
         if unit.startswith(f"{prefix} ") and value >= 10_000:
             value, unit = value / 1000, larger + unit[1:]
+    for prefix, smaller in ("GM", "Mk"):
+        if unit.startswith((f"{prefix}B/s", f"{prefix}FLOPS", f"{prefix} ")) and 0 < value < 0.1:
+            value, unit = value * 1000, smaller + unit[1:]
     return format_number(value), unit
 
 

@@ -53,8 +53,8 @@ def contenders(device: Device, family: str) -> list[Measurement]:
 
 
 def winners(device: Device, family: str) -> Winners:
-    """For each shape, the fastest variant."""
-    rated = [row for row in contenders(device, family) if row.rate]
+    """For each shape, the fastest variant. A row with transfers says more of the host than of the card."""
+    rated = [row for row in contenders(device, family) if row.rate and not row.transfers]
     return {row.shape: row for row in sorted(rated, key=lambda row: row.rate or ())}
 
 

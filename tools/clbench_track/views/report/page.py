@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clbench_track.analysis.report.best import contenders, fastest
+from clbench_track.analysis.report.best import contenders, fastest, winners
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import Family, View, families_of, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
@@ -91,6 +91,8 @@ def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
             rival = vendor_rival(device, row)
             share = row.speed_over(rival)
             remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
+            if not winners(device, family.name):
+                remark = "the host and its bus set this"
             if not row.is_vendor and row.commit != device.results[0].commit:
                 remark = "; ".join(filter(None, (remark, f"from commit {short_commit(row.commit)}")))
         else:

@@ -40,7 +40,7 @@ function verdictListing(rows, name) {
       title: "Benchmark",
       kind: "name",
       key: (row) => row.name,
-      cell: (row) => withSmall(row.name, row.remarks.join("; ")),
+      cell: (row) => withSmall(breakable(row.name), row.remarks.join("; ")),
     },
     { title: "Verdict", kind: "bare", key: (row) => row.rank, cell: verdict },
     {

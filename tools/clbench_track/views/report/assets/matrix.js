@@ -49,9 +49,10 @@ function matrixTable(rows, nameOf) {
 function curvePanel(rows) {
   const lines = () =>
     [...groupBy(rows, (row) => row.device)].map(([device, own]) => deviceLine(device, own));
-  const plot = sweepChart(lines);
+  const { family, variant, tags } = rows[0].of;
+  const plot = sweepChart([family, variant, tags].filter(Boolean).join("."), lines);
   followSettings(plot.refresh);
-  const title = element("h3", [rows[0].of.variant, rows[0].of.tags, "against size"].filter(Boolean).join(" "));
+  const title = element("h3", [variant, tags, "against size"].filter(Boolean).join(" "));
   return element("div.panel.sweep", element("div.heading", title, element("div.controls", plot.scale)), plot.node);
 }
 

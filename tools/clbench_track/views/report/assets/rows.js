@@ -62,8 +62,9 @@ function rowsSection() {
 }
 
 function nameAndCommands(row) {
-  if (!row.commands) return row.of.name;
+  if (!row.commands) return breakable(row.of.name);
   const line = ([name, count, time, facts]) =>
     element("li", element("b", name), ` ${count} × ${formatTime(time) || "untimed"}`, facts && `; ${facts}`);
-  return element("details", element("summary", row.of.name), element("ul.commands", row.commands.map(line)));
+  const commands = element("ul.commands", row.commands.map(line));
+  return element("details", element("summary", breakable(row.of.name)), commands);
 }

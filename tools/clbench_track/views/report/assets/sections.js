@@ -9,6 +9,8 @@ function listSection(title, node) {
     event.preventDefault();
     address.set("section", title === "Overview" ? "" : title);
     goToSection();
+    node.tabIndex = -1;
+    node.focus({ preventScroll: true });
   };
   const href = `#${new URLSearchParams({ section: title })}`;
   const link = element("a", { href, onclick }, title);

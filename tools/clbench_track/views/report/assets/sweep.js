@@ -6,14 +6,14 @@ function deviceLine(device, rows) {
   return { name: device.title, index: device.index, rows, heavy };
 }
 
-/** `lines()` gives [{name, index, rows, dash?, heavy?}], whose rows have a `side`. Returns {node, refresh, scale}. */
-function sweepChart(lines) {
-  let logarithmic = null; // decided by the values until the reader decides
+/**
+ * `lines()` gives [{name, index, rows, dash?, heavy?}], whose rows have a `side`. The address keeps its scale
+ * under a key that starts with `name`. Returns {node, refresh, scale}.
+ */
+function sweepChart(name, lines) {
   const toggle = element("input", { type: "checkbox" });
-  toggle.addEventListener("change", () => {
-    logarithmic = toggle.checked;
-    plot.refresh();
-  });
+  const logarithmic = keepChecked(`${name}.log`, toggle, () => plot.refresh());
+  const legend = element("p.key.legend"); // Plotly's own would take its room from the curves
   const plot = chart(() => {
     const chosen = lines().filter((line) => line.rows.length);
     const rows = chosen.flatMap((line) => line.rows);
@@ -26,19 +26,25 @@ function sweepChart(lines) {
     const keys = rows[0]?.of.sizes.map(([key]) => key || "argument").join(" = ") ?? "size";
     const ticks = spacedTicks(rows.map((row) => row.of.side));
     const format = keys === "bytes" ? formatBytes : formatSize;
-    toggle.checked = logarithmic ?? (!metric.full && spansDecades(rows.map(metric.value)));
+    legend.replaceChildren(...chosen.filter((line) => line.name).map(legendEntry));
+    toggle.checked = logarithmic() ?? (!metric.full && spansDecades(rows.map(metric.value)));
     return {
       traces: chosen
         .map((line) => lineTrace(line.index, line.name, pointsOf(line), line.dash, line.heavy))
         .filter((t) => t.x.length),
       layout: {
-        showlegend: chosen.filter((line) => line.name).length <= 12,
+        showlegend: false,
         xaxis: axis(keys, { type: "log", tickvals: ticks, ticktext: ticks.map(format) }),
         yaxis: valueAxis(metric.title, toggle.checked),
       },
     };
   });
-  return { ...plot, scale: element("label", toggle, "log") };
+  return { ...plot, node: element("div", legend, plot.node), scale: element("label", toggle, "log") };
+}
+
+function legendEntry({ name, index, dash = "solid" }) {
+  const mark = [...(dash === "solid" ? "●■◆▲▼⬟★" : "○□◇△▽⬠☆")].at(index % SYMBOLS.length);
+  return element("span", { style: index < 0 ? null : seriesStyle(index) }, element("b", mark), name);
 }
 
 const spansDecades = (values) => largest(values) * largest(values.map((value) => value && 1 / value)) > 100;
@@ -94,7 +100,7 @@ function sweepPanel(family, rows, tags) {
   const titles = options.map(([text]) => text);
   const picker = menu(`${family.name}.show`, "Show", titles, () => refresh());
   const lines = () => options[picker.index][1]();
-  const plot = sweepChart(lines);
+  const plot = sweepChart(family.name, lines);
   const remark = element("small");
   const refresh = () => {
     const dotted = lines().some((line) => !line.name && line.rows.length);

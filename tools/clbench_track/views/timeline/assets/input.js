@@ -65,7 +65,27 @@ function listen(canvas, run, onHover) {
     run.stretch.show((command.start - margin) / run.stretch.scale, (command.end + margin) / run.stretch.scale);
   });
 
+  // Goes through the commands in the order of their starts, and brings each into view.
+  const byStart = [...run.commands].sort((a, b) => a.start - b.start);
+  let selected = null;
+  const select = (command) => {
+    selected = command;
+    onHover(command);
+    if (!command) return showTooltip(run, null);
+    const { stretch } = run;
+    const place = () => (command.start / stretch.scale - stretch.from) / (stretch.to - stretch.from);
+    if (place() < 0 || place() > 0.95) stretch.pan(place() - 0.5);
+    const { left, width } = geometry(canvas, run);
+    const box = canvas.getBoundingClientRect();
+    showTooltip(run, command, box.left + left + place() * (width - left), box.top + laneTop(command.lane));
+  };
+  const step = (by) => select(byStart[selected ? byStart.indexOf(selected) + by : 0] ?? selected);
+  canvas.addEventListener("blur", () => selected && select(null));
+
   const keys = {
+    ArrowDown: () => step(1),
+    ArrowUp: () => step(-1),
+    Escape: () => select(null),
     "+": () => run.stretch.zoom(2),
     "=": () => run.stretch.zoom(2),
     "-": () => run.stretch.zoom(0.5),
@@ -73,5 +93,9 @@ function listen(canvas, run, onHover) {
     ArrowLeft: () => run.stretch.pan(-0.2),
     ArrowRight: () => run.stretch.pan(0.2),
   };
-  canvas.addEventListener("keydown", (event) => event.ctrlKey || event.metaKey || keys[event.key]?.());
+  canvas.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]();
+  });
 }

@@ -4,7 +4,10 @@ const panels = RUNS.map(runPanel);
 byId("runs").append(...panels.map((panel) => panel.node));
 
 let frameRequested = false;
+let saving = null;
 view.onChange = () => {
+  clearTimeout(saving); // browsers limit how often a page may change its address
+  saving = setTimeout(() => stretches().forEach((stretch) => stretch.save()), 150);
   if (frameRequested) return;
   frameRequested = true;
   requestAnimationFrame(() => {
@@ -14,37 +17,36 @@ view.onChange = () => {
 };
 
 let shownRuns = RUNS;
+const stretches = () => distinct(shownRuns.map((run) => run.stretch));
+const search = searchBox("filter", "Filter benchmarks", showRuns);
+const linked = keepChecked("linked", byId("linked"), showRuns);
+const arrows = keepChecked("arrows", byId("arrows"), showArrows);
 
-function linkRuns() {
+/** Runs start on one time scale, unless that would leave the shortest too small to read. */
+function showRuns() {
+  const matches = matcher(search.value);
+  for (const { run, node } of panels) node.hidden = !matches(run.title);
+  shownRuns = RUNS.filter((run) => matches(run.title));
+  byId("nothing").hidden = shownRuns.length > 0;
+  const longest = largest(shownRuns.map((run) => run.duration));
+  byId("linked").checked = linked() ?? shownRuns.every((run) => 12 * run.duration >= longest);
   const shared = byId("linked").checked ? new Stretch(shownRuns) : null;
   for (const run of shownRuns) run.stretch = shared ?? new Stretch([run]);
 }
 
-/** Runs start on one time scale, unless that would leave the shortest too small to read. */
-function showRuns(runs) {
-  const longest = largest(runs.map((run) => run.duration));
-  shownRuns = runs;
-  byId("linked").checked = runs.every((run) => 12 * run.duration >= longest);
-  byId("nothing").hidden = runs.length > 0;
-  linkRuns();
+function showArrows() {
+  view.arrows = byId("arrows").checked = arrows() ?? true;
+  view.onChange();
 }
 
-const forAllPanels = (action) => () => distinct(shownRuns.map((run) => run.stretch)).forEach(action);
-
+const forAllPanels = (action) => () => stretches().forEach(action);
 byId("zoom-in").addEventListener("click", forAllPanels((stretch) => stretch.zoom(2)));
 byId("zoom-out").addEventListener("click", forAllPanels((stretch) => stretch.zoom(0.5)));
 byId("fit").addEventListener("click", forAllPanels((stretch) => stretch.fit()));
 byId("fit-queued").addEventListener("click", forAllPanels((stretch) => stretch.fit(stretch.earliest)));
-byId("linked").addEventListener("change", linkRuns);
-byId("arrows").addEventListener("change", ({ target }) => {
-  view.arrows = target.checked;
-  view.onChange();
-});
-byId("search").addEventListener("input", ({ target }) => {
-  const matches = matcher(target.value);
-  for (const { run, node } of panels) node.hidden = !matches(run.title);
-  showRuns(RUNS.filter((run) => matches(run.title)));
-});
+byId("search").append(search);
+addEventListener("popstate", forAllPanels((stretch) => stretch.restore()));
 addEventListener("themechange", view.onChange);
 new ResizeObserver(view.onChange).observe(byId("runs"));
-showRuns(RUNS);
+showRuns();
+showArrows();

@@ -4,7 +4,7 @@ function runPanel(run) {
   const canvas = element("canvas", {
     tabindex: 0,
     role: "img",
-    "aria-label": `Timeline of ${run.title}. Plus and minus zoom, the arrow keys pan.`,
+    "aria-label": `Timeline of ${run.title}. Plus and minus zoom, left and right pan, up and down select a command.`,
     style: `height: ${laneTop(run.lanes.length)}px`,
   });
   const crowded = element("span.crowded", { hidden: "" }, "Zoom in to see the arrows.");

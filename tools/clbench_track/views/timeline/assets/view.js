@@ -7,7 +7,24 @@ class Stretch {
   constructor(runs) {
     this.scale = Math.max(1, largest(runs.map((run) => run.duration)));
     this.earliest = -largest(runs.map((run) => run.lead)) / this.scale;
+    this.key = runs.length === 1 ? `zoom${RUNS.indexOf(runs[0])}` : "zoom";
+    this.restore();
+  }
+
+  /** The address holds the two ends in nanoseconds, unless the whole is in view. */
+  get text() {
+    return [this.from, this.to].map((end) => Math.round(end * this.scale)).join("_");
+  }
+
+  restore() {
     this.fit();
+    this.whole = this.text;
+    const [from, to] = address.get(this.key).split("_").map(Number);
+    if (from < to && Number.isFinite(to - from)) this.show(from / this.scale, to / this.scale);
+  }
+
+  save() {
+    address.set(this.key, this.text === this.whole ? "" : this.text, true);
   }
 
   /** Keeps the stretch wider than a few nanoseconds, and the commands within reach. */

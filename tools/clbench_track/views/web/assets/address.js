@@ -65,3 +65,10 @@ function searchBox(key, hint, onChange) {
   });
   return box;
 }
+
+/** Keeps a checkbox in the address under `key`. Returns a function that gives the reader's choice, or else null. */
+function keepChecked(key, box, onChange) {
+  box.addEventListener("change", () => address.set(key, box.checked ? "on" : "off"));
+  address.watch(key, onChange);
+  return () => (address.get(key) ? address.get(key) === "on" : null);
+}

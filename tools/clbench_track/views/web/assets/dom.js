@@ -18,6 +18,10 @@ function element(selector, ...rest) {
   return node;
 }
 
+/** A benchmark's name, which wraps after a slash rather than inside a number. */
+const breakable = (name) =>
+  element("span.breakable", name.split(/(?<=\/)/).map((part) => [part, element("wbr")]));
+
 /** A test for texts: every word of the query must match one, as plain text or as a regular expression. */
 function matcher(query) {
   const tests = query.split(/\s+/).map((word) => {

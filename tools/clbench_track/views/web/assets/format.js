@@ -8,7 +8,10 @@ const formatCount = (number, noun) => `${THOUSANDS.format(number)} ${noun}${numb
 
 function formatRate(value, unit) {
   const larger = { "M ": "G", "G ": "T" }[unit.slice(0, 2)];
-  return larger && value >= 1e4 ? formatRate(value / 1000, larger + unit.slice(1)) : `${formatNumber(value)} ${unit}`;
+  if (larger && value >= 1e4) return formatRate(value / 1000, larger + unit.slice(1));
+  const smaller = /^[GM](B\/s|FLOPS| )/.test(unit) && { G: "M", M: "k" }[unit[0]];
+  if (smaller && value > 0 && value < 0.1) return formatRate(value * 1000, smaller + unit.slice(1));
+  return `${formatNumber(value)} ${unit}`;
 }
 
 function timeUnit(nanoseconds) {

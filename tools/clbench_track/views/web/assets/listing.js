@@ -3,7 +3,7 @@
 /**
  * A column is {title, key(row), cell(row)?, kind?}: `key` sorts, `cell` shows, `kind` is a CSS class.
  * Each of `facets`, {title, key(row)}, adds a menu. `kindOf(row)` is a row's CSS class. The filter looks at
- * all that the cells say. The address keeps it and the menus under keys that start with `name`.
+ * all that the cells say. The address keeps it, the order and the menus under keys that start with `name`.
  * Returns {node, refresh}.
  */
 function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize = 50 }) {
@@ -11,7 +11,6 @@ function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize
   const status = element("span.muted", { role: "status" });
   const said = new Map(); // each row's texts, once a filter has asked
   let limit = pageSize;
-  let order = null;
 
   const cellsOf = (row) =>
     columns.map((column) =>
@@ -33,14 +32,17 @@ function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize
     draw();
   }
 
-  function sortBy(column, header) {
-    order = { column, sign: order?.column === column ? -order.sign : 1 };
-    headers.forEach((other) => other.removeAttribute("aria-sort"));
-    header.setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
-    restart();
-  }
+  // The address has a column's title, behind a minus for descending order.
+  const sortKey = `${name}.sort`;
+  const sortBy = ({ title }) => address.set(sortKey, address.get(sortKey) === title ? `-${title}` : title);
+  address.watch(sortKey, restart);
 
   function draw() {
+    const column = columns.find(({ title }) => title === address.get(sortKey).replace(/^-/, ""));
+    const order = column && { column, sign: address.get(sortKey).startsWith("-") ? -1 : 1 };
+    headers.forEach((header, index) => {
+      header.ariaSort = columns[index] !== column ? null : order.sign > 0 ? "ascending" : "descending";
+    });
     const matches = matcher(search.value);
     const inFacets = (row) =>
       menus.every(({ key, values, picker }) => !picker.index || key(row) === values[picker.index - 1]);
@@ -61,9 +63,8 @@ function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize
   }
 
   const headers = columns.map((column) => {
-    const button = element("button", { type: "button", onclick: () => sortBy(column, header) }, column.title);
-    const header = element(`th.${column.kind ?? ""}`, { scope: "col" }, button);
-    return header;
+    const button = element("button", { type: "button", onclick: () => sortBy(column) }, column.title);
+    return element(`th.${column.kind ?? ""}`, { scope: "col" }, button);
   });
   const search = searchBox(`${name}.filter`, "Filter by words or a regex", restart);
   const menus = facets
@@ -88,7 +89,11 @@ function listing({ name, rows, columns, facets = [], kindOf = () => "", pageSize
   return { node, refresh };
 }
 
-const textsIn = (node) => (node.nodeType === Node.TEXT_NODE ? [node.data] : [...node.childNodes].flatMap(textsIn));
+/** What a cell shows before anything in it is opened. */
+function textsIn(node) {
+  if (node.nodeType === Node.TEXT_NODE || node.matches(".breakable")) return [node.textContent];
+  return [...(node.matches("details") ? [node.firstChild] : node.childNodes)].flatMap(textsIn);
+}
 
 /** Rows without a value go last in either direction, and n:256 comes before n:1024. */
 function sorted(rows, order) {
