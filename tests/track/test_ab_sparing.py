@@ -38,6 +38,12 @@ def test_rows_that_run_alike_are_timed_only_briefly(track):
     assert timed(track("ab", base, new, "--all", "--max-runs=1", "--format=json")) == facts.keys()
 
 
+def test_the_hosts_noise_and_a_ceiling_get_no_second_brief_round(track):
+    facts = {"a": DEVICE_BOUND, "b": HOST_BOUND, "copy": DEVICE_BOUND | {"role": "ceiling"}}
+    track("ab", side("base", facts), side("new", facts, {"b": 130, "copy": 200}))
+    assert (ran(brief=True), ran(brief=False)) == ([["a", "b", "copy"]] * 2, [])
+
+
 @pytest.mark.parametrize(
     ("time", "measured", "verdict"),
     [

@@ -15,6 +15,7 @@ from clbench_track.results.model import Result, Row, Status
 # The same work takes another time under other conditions.
 _CONDITIONS = Aspect.EXPERIMENT | Aspect.DRIVER | Aspect.CARD | Aspect.TIMING | Aspect.CHECKING
 _ROUGHLY = 0.1  # how far two brief timings may differ, unless the threshold is more
+_ROUGHLY_ON_HOST = 0.5  # the same where the host, whose code is then identical, sets the time
 _MOST_TRIES = 4
 
 
@@ -34,10 +35,11 @@ def spare(contest: Contest, described: Round, policy: Policy) -> set[str]:
         for old, young in _alike(ran, contest.renamed, policy, hosts_agree):
             if old.time_ns and young.time_ns:
                 changes[young.name].append(math.log(young.time_ns / old.time_ns))
-                limit = math.log1p(max(_ROUGHLY, policy.threshold_for(young.name)))
+                roughly = _ROUGHLY_ON_HOST if young.host_dependent else _ROUGHLY
+                limit = math.log1p(max(roughly, policy.threshold_for(young.name)))
                 is_sound = not old.timing_warning and not young.timing_warning
                 agrees = is_sound and abs(statistics.median(changes[young.name])) <= limit
-                (spared if agrees else open_rows).add(young.name)
+                (spared if agrees or young.is_ceiling else open_rows).add(young.name)
     return spared
 
 

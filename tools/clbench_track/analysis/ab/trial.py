@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from clbench_track.analysis.ab.awkward import check_awkward
@@ -77,8 +78,8 @@ class Trial:
 
         if new.is_on_harness:
             tell("Comparing the work that the two sides give the device")
-        young = new.describe()
-        old = young and base.describe()
+        with ThreadPool(2) as threads:  # which, unlike an executor's, do not hold up an interrupt
+            old, young = threads.map(lambda side: side.describe(), (base, new))
         described = (old, young) if old and young else None
         if described:
             require_one_device(*described)

@@ -1,6 +1,7 @@
 """Judges each benchmark's time."""
 
 import math
+import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
@@ -95,7 +96,7 @@ def _describe(
     base_times, new_times = (tuple(r.time_ns for r in rows if r.time_ns is not None) for rows in (base, new))
     new_failed = any(row.status is Status.FAILED for row in new)
     warnings = {
-        f"{side}: {r.warning}": None
+        (side, re.sub(r"[0-9]+", "", r.warning)): f"{side}: {r.warning}"  # once, whatever its figures
         for side, rows in (("BASE", base), ("NEW", new))
         for r in rows
         if r.warning
@@ -112,7 +113,7 @@ def _describe(
         base_times_ns=base_times,
         new_times_ns=new_times,
         differences=differences,
-        warnings=tuple(warnings)[:_MOST_WARNINGS],
+        warnings=tuple(warnings.values())[:_MOST_WARNINGS],
         is_ceiling=any(row.is_ceiling for row in (*base, *new)),
     )
 
