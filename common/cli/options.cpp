@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <sstream>
 
+#include <fmt/ranges.h>
 #include <CLI/CLI.hpp>
 
 #include "clbench/files.hpp"
@@ -31,6 +32,14 @@ benchmark it reaches refuses, or output that cannot be written.)";
 class Help final : public CLI::Formatter {
  public:
   Help() { column_width(44); }
+
+  // CLI11 would write a flag's opposite as --no-flag{false}.
+  std::string make_option_name(const CLI::Option* option, bool /*is_positional*/) const override {
+    std::vector<std::string> names;
+    for (const std::string& name : option->get_snames()) names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    return fmt::to_string(fmt::join(names, ","));
+  }
 
   std::string make_option_opts(const CLI::Option* option) const override {
     return option->get_expected_max() == 0 ? "" : "=" + option->get_type_name();
@@ -151,7 +160,7 @@ void declare_timing(Flags& flags, Options& options) {
   });
   flags.toggle("--benchmark_enable_random_interleaving", options.library.interleaved,
                "Shuffle the repetitions of all rows");
-  flags.toggle("--settle", timing.settle, "Time heavy arithmetic on a GPU once its throttling has settled");
+  flags.toggle("--settle,!--no-settle", timing.settle, "Wait for a GPU's throttling to settle (the default)");
   flags.seconds("--budget", timing.budget_seconds, "Wall time for a row's timed runs (default 0.5)");
   flags.seconds("--timeout", timing.timeout_seconds, "Give up on a run after this (default 120; 0: never)");
   flags.value("--cache", "cold|warm", "Cache state for bandwidth benchmarks (default cold)",
@@ -216,6 +225,7 @@ void share_timing(Options& options, bool dry_run) {
   if (options.timing.iterations == 0) options.timing.iterations = options.library.min_iterations;
   if (!dry_run) return;
   options.timing.iterations = options.library.repetitions = 1;
+  options.timing.settle = false;
   options.library.min_iterations = 0;
   options.library.min_seconds = options.library.warmup_seconds = options.timing.warmup_seconds = 0;
 }

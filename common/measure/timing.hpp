@@ -15,7 +15,7 @@ struct Timing {
   bool cold = true;
   std::optional<size_t> flush_bytes = {};
   bool verify = true;
-  bool settle = false;
+  bool settle = true;
 };
 
 }  // namespace clbench

@@ -172,3 +172,11 @@ def test_memory_does_not_grow_with_the_number_of_rows(clbench):
 def test_host_memory_stays_within_three_times_the_case(clbench):
     case_bytes = 2 * 4 * 8192**2
     assert case_bytes < peak_memory(clbench, "Transpose/(tiled|vector)/float", "--size=8192") < 3 * case_bytes
+
+
+@pytest.mark.parametrize(
+    ("flags", "recorded"),
+    [("", "true"), ("--no-settle", ""), ("--no-settle --settle", "true"), ("--settle --no-settle", "")],
+)
+def test_settling_is_the_default_and_the_last_flag_counts(probes, flags, recorded):
+    assert probes.describe("Twice", *flags.split()).context["timing.settle"] == recorded

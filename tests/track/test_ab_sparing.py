@@ -143,7 +143,8 @@ def test_all_is_timed_against_a_side_that_cannot_describe_itself(track, plan):
 @pytest.mark.parametrize("ordinary", [False, True])
 def test_both_sides_settle_or_neither(track, ordinary):
     track("ab", fake("base", {"a": 1}, ordinary=ordinary), fake("new", {"a": 1}), "--max-runs=1")
-    assert ["--settle" in call["flags"] for call in calls()] == [not ordinary] * 2
+    given = [flag for call in calls() for flag in call["flags"] if flag.endswith("-settle")]
+    assert given == (["--no-settle"] if ordinary else ["--settle"] * 2)
 
 
 def test_ceilings_are_measured_in_the_first_round_alone(track):

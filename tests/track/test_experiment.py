@@ -29,11 +29,11 @@ def test_every_command_keeps_other_settings_apart_and_released_files_together(as
         "flush_size",
         "build_options",
         "params",
-        "timing.settle",
         "clblast_params",
         "radius",
     ):
         assert not agree(CURRENT, CURRENT | {key: "other"}, aspects)
+    assert agree(CURRENT, CURRENT | {"timing.settle": "true"}, aspects) == (aspects is Aspect.SERIES)
 
 
 def test_timing_is_named_and_still_pools():

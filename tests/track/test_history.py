@@ -115,6 +115,36 @@ def test_a_creep_and_a_failure_name_their_commits(track):
     assert re.search(r"1 benchmark failing.*creep.*b +3 +c16 +c17 +not yet", track("history", "r").out, re.S)
 
 
+def settling_from_day_10(device_type):
+    """All times rise by a tenth on that day, and the product's again on day 15."""
+    for day in range(20):
+        time = 110 if day >= 10 else 100
+        product = entry("product", time * (1.5 if day >= 15 else 1), role="kernel", flops=1e9)
+        context = {"device": "D", "device_type": device_type, "timing.settle": "true" if day >= 10 else ""}
+        rows = [product, entry("copy", time, role="kernel", bytes=1e9)]
+        write(f"r/{day}.json", rows, commit=f"c{day}", date=f"2025-01-{day + 1:02}", **context)
+
+
+def test_a_change_of_method_is_named_and_is_no_step_in_the_rows_that_it_reaches(track):
+    settling_from_day_10("gpu")
+    found = json.loads(track("history", "r", "--format=json").out)
+    assert [(step["name"], step["commit"]) for step in found["steps"]] == [
+        ("copy", "c10"),
+        ("product", "c15"),
+    ]
+    assert [change["commit"] for change in found["method_changes"]] == ["c10"]
+    text = " ".join(track("history", "r").out.split())
+    assert text.startswith("D: 20 results, 2 lasting steps")
+    assert "At c10, the method of timing changed: settling (none → true)." in text
+
+
+def test_settling_excuses_nothing_on_a_cpu(track):
+    settling_from_day_10("cpu")
+    found = json.loads(track("history", "r", "--format=json").out)
+    assert ("product", "c10") in [(step["name"], step["commit"]) for step in found["steps"]]
+    assert found["method_changes"] == []
+
+
 def test_commits_are_ordered_by_git_whenever_they_were_measured(track):
     project = Project("project")
     commits = [project.commit({}) for _ in range(8)]

@@ -21,6 +21,7 @@ Identity = tuple[tuple[str, str], ...]
 class Aspect(Flag):
     MODEL = auto()
     SETTINGS = auto()  # what the user chose that changes what a time means
+    METHOD = auto()  # the same, where a release may change the default, and a series then goes on
     DRIVER = auto()
     KERNELS = auto()
     COMMIT = auto()
@@ -32,15 +33,15 @@ class Aspect(Flag):
     CHECKING = auto()
     OTHER = auto()  # chiefly a suite's own keys. Any may change with each result, so none keeps results apart
 
-    EXPERIMENT = MODEL | SETTINGS
+    EXPERIMENT = MODEL | SETTINGS | METHOD
     MACHINE = MODEL | PROCESSOR  # what two results must share for one to be gated against the other
     POOL = EXPERIMENT | MACHINE | DRIVER | KERNELS  # processes that are samples of one time
-    SOFTWARE = DRIVER | BUILD  # what an upgrade of the machine changes
+    SOFTWARE = DRIVER | BUILD | METHOD  # what an upgrade changes
     POINT = POOL | SOFTWARE | COMMIT  # processes that take one place in a history
-    SERIES = EXPERIMENT | MACHINE | LABEL  # points between which a change of time is news
-    CODE = SETTINGS | KERNELS | COMMIT  # what two cards must have run for their times to be compared
+    SERIES = MACHINE | SETTINGS | LABEL  # points between which a change of time is news
+    CODE = SETTINGS | METHOD | KERNELS | COMMIT  # what two cards must share for their times to be compared
     FOLDER = POINT | SERIES | CARD | TIMING | CHECKING  # results that `record` files together
-    CAUSES = SETTINGS | DRIVER | KERNELS | PROCESSOR | BUILD | TIMING | OTHER  # what may explain a change
+    CAUSES = SETTINGS | SOFTWARE | KERNELS | PROCESSOR | TIMING | OTHER  # what may explain a change
 
 
 _TUNED = "tuned."  # and a row's name: its values from --params
@@ -57,7 +58,7 @@ _KEYS = {
     "build_options": (Aspect.SETTINGS, "build options"),
     "params": (Aspect.SETTINGS, "tunables"),
     _TUNED: (Aspect.SETTINGS, "tuned values"),
-    "timing.settle": (Aspect.SETTINGS, "settling"),  # a device that has throttled is slower
+    "timing.settle": (Aspect.METHOD, "settling"),  # a device that has throttled is slower
     "source": (Aspect.SETTINGS, "source"),
     "command_id": (Aspect.SETTINGS, "command"),
     "commit": (Aspect.COMMIT, "commit"),

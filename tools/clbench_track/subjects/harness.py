@@ -43,12 +43,13 @@ class HarnessSuite(Suite):
         self, verb: str, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
     ) -> Turns[Stint]:
         wanted = {
-            "--settle": manner.settles,
             "--budget=0.05": manner.is_brief,
             "--no-ceilings": not manner.has_ceilings,
             "--benchmark_enable_random_interleaving=false": manner.takes_turns,
         }
-        invocation = replace(self.invocation, flags=(*self.invocation.flags, *filter(wanted.get, wanted)))
+        settling = "--settle" if manner.settles else "--no-settle"  # first, so that the user's own wins
+        flags = (settling, *self.invocation.flags, *filter(wanted.get, wanted))
+        invocation = replace(self.invocation, flags=flags)
         stint, finished = Stint(names), set[str]()
         with closing(Worker(invocation, lambda: time.monotonic() > deadline)) as worker:
             try:

@@ -55,7 +55,7 @@ class Manner:
     """How to measure. Only a program on the harness can depart from the defaults."""
 
     takes_turns: bool = False
-    settles: bool = False  # waits for a GPU's power limit, which makes it slower but far steadier
+    settles: bool = True  # waits for a GPU's power limit, which makes it slower but far steadier
     has_ceilings: bool = True
     is_brief: bool = False  # a few runs of each row, which give only a rough time
     only_checks: bool = False  # no timed run at all, for the rows of `Subject.awkward`

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from clbench_track.analysis.history.methods import find_method_changes
 from clbench_track.analysis.history.news import News
 from clbench_track.analysis.history.outages import Outage
 from clbench_track.analysis.history.series import Point, Series
@@ -72,10 +73,20 @@ def as_json(findings: Mapping[Series, Findings]) -> str:
         for series, found in findings.items()
         for turnover in found.turnovers
     ]
+    methods = [
+        {
+            "commit": change.at.commit or None,
+            "differences": change.differences,
+            "device": series.device,
+            "variant": series.variant,
+        }
+        for series in findings
+        for change in find_method_changes(series)
+    ]
     unplaced = [title_of(series) for series in findings if series.points and not series.is_placed]
     aside = list(dict.fromkeys(point.commit for series in findings for point in series.aside))
     document = {"steps": entries, "failures": failures, "turnovers": turnovers, "commits_left_out": aside}
-    return json.dumps(document | {"ordered_by_date": unplaced}, indent=2) + "\n"
+    return json.dumps(document | {"method_changes": methods, "ordered_by_date": unplaced}, indent=2) + "\n"
 
 
 def _commit(point: Point | None) -> str | None:
@@ -143,6 +154,11 @@ def _notes(series: Series, turnovers: list[Turnover]) -> Iterator[str]:
         yield (
             f"Left out: {count(len(series.aside), 'result')} not on the first-parent line of {series.branch}"
             f" ({some(map(_name, series.aside))}). --branch follows another line."
+        )
+    for change in find_method_changes(series):
+        yield (
+            f"At {_name(change.at)}, the method of timing changed: {'; '.join(change.differences)}."
+            " Benchmarks that count flops are not compared across that change."
         )
     for turnover in turnovers:
         ended, began = (some(map(short_name, names)) for names in (turnover.ended, turnover.began))

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from clbench_track.analysis.history.methods import by_method
 from clbench_track.analysis.history.series import Point, Series
 from clbench_track.results.experiment import Aspect, differences_for_row
 from clbench_track.stats.changepoints import find_levels
@@ -37,8 +38,15 @@ def find_steps(series: Series, threshold: float = 0.05, names: list[str] | None 
 
 def steps_of(name: str, series: Series, threshold: float, name_count: int) -> Iterator[Step]:
     """Those of one benchmark, among `name_count` that share the risk of a false step."""
-    measured, work = series.times_ns(name), series.work(name)
-    points, times = list(measured), list(measured.values())
+    measured = series.times_ns(name)
+    for points in by_method(name, list(measured)):
+        yield from _steps_within(name, series, points, [measured[p] for p in points], threshold, name_count)
+
+
+def _steps_within(
+    name: str, series: Series, points: list[Point], times: list[float], threshold: float, name_count: int
+) -> Iterator[Step]:
+    work = series.work(name)
     logs, least_step = [math.log(time) for time in times], math.log1p(threshold)
     cuts = find_levels(logs, least_step, name_count)
     creeps = find_creeps(logs, cuts, least_step, name_count)

@@ -24,9 +24,9 @@ _MEMORY_A_WORKER = 4 << 30  # leaves most of a GPU's to the row that is being ti
 
 class Crew:
     def __init__(self, invocation: Invocation) -> None:
-        # The harness's own time limit would run on during a pause.
+        # The harness's own time limit would run on during a pause. Settling would cost each try a second.
         flags = f"--budget={_RUNS_SECONDS}", "--timeout=0", "--no-ceilings", "--benchmark_repetitions=1"
-        self._invocation = replace(invocation, flags=(*invocation.flags, *flags))
+        self._invocation = replace(invocation, flags=("--no-settle", *invocation.flags, *flags))
         self._stopping = threading.Event()
         self._device = threading.Lock()
         self.deadline: Callable[[], float] = lambda: math.inf  # past it, the jobs under way are abandoned
