@@ -31,6 +31,10 @@ void require_success(clblast::StatusCode status, const char* routine) {
                   from_opencl ? clbench::error_name(code) : fmt::format("status {}", code)));
 }
 
+void require_fp16(const clbench::Device& device) {
+  if (!device.fp16) throw clbench::Unsupported("CLBlast needs fp16 arithmetic (cl_khr_fp16)");
+}
+
 void require_small_indexes(std::initializer_list<size_t> element_counts) {
   if (std::max(element_counts) > INT_MAX)
     throw clbench::Unsupported("CLBlast cannot index 2^31 elements or more");

@@ -14,8 +14,12 @@
 namespace bench {
 
 template <class T>
-constexpr clblast::Precision kPrecision = sizeof(T) == sizeof(float) ? clblast::Precision::kSingle
-                                                                     : clblast::Precision::kDouble;
+constexpr clblast::Precision kPrecision = sizeof(T) == sizeof(cl_half) ? clblast::Precision::kHalf
+                                          : sizeof(T) == sizeof(float) ? clblast::Precision::kSingle
+                                                                       : clblast::Precision::kDouble;
+
+/// CLBlast computes in the type that it stores: throws Unsupported for a device that only stores halves.
+void require_fp16(const clbench::Device& device);
 
 /// CLBlast reports failure by a status code, and a call that failed would look very fast.
 void require_success(clblast::StatusCode status, const char* routine);

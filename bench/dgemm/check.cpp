@@ -82,14 +82,19 @@ void probe(const ProductCheck& p) {
 void require_element(const ProductCheck& product, size_t row, size_t column, Wide expected,
                      double tolerance) {
   const double actual = product.c(row, column);
-  if (std::abs(actual - expected) <= tolerance) return;
+  const bool alike = actual == expected || (std::isnan(actual) && std::isnan(expected));
+  if (std::isfinite(expected) ? std::abs(actual - expected) <= tolerance : alike) return;
   if (product.show_transposed) std::swap(row, column);
   throw clbench::WrongResult(fmt::format("C[{}][{}] is {}, expected {} ± {:.1e}", row, column, actual,
                                          static_cast<double>(expected), tolerance));
 }
 
+bool is_recomputed(size_t m, size_t n, size_t k) {
+  return static_cast<double>(m * n) * static_cast<double>(k) <= kMostRecomputedTerms;
+}
+
 void check_product(const ProductCheck& product) {
-  if (static_cast<double>(product.m * product.n) * static_cast<double>(product.k) > kMostRecomputedTerms) {
+  if (!is_recomputed(product.m, product.n, product.k)) {
     probe(product);
     return;
   }

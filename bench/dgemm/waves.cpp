@@ -11,24 +11,21 @@ namespace {
 using clbench::ceil_div;
 
 // Times are counted in the multiply-adds that one compute unit's tensor cores could do meanwhile: on an H100,
-// 250,000 in a microsecond. These and the traits are fitted to that card's times for about 50 shapes.
+// 250,000 in a microsecond. These and the traits are fitted to that card's times for 100 shapes.
 constexpr double kLoad = 32;        // a step along k takes at least this for each element that it loads
 constexpr double kOffLine = 7.5;    // more for each element loaded, where rows straddle cache lines
 constexpr double kStart = 330'000;  // before a work-group's first product; those on one unit overlap in this
 constexpr double kWrite = 76;       // and in this, for each element that they write
-constexpr double kDispatch = 15'000;     // for each work-group, with no overlap
-constexpr double kAddition = 1'200'000;  // the launch that adds the parts
-constexpr double kPartElement = 104;     // written and read again, at one unit's share of the bandwidth
-constexpr double kLeastGain = 0.01;      // for which a plan with that launch is taken
+constexpr double kDispatch = 15'000;  // for each work-group, with no overlap
+constexpr double kPartElement = 104;  // written and read again, at one unit's share of the bandwidth
+constexpr double kLeastGain = 0.01;   // for which a plan with parts is taken
 
 constexpr size_t kMostTogether = 4;      // work-groups on one unit
 constexpr size_t kDepthStep = 16;        // whole slabs, which also keeps every part aligned for vectors
 constexpr size_t kMostWavesOfParts = 4;  // so many fill the units well enough, and bound the memory for them
 
-constexpr auto kTensorTiles =
-    std::to_array<Tile>({{128, 128}, {128, 64}, {64, 128}, {64, 64}, {32, 64}, {64, 32}, {32, 32}});
-constexpr auto kFloatTiles =
-    std::to_array<Tile>({{128, 128}, {64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}});
+constexpr auto kTiles = std::to_array<Tile>(
+    {{128, 128}, {128, 64}, {64, 128}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {128, 32}, {32, 128}});
 constexpr auto kDoubleTiles =
     std::to_array<Tile>({{64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {16, 32}});
 
@@ -40,16 +37,20 @@ size_t count_tiles(const Job& job, Tile tile) {
 double time_of(const Job& job, Tile tile, size_t groups, size_t depth) {
   if (groups == 0) return 0;
   const auto area = static_cast<double>(tile.rows * tile.columns);
-  const auto each = static_cast<double>(ceil_div(groups, job.units));
-  const auto together = static_cast<double>(
-      std::clamp<size_t>(job.traits.unit_area / (tile.rows * tile.columns), 1, kMostTogether));
+  const size_t each = ceil_div(groups, job.units);
+  const size_t together =
+      std::clamp<size_t>(job.traits.unit_area / (tile.rows * tile.columns), 1, kMostTogether);
   const auto loaded = static_cast<double>(tile.rows + tile.columns);
   const double one = std::max((area + job.traits.step_loss) * job.traits.pace, kLoad * loaded) +
                      (job.on_lines ? 0 : kOffLine * loaded);
-  const double fewest = std::ranges::count(job.traits.half, tile) != 0 ? 2 : 1;
-  const double step = std::max(std::max(each, fewest) * one, job.traits.least_step);
+  // The unit takes them `together` at a time. Only the last of those rounds can have too few to keep it busy.
+  const size_t last = (each - 1) % together + 1;
+  const double fewest = std::ranges::count(job.traits.half, tile) != 0 ? 2 : job.traits.fewest_groups;
+  const double step = static_cast<double>(each - last) * one +
+                      std::max(std::max(static_cast<double>(last), fewest) * one, job.traits.least_step);
+  const double rounds = std::max(static_cast<double>(each) / static_cast<double>(together), 1.0);
   return static_cast<double>(clbench::round_up(depth, kDepthStep)) * step +
-         std::max(each / together, 1.0) * (kStart + kWrite * area) + each * kDispatch;
+         rounds * (kStart + kWrite * area) + static_cast<double>(each) * kDispatch;
 }
 
 double time_of(const Job& job, Tile tile, const Waves& waves) {
@@ -57,15 +58,16 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
   if (waves.cut == 0) return whole_tiles;
   const size_t groups = waves.cut * waves.parts;
   const auto elements = static_cast<double>(groups * tile.rows * tile.columns);
-  const double adding = kAddition + kPartElement * elements / static_cast<double>(job.units);
+  const double adding = job.traits.addition + kPartElement * elements / static_cast<double>(job.units);
   return (whole_tiles + time_of(job, tile, groups, waves.depth) + adding) * (1 + kLeastGain);
 }
 
 }  // namespace
 
-const Traits kTensorTraits{1, 400, 3450, 12288, {}, kTensorTiles};
-const Traits kDoubleTraits{2.4, 950, 4450, 16384, std::span(kDoubleTiles).subspan(2, 4), kDoubleTiles};
-const Traits kFloatTraits{1.25, 950, 4312, 32768, {}, kFloatTiles};
+const Traits kTensorTraits{1, 580, 3300, 1, 1'940'000, 8192, {}, kTiles};
+const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
+                           kDoubleTiles};
+const Traits kFloatTraits{0.88, 1450, 4000, 1.2, 1'250'000, 28672, {}, kTiles};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

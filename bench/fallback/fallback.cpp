@@ -31,7 +31,7 @@ std::vector<clbench::Kernel> Fallbacks::kernels(const std::vector<Entry>& entrie
       if (!first_refusal) first_refusal = std::current_exception();
       continue;
     }
-    if (const size_t taken = built.front().tile_or("TILE_CHOICE", 1); taken != 1)
+    if (const size_t taken = built.front().number_or("HOST_CHOICE", 1); taken != 1)
       note(fmt::format("choice {} of {}", taken, entries.front().file));
     first_choice_ = choice;
     return built;
@@ -45,17 +45,17 @@ clbench::Kernel Fallbacks::beside(const Entry& entry, const std::string& defines
 
 void Fallbacks::note(const std::string& text) {
   notes_.insert(text);
-  write_label();
+  setup_.label(label_for(path_));
 }
 
 void Fallbacks::name_path(const std::string& text) {
   path_ = text;
-  write_label();
+  setup_.label(label_for(path_));
 }
 
-void Fallbacks::write_label() {
-  if (notes_.empty()) return setup_.label(path_);
-  setup_.label(fmt::format("{}{}fallback: {}", path_, path_.empty() ? "" : "; ", fmt::join(notes_, ", ")));
+std::string Fallbacks::label_for(const std::string& path) const {
+  if (notes_.empty()) return path;
+  return fmt::format("{}{}fallback: {}", path, path.empty() ? "" : "; ", fmt::join(notes_, ", "));
 }
 
 }  // namespace bench

@@ -31,10 +31,10 @@ class Fallbacks {
   void note(const std::string& text);
   /// Starts the label with the path that the fixture chose for its problem.
   void name_path(const std::string& text);
+  /// The label that the row would have with this path.
+  [[nodiscard]] std::string label_for(const std::string& path) const;
 
  private:
-  void write_label();
-
   clbench::Setup& setup_;
   size_t first_choice_ = 1;
   std::string path_;

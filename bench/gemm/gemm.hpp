@@ -7,6 +7,7 @@
 #include <clbench/clbench.hpp>
 
 #include "fallback/fallback.hpp"
+#include "gemm/elements.hpp"
 
 namespace bench {
 
@@ -21,6 +22,8 @@ struct Matrix {
   [[nodiscard]] Matrix from(size_t row, size_t column) const {
     return {buffer, offset + row * ld + column, ld};
   }
+  /// Whether every row starts on a multiple of so many bytes.
+  [[nodiscard]] bool is_aligned(size_t bytes = 16) const { return (offset | ld) * sizeof(T) % bytes == 0; }
 };
 
 /// C = alpha · op(A) · op(B) + beta · C, where op(A) is m×k and op(B) is k×n.
@@ -29,11 +32,27 @@ struct Product {
   size_t m = 0;
   size_t n = 0;
   size_t k = 0;
-  T alpha = 1;
+  RealOf<T> alpha = 1;
   Matrix<T> a;
   Matrix<T> b;
-  T beta = 0;
+  RealOf<T> beta = 0;
   Matrix<T> c;
+};
+
+/// A product of row-major matrices, with what its `op`s are.
+template <class T>
+struct Operation {
+  Product<T> product;
+  bool trans_a = false;
+  bool trans_b = false;
+};
+
+/// The part of C that one work-group computes.
+struct Tile {
+  size_t rows = 0;
+  size_t columns = 0;
+
+  bool operator==(const Tile&) const = default;
 };
 
 /// What a kernel is compiled for. kernels/dgemm/common.cl explains each.
@@ -43,9 +62,9 @@ struct GemmForm {
   bool trans_b = false;
   bool aligned = true;
   bool long_rows = false;
-  size_t share = 0;
-  bool wide = false;
+  Tile tile = {};  ///< none for a kernel that has only one
   bool split = false;
+  bool gated = false;
 };
 
 constexpr size_t kSmallestShare = 1024;
@@ -55,19 +74,28 @@ constexpr size_t kVastShare = 524288;  ///< the one step beyond that, for a CPU'
 /// The elements of an m×n result for each compute unit, to the nearest power of two.
 size_t share_of(const clbench::Device& device, size_t m, size_t n);
 
-/// The -D options that say so.
+/// The tile for a share, of register.cl or tensor.cl. A larger one would leave some of the compute units
+/// idle.
+Tile tile_for_share(size_t share);
+
+/// The same for cpu.cl. Larger tiles pack A and B less often.
+Tile cpu_tile_for_share(const clbench::Device& device, size_t share, size_t element_bytes);
+
+/// The -D options for a form.
 std::string defines_for(const GemmForm& form);
 
 clbench::Kernel gemm_kernel(Fallbacks& fallbacks, const std::string& file, const GemmForm& form);
+
+/// For a size that is known to fit.
+inline cl_int as_int(size_t value) { return static_cast<cl_int>(value); }
 
 /// For a kernel with `more` parameters after the product's.
 template <class T, class... Args>
 clbench::Step launch_gemm(clbench::Run& run, const clbench::Kernel& kernel, const clbench::Grid& grid,
                           const Product<T>& product, const Args&... more) {
   const auto& [m, n, k, alpha, a, b, beta, c] = product;
-  return run.launch(kernel, grid, static_cast<cl_int>(m), static_cast<cl_int>(n), static_cast<cl_int>(k),
-                    alpha, a.buffer, a.offset, a.ld, b.buffer, b.offset, b.ld, beta, c.buffer, c.offset, c.ld,
-                    more...);
+  return run.launch(kernel, grid, as_int(m), as_int(n), as_int(k), alpha, a.buffer, a.offset, a.ld, b.buffer,
+                    b.offset, b.ld, beta, c.buffer, c.offset, c.ld, more...);
 }
 
 template <class T>

@@ -1,4 +1,4 @@
-// What the checks share that multiply both sides of an equation by a random vector.
+// What the checks of products share: random vectors to multiply both sides by, and the error to allow.
 #pragma once
 
 #include <cmath>
@@ -7,6 +7,8 @@
 #include <vector>
 
 #include <clbench/random.hpp>
+
+#include "gemm/elements.hpp"
 
 namespace bench {
 
@@ -37,6 +39,36 @@ inline std::vector<double> probe_vector(size_t count) {
 template <class T = double>
 double rounding_allowance(size_t terms) {
   return 4 * std::numeric_limits<T>::epsilon() * std::sqrt(static_cast<double>(terms + 2));
+}
+
+/// The error to allow one element of a product.
+struct Rounding {
+  double of_terms = 0;   ///< as a share of the root of its terms' squares
+  double of_result = 0;  ///< as a share of the element itself, where storing it rounds it further
+  double least = 0;
+
+  [[nodiscard]] double tolerance(double terms_size, double result) const {
+    return of_terms * terms_size + of_result * std::abs(result) + least;
+  }
+};
+
+/// How a product of halves keeps its partial sums.
+enum class Sums {
+  in_reals,
+  on_matrix_units,  ///< in floats, rounded toward zero after every 16 terms. Those errors do not cancel
+  in_elements,      ///< as CLBlast does
+};
+
+/// For a product of Ts that is `k` deep.
+template <class T>
+Rounding rounding_of(size_t k, Sums sums = Sums::in_reals) {
+  constexpr double kHalfEpsilon = 0x1p-10;
+  constexpr double kFloatEpsilon = std::numeric_limits<float>::epsilon();
+  double of_terms = rounding_allowance<RealOf<T>>(k);
+  if (!std::is_same_v<T, Half>) return {of_terms};
+  if (sums == Sums::on_matrix_units) of_terms += 2 * kFloatEpsilon * static_cast<double>(k) / 16;
+  if (sums == Sums::in_elements) of_terms *= kHalfEpsilon / kFloatEpsilon;
+  return {of_terms, kHalfEpsilon / 2, 0x1p-25};
 }
 
 }  // namespace bench

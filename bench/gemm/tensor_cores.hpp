@@ -11,8 +11,12 @@ inline bool has_tensor_cores(const clbench::Device& device) {
 }
 
 /// With --build-options=-DEMULATE_PTX any device can check the kernels that use them.
+inline bool emulates_ptx(const clbench::Setup& setup) {
+  return setup.build_options().find("-DEMULATE_PTX") != std::string::npos;
+}
+
 inline bool can_use_tensor_cores(const clbench::Setup& setup) {
-  return has_tensor_cores(setup.device()) || setup.build_options().find("-DEMULATE_PTX") != std::string::npos;
+  return has_tensor_cores(setup.device()) || emulates_ptx(setup);
 }
 
 inline void require_tensor_cores(const clbench::Setup& setup) {

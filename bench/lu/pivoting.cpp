@@ -75,7 +75,7 @@ bool Pivoting::is_short(size_t rows) const {
 
 void Pivoting::form_teams(const Kernel& ordinary) {
   teams_ = {ordinary};
-  most_members_ = std::min(setup_.device().compute_units, ordinary.tile("TILE_ITEMS") / 2);
+  most_members_ = std::min(setup_.device().compute_units, ordinary.number("HOST_ITEMS") / 2);
   try {
     if (team_for(n_) == nullptr)
       teams_.push_back(fallbacks_.beside({kTeamFile, "factor_strip_together"}, "-DTALL=1"));

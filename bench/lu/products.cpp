@@ -2,17 +2,7 @@
 
 #include <algorithm>
 
-#include "gemm/tensor_cores.hpp"
-
 namespace bench::lu {
-namespace {
-
-const char* best_gemm_file(const clbench::Device& device, bool portable) {
-  if (!portable && has_tensor_cores(device)) return "dgemm/tensor.cl";
-  return device.is_cpu() ? "dgemm/cpu.cl" : "dgemm/register.cl";
-}
-
-}  // namespace
 
 Products::Products(const clbench::Device& device, Fallbacks& fallbacks, Method& method, Matrix a,
                    bool portable)
@@ -20,12 +10,16 @@ Products::Products(const clbench::Device& device, Fallbacks& fallbacks, Method& 
       fallbacks_(fallbacks),
       method_(method),
       a_(std::move(a)),
-      file_(best_gemm_file(device, portable)) {}
+      rung_(dgemm::best_rung(device, portable)) {}
 
 void Products::subtract(const char* name, Range rows, Range columns, Range through) {
   if (rows.size() == 0 || columns.size() == 0 || through.size() == 0) return;
   const size_t share = share_of(device_, rows.size(), columns.size());
-  if (!by_share_.contains(share)) by_share_[share] = gemm_kernel(fallbacks_, file_, {.share = share});
+  if (!by_share_.contains(share)) {
+    const bool for_cpus = rung_.kind == dgemm::Rung::Kind::for_cpus;
+    const Tile tile = for_cpus ? cpu_tile_for_share(device_, share, sizeof(double)) : tile_for_share(share);
+    by_share_[share] = gemm_kernel(fallbacks_, rung_.file, {.tile = tile});
+  }
   const Product<double> product{rows.size(),
                                 columns.size(),
                                 through.size(),

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 
+#include "dgemm/rungs.hpp"
 #include "lu/method.hpp"
 
 namespace bench::lu {
@@ -27,7 +28,7 @@ class Products {
   Fallbacks& fallbacks_;
   Method& method_;
   Matrix a_;
-  const char* file_;
+  dgemm::Rung rung_;
   std::map<size_t, clbench::Kernel> by_share_;
 };
 

@@ -3,6 +3,7 @@
 
 #include "peak/arithmetic.hpp"
 #include "peak/host.hpp"
+#include "peak/matrix_units.hpp"
 #include "peak/memory.hpp"
 
 namespace bench::peak {
@@ -48,10 +49,15 @@ const Family kFamily([](Plan& plan) {
   arithmetic("fp16", kHalfFma);
   arithmetic("int32", kIntMad);
   arithmetic("int8_dot", kDot);
+  plan.add<MatrixUnits<float>>("Peak/fp16_tensor", checking).defines_ceiling = "fp16_tensor";
+  plan.add<MatrixUnits<cl_int>>("Peak/int8_tensor", checking).defines_ceiling = "int8_tensor";
 
   plan.add<LocalRead>("Peak/local", checking).defines_ceiling = "local";
-  for (const size_t bytes : working_sets(plan))
-    plan.add<Read>("Peak/read", bytes, checking).axis("bytes", bytes).role = Case::Role::ceiling;
+  for (const size_t bytes : working_sets(plan)) {
+    Case& read = plan.add<Read>("Peak/read", bytes, checking).axis("bytes", bytes);
+    read.role = Case::Role::ceiling;
+    if (bytes >= size_t{256} << 20U) read.defines_ceiling = "read";  // past the caches
+  }
   for (const size_t bytes : working_sets(plan))
     plan.add<Latency>("Peak/latency", bytes, checking).axis("bytes", bytes).role = Case::Role::ceiling;
 

@@ -26,7 +26,7 @@ std::string device_defines(const Device& device) {
 }
 
 std::set<std::string> tile_macros(const Unit& unit) {
-  static const Pattern definition(R"(^(TILE_\w*) )");
+  static const Pattern definition(R"(^((?:TILE|HOST)_\w*) )");
   std::set<std::string> names;
   for (const SourceFile& file : unit.files) {
     for (const SourceLine& line : file.lines) {

@@ -16,7 +16,7 @@ constexpr std::string_view kCover = "//sm_90a ";
 constexpr std::pair kLeastPtxVersion = {8, 5};  // older assemblers misread the strides of a tensor map
 
 [[noreturn]] void refuse_patch(const std::string& why) {
-  throw Unsupported("the PTX cannot be patched: " + why);
+  throw PatchRefused("the PTX cannot be patched: " + why);
 }
 
 // A hidden directive describes its kernel, and so moves from the body to just ahead of the opening brace.

@@ -11,11 +11,11 @@
 namespace clbench {
 
 /// Uncovers the hidden instructions, and names a target and a version of PTX that have them. Throws
-/// Unsupported where the text is not PTX for sm_90, or hides nothing.
+/// PatchRefused where the text is not PTX for sm_90, or hides nothing.
 std::string patch_ptx(const std::string& ptx);
 
 /// The program to launch kernels from: `built` itself, unless its options ask for the patch. Throws
-/// Unsupported where that cannot apply, since the kernels would otherwise run without their instructions.
+/// PatchRefused where that cannot apply, since the kernels would otherwise run without their instructions.
 cl::Program runnable(const cl::Program& built, const Device& device, const std::string& options);
 
 }  // namespace clbench

@@ -12,11 +12,11 @@
 
 #ifndef EMULATE_PTX
 
-// A kernel declares `mma_scratch` and `copies` with these, and hands `copies` to any function that starts a
-// copy. Only the emulation has a use for either.
+// A kernel declares with these what it hands to `mma`, and to any function that starts a copy. Only the emulation
+// has a use for either.
 typedef void Copies;
-#define MMA_SCRATCH(items) local double* const mma_scratch = 0
-#define COPIES_IN_FLIGHT(most_doubles) Copies* const copies = 0
+#define DECLARE_SCRATCH(name, items) local double* const name = 0
+#define DECLARE_COPIES(name, most_doubles) Copies* const name = 0
 
 // The tensor cores multiply a 16×MMA_K matrix A by an MMA_K×8 matrix B and add the product to a 16×8 matrix
 // D. The 32 work-items of a warp hold the three between them. With g = lane / 4 and t = lane % 4:

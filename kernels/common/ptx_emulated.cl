@@ -21,7 +21,7 @@ double collect(local double* box) {
 }
 
 #define LANE_SHARE (MMA_K / 2 + MMA_K / 4)
-#define MMA_SCRATCH(items) local double mma_scratch[LANE_SHARE * (items)]
+#define DECLARE_SCRATCH(name, items) local double name[LANE_SHARE * (items)]
 
 void mma(double* d, const double* a, const double* b, local double* scratch) {
   const int g = get_local_id(0) % 32 / 4;
@@ -54,10 +54,10 @@ typedef struct {
   int batches;  // that have been closed
 } Copies;
 
-#define COPIES_IN_FLIGHT(most_doubles)                    \
-  Copy copy_ring[most_doubles];                           \
-  Copies own_copies = {copy_ring, most_doubles, 0, 0, 0}; \
-  Copies* const copies = &own_copies
+#define DECLARE_COPIES(name, most_doubles)                  \
+  Copy name##_ring[most_doubles];                           \
+  Copies name##_own = {name##_ring, most_doubles, 0, 0, 0}; \
+  Copies* const name = &name##_own
 
 void land_oldest(Copies* copies) {
   const Copy copy = copies->ring[copies->landed++ % copies->capacity];

@@ -1,5 +1,6 @@
 // Helpers for the rungs in which each work-item keeps a block of C in registers: BLOCK_ROWS by
 // BLOCK_PAIRS pairs of columns, held as vectors of 16 bytes.
+#include "common/bands.cl"
 #include "dgemm/common.cl"
 
 #if SINGLE
@@ -19,35 +20,40 @@ typedef double2 Vector;
 #error "BAND must be from 1 to 65536"
 #endif
 
-// Where a tile of C lies, as (column, row). Groups that run at the same time fill a band of a few rows of
-// tiles column by column. That squarish patch needs less of A and B than one long row would.
+// Where a tile of C lies, as (column, row).
 INLINE int2 place_of_tile(int number, int across, int down) {
-  const int band = BAND < 32 ? BAND : min(BAND, down);  // band * across must fit an int
-  const int top = number / (band * across) * band;
-  const int height = min(band, down - top);
-  const int within = number - top * across;
-  return (int2)(within / height, top + within % height);
+  return place_in_bands(number, across, down, BAND < 32 ? BAND : min(BAND, down));
 }
 
-INLINE int2 tile_of_group(void) {
-  const int across = get_num_groups(0);
-  return place_of_tile(get_group_id(1) * across + get_group_id(0), across, get_num_groups(1));
+// A Vector as global memory holds it.
+#if HALF_STORAGE
+typedef ushort4 Stored;
+INLINE Vector widened(Stored stored) { return vload_half4(0, (const half*)&stored); }
+INLINE Stored narrowed(Vector vector) {
+  Stored stored;
+  vstore_half4(vector, 0, (half*)&stored);
+  return stored;
 }
+#else
+typedef Vector Stored;
+#define widened(stored) (stored)
+#define narrowed(vector) (vector)
+#endif
 
 // WIDTH neighbours in a row, of which the first `count` exist. The others read as 0 and are not written.
-INLINE Vector load_vector(global const Real* from, int count) {
-  if (ALIGNED && count >= WIDTH) return *(global const Vector*)from;
+INLINE Stored load_vector(global const Element* from, int count) {
+  if (ALIGNED && count >= WIDTH) return *(global const Stored*)from;
 #if SINGLE
-  return (Vector)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0, count >= 3 ? from[2] : 0,
+  return (Stored)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0, count >= 3 ? from[2] : 0,
                   count >= 4 ? from[3] : 0);
 #else
-  return (Vector)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0);
+  return (Stored)(count >= 1 ? from[0] : 0, count >= 2 ? from[1] : 0);
 #endif
 }
 
-INLINE void store_vector(Vector vector, global Real* to, int count) {
+INLINE void store_vector(Stored vector, global Element* to, int count) {
   if (ALIGNED && count >= WIDTH) {
-    *(global Vector*)to = vector;
+    *(global Stored*)to = vector;
   } else {
     if (count >= 1) to[0] = vector.x;
     if (count >= 2) to[1] = vector.y;
@@ -60,7 +66,7 @@ INLINE void store_vector(Vector vector, global Real* to, int count) {
 
 // Writes a work-item's sums to C. Its vector [i][j] lies i · row_step rows below `corner` and j · column_step
 // columns to the right of it, where C has `rows_left` and `columns_left`.
-INLINE void write_block(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Real alpha, Real beta, global Real* corner,
+INLINE void write_block(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Real alpha, Real beta, global Element* corner,
                         long ldc, int row_step, int column_step, int rows_left, int columns_left) {
   const bool whole =
       (BLOCK_ROWS - 1) * row_step < rows_left && (BLOCK_VECTORS - 1) * column_step + (WIDTH - 1) < columns_left;
@@ -72,12 +78,12 @@ INLINE void write_block(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Real alpha, Real
   UNROLLED for (int first = 0; first < BLOCK_ROWS; first += BLOCK_ROWS / 2) {
     FOR_EACH_VECTOR sums[i][j] *= alpha;
     if (whole) {
-      if (beta != 0) FOR_EACH_VECTOR sums[i][j] += beta * load_vector(VECTOR_AT, WIDTH);
-      FOR_EACH_VECTOR store_vector(sums[i][j], VECTOR_AT, WIDTH);
+      if (beta != 0) FOR_EACH_VECTOR sums[i][j] += beta * widened(load_vector(VECTOR_AT, WIDTH));
+      FOR_EACH_VECTOR store_vector(narrowed(sums[i][j]), VECTOR_AT, WIDTH);
     } else {
       FOR_EACH_VECTOR {
-        if (beta != 0) sums[i][j] += beta * load_vector(VECTOR_AT, VECTOR_COUNT);
-        store_vector(sums[i][j], VECTOR_AT, VECTOR_COUNT);
+        if (beta != 0) sums[i][j] += beta * widened(load_vector(VECTOR_AT, VECTOR_COUNT));
+        store_vector(narrowed(sums[i][j]), VECTOR_AT, VECTOR_COUNT);
       }
     }
   }

@@ -2,7 +2,7 @@
 // values from local memory then feed 64 multiply-adds, where `tiled` needs two values for every one.
 #include "dgemm/common.cl"
 
-#define TILE_CHOICE (FITS(1, 128, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 128, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #ifndef BLOCK  // tunable: 2 4 8
 #define BLOCK 8  // the side of a work-item's block
 #endif

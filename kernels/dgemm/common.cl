@@ -3,13 +3,13 @@
 // The kernels know row-major matrices alone: the host turns a column-major product into one by exchanging
 // A and B. It defines
 //   SINGLE            1 for Sgemm, whose elements are floats; otherwise they are doubles
+//   HALF_STORAGE      1 where those floats are kept as halves in global memory
 //   TRANS_A, TRANS_B  1 where the matrix is stored transposed
 //   ALIGNED           1 where every row of A, B and C starts on a 16-byte boundary
 //   LONG_ROWS         1 where a leading dimension of A or B exceeds 2²⁰
-//   SHARE             about how many elements of C there are for each compute unit, up to 16384 (on a
-//                     CPU, 524288); a tile larger than that would leave some of the units idle
-//   WIDE              1 where a tile that is not square should lie on its long side
+//   WANTED_Y, _X      the tile that suits the problem; a small device may get a smaller one
 //   SPLIT             1 where the last tiles are cut along k: see split.cl
+//   GATED             1 where the kernel stands by for Dgemm/emulated, and ends at once if `*moduli` is positive
 // A work-group computes TILE_Y rows by TILE_X columns of C.
 #include "common/choice.cl"
 #include "common/inline.cl"
@@ -20,13 +20,26 @@ typedef float Real;
 #else
 typedef double Real;
 #define GEMM dgemm
-#define DGEMM_PARAMETERS GEMM_PARAMETERS  // for a kernel that exists in double alone
 #endif
 
-#define GEMM_PARAMETERS                                                                   \
-  int m, int n, int k, Real alpha, global const Real* restrict a, ulong a_offset, long lda, \
-      global const Real* restrict b, ulong b_offset, long ldb, Real beta, global Real* c,   \
-      ulong c_offset, long ldc
+#if HALF_STORAGE
+typedef ushort Element;
+#else
+typedef Real Element;
+#endif
+
+#if GATED
+#define GATE_PARAMETER , global const int* moduli
+#define IS_NOT_NEEDED (*moduli > 0)
+#else
+#define GATE_PARAMETER
+#define IS_NOT_NEEDED false
+#endif
+
+#define GEMM_PARAMETERS                                                                        \
+  int m, int n, int k, Real alpha, global const Element* restrict a, ulong a_offset, long lda, \
+      global const Element* restrict b, ulong b_offset, long ldb, Real beta, global Element* c, \
+      ulong c_offset, long ldc GATE_PARAMETER
 
 #define A(i, p) a[a_offset + (TRANS_A ? (p) * lda + (i) : (i) * lda + (p))]
 #define B(p, j) b[b_offset + (TRANS_B ? (j) * ldb + (p) : (p) * ldb + (j))]

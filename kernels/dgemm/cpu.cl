@@ -3,38 +3,16 @@
 // in blocks of ROWS × VECTORS vectors, which fill the vector registers.
 #include "common/stream.cl"
 #include "dgemm/common.cl"
+#include "dgemm/cpu_sizes.cl"
 
-#if SINGLE && DEVICE_VECTOR_BYTES >= 64
-#define WIDTH 16
-#elif SINGLE || DEVICE_VECTOR_BYTES >= 64
-#define WIDTH 8
-#else
-#define WIDTH 4
-#endif
-#define JOIN(name, width) name##width
-#define WITH_WIDTH(name, width) JOIN(name, width)
-#if SINGLE
-typedef WITH_WIDTH(float, WIDTH) Vector;
-#else
-typedef WITH_WIDTH(double, WIDTH) Vector;
-#endif
-#define load_vector WITH_WIDTH(vload, WIDTH)
-#define store_vector WITH_WIDTH(vstore, WIDTH)
-
-#define TILE_CHOICE (FITS(1, 1, 524288) ? 1 : FITS(2, 1, 32768) ? 2 : 3)
-#define ROOMY (TILE_CHOICE < 3 && DEVICE_LOCAL_BYTES >= 262144 && SHARE >= 16384)
-// Larger tiles pack A and B less often. The widest slab of B takes half of a 1 MiB cache.
-#define VAST (DEVICE_CPU && SHARE > 16384)
-#define ROW_BYTES (!ROOMY ? 128 : VAST && TILE_CHOICE == 1 && DEVICE_LOCAL_BYTES >= 1048576 ? 2048 : 1024)
-#define USUAL_TILE_Y (!DEVICE_CPU ? 24 : VAST ? 516 : SHARE >= 16384 ? 264 : 48)
 #ifndef TILE_Y  // tunable: 48 96 192 264 516
 #define TILE_Y USUAL_TILE_Y
 #endif
 #ifndef TILE_X  // tunable: 16 64 128 256
-#define TILE_X (ROW_BYTES / 8)
+#define TILE_X USUAL_TILE_X
 #endif
 #ifndef DEPTH  // tunable: 64 128 256 384
-#define DEPTH BY_CHOICE(256, 128, 64)  // along k
+#define DEPTH USUAL_DEPTH  // along k
 #endif
 
 // CPUs with 64-byte vectors have 32 registers, not 16. Of blocks that fill them, 6 × 4 needs the fewest loads.
@@ -114,6 +92,7 @@ __attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void GEMM(GEMM_PARAMETERS) {
   local PanelOfB panels[TILE_X / COLUMNS] __attribute__((aligned(64)));
   local RowOfA rows[ROWS] __attribute__((aligned(64)));
+  if (IS_NOT_NEEDED) return;
   const int top = get_group_id(1) * TILE_Y;
   const int left = get_group_id(0) * TILE_X;
   const int bottom = min(top + TILE_Y, m);

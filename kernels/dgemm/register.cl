@@ -1,97 +1,96 @@
 // No load is waited for. Local memory has two buffers, so the next slabs of A and B are on their way while the
 // present ones are multiplied. Registers have two as well, for the operands of the next step along k.
+//
+//     global memory --fetch--> held --stash--> slabs[2] --read--> values[2] --multiply--> sums
 
-#define TILE_CHOICE (FITS(1, 128, 32768) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
-#define LONG_SIDE BY_CHOICE(SHARE >= 8192 ? 128 : SHARE >= 2048 ? 64 : 32, 64, 32)
-#define SHORT_SIDE (TILE_CHOICE == 1 && SHARE >= 4096 ? 64 : 32)
-// With so little to do, a unit is waiting rather than working. Blocks of 2×2 spread it over more work-items.
-#define TINY (TILE_CHOICE == 1 && SHARE < 1024)
-// Deep slabs halve the barriers. The largest tile's then take 49 KB, which Hopper allows though it states 48.
-// Turning a deep slab round meets bank conflicts, and with two to turn they cost more than is saved.
-#define DEEP (TILE_CHOICE == 1 && SHARE >= 8192 && DEVICE_NVIDIA_SM == 90 && ALIGNED && (TRANS_A || !TRANS_B))
+#include "dgemm/register_sizes.cl"
 #ifndef TILE_Y  // tunable: 16 32 64 128 256
-#define TILE_Y (TINY ? 16 : TILE_CHOICE == 1 && WIDE ? SHORT_SIDE : LONG_SIDE)
+#define TILE_Y USUAL_TILE_Y
 #endif
 #ifndef TILE_X  // tunable: 32 64 128 256
-#define TILE_X (TILE_CHOICE == 1 && WIDE ? LONG_SIDE : SHORT_SIDE)
+#define TILE_X USUAL_TILE_X
 #endif
 #ifndef DEPTH  // tunable: 2 4 8 16 32
-#define DEPTH (DEEP || TINY ? 16 : 8)  // of a slab, along k
+#define DEPTH USUAL_DEPTH  // of a slab, along k
 #endif
 #ifndef BLOCK_ROWS  // tunable: 2 4 8 16
-#define BLOCK_ROWS (TILE_Y >= 64 || TILE_CHOICE == 3 ? 8 : TINY ? 2 : 4)
+#define BLOCK_ROWS USUAL_BLOCK_ROWS
 #endif
 #ifndef BLOCK_PAIRS  // tunable: 1 2 4 8
-#define BLOCK_PAIRS (TILE_X >= 64 ? 4 : TINY ? 1 : 2)
+#define BLOCK_PAIRS USUAL_BLOCK_PAIRS
 #endif
-#ifndef LOOPS  // tunable: 1 2
-#define LOOPS 1  // 2 puts the loop of inner_loop.cl ahead of the one below
+#ifndef LOOPS  // tunable: 1 2 3
+#define LOOPS USUAL_LOOPS  // the way through k: see feed.cl
 #endif
-#include "dgemm/inner_loop.cl"  // and with it slabs.cl
-#include "dgemm/split.cl"
+#include "dgemm/feed.cl"
+#include "dgemm/odd_rows.cl"
 
-#if LOOPS != 1 && LOOPS != 2
-#error "LOOPS must be 1 or 2"
-#endif
+// A work-item's operands for one step along k.
+typedef struct {
+  Vector a[BLOCK_ROWS / WIDTH], b[BLOCK_VECTORS];
+} Values;
+
+INLINE void read_step(Values* into, local const Real* a_slab, local const Real* b_slab, int q) {
+  const uint id = get_local_id(0);
+  read_vectors(into->a, BLOCK_ROWS / WIDTH, a_slab + BLOCK_ROWS * PLACE_Y(id) + q * PITCH(TILE_Y), WIDTH);
+  read_vectors(into->b, BLOCK_VECTORS, b_slab + WIDTH * PLACE_X(id) + q * PITCH(TILE_X), WIDTH * ITEMS_X);
+}
+
+typedef Real ASlab[DEPTH * PITCH(TILE_Y)];
+typedef Real BSlab[DEPTH * PITCH(TILE_X)];
+
+// Multiplies the slabs in `buffer`, and returns the buffer that holds the next. feed.cl explains `whole`.
+INLINE uint multiply_slabs(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Values values[2], Feed* feed, local ASlab* a_slabs,
+                           local BSlab* b_slabs, uint buffer, bool whole) {
+  UNROLLED for (int q = 0; q < DEPTH; ++q) {
+    // The values for step q + 1 are read while those for step q are multiplied.
+    if (q == DEPTH - 1) {
+      buffer ^= 1;
+      deliver(feed, a_slabs[buffer], b_slabs[buffer], whole);
+    }
+    read_step(&values[(q + 1) % 2], a_slabs[buffer], b_slabs[buffer], (q + 1) % DEPTH);
+    multiply(sums, values[q % 2].a, values[q % 2].b);
+  }
+  return buffer;
+}
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void GEMM(GEMM_PARAMETERS SPLIT_PARAMETERS) {
-  local Real a_slabs[2][DEPTH * PITCH(TILE_Y)] __attribute__((aligned(16)));
-  local Real b_slabs[2][DEPTH * PITCH(TILE_X)] __attribute__((aligned(16)));
-  TAKE_WORK(tile);
-  const int top = tile.y * TILE_Y;
-  const int left = tile.x * TILE_X;
-  const int id = get_local_id(0);
-  const int x = PLACE_X(id);
-  const int y = PLACE_Y(id);
+  local ASlab a_slabs[2] __attribute__((aligned(16)));
+  local BSlab b_slabs[2] __attribute__((aligned(16)));
+  if (IS_NOT_NEEDED) return;
+  const Assignment own = assignment_of(WAVES, m, n, k);
 
   Vector sums[BLOCK_ROWS][BLOCK_VECTORS];
   UNROLLED for (int i = 0; i < BLOCK_ROWS; ++i) UNROLLED for (int j = 0; j < BLOCK_VECTORS; ++j) sums[i][j] = 0;
 
-  Vector a_held[HELD(TILE_Y)];
-  Vector b_held[HELD(TILE_X)];
-  Vector a_values[2][BLOCK_ROWS / WIDTH];
-  Vector b_values[2][BLOCK_VECTORS];
-#define FETCH(p)                                                         \
-  fetch(a_held, &A(top, p), lda, TILE_Y, !TRANS_A, m - top, k - (p));    \
-  fetch(b_held, &B(p, left), ldb, TILE_X, TRANS_B, n - left, k - (p))
-#define STASH(buffer)                                \
-  stash(a_held, a_slabs[buffer], TILE_Y, !TRANS_A);  \
-  stash(b_held, b_slabs[buffer], TILE_X, TRANS_B);   \
-  barrier(CLK_LOCAL_MEM_FENCE)
-#define READ(buffer, q)                                                                                        \
-  read_vectors(a_values[(q) % 2], BLOCK_ROWS / WIDTH, a_slabs[buffer] + (q) * PITCH(TILE_Y) + BLOCK_ROWS * y, \
-               WIDTH);                                                                                         \
-  read_vectors(b_values[(q) % 2], BLOCK_VECTORS, b_slabs[buffer] + (q) * PITCH(TILE_X) + WIDTH * x,            \
-               WIDTH * ITEMS_X)
-
-  int p = 0;
-#if LOOPS == 2
-  const int slabs = k / DEPTH - 2;
-  if (slabs > 0 && top + TILE_Y <= m && left + TILE_X <= n) {
-    inner_loop(sums, slabs, &A(top, 0), lda, &B(0, left), ldb, a_slabs, b_slabs, x, y);
-    p = slabs * DEPTH;
+  Feed feed;
+  Values values[2];
+  start_feed(&feed, &A(own.top, own.first), lda, m - own.top, &B(own.first, own.left), ldb, n - own.left, own.depth);
+  deliver(&feed, a_slabs[0], b_slabs[0], false);
+  read_step(&values[0], a_slabs[0], b_slabs[0], 0);
+  uint buffer = 0;
+#if LOOPS == 1
+  for (int p = 0; p < own.depth; p += DEPTH) {
+    const int next = own.first + p + DEPTH;
+    fetch_tested(&feed, &A(own.top, next), &B(next, own.left), own.depth - (p + DEPTH));
+    buffer = multiply_slabs(sums, values, &feed, a_slabs, b_slabs, buffer, false);
   }
+#else
+  if (LOOPS == 3 && m - own.top >= TILE_Y && n - own.left >= TILE_X) {
+#pragma unroll 1
+    while (feed.slabs_left > 1) buffer = multiply_slabs(sums, values, &feed, a_slabs, b_slabs, buffer, true);
+  }
+#pragma unroll 1
+  while (feed.slabs_left >= 0) buffer = multiply_slabs(sums, values, &feed, a_slabs, b_slabs, buffer, false);
 #endif
 
-  FETCH(p);
-  STASH(0);
-  READ(0, 0);
-  for (int buffer = 0; p < k; p += DEPTH) {
-    FETCH(p + DEPTH);
-    UNROLLED for (int q = 0; q < DEPTH; ++q) {
-      // The values for step q + 1 are read while those for step q are multiplied.
-      if (q == DEPTH - 1) {
-        buffer ^= 1;
-        STASH(buffer);
-      }
-      READ(buffer, (q + 1) % DEPTH);
-      multiply(sums, a_values[q % 2], b_values[q % 2]);
-    }
-  }
-
-  const int row = top + BLOCK_ROWS * y;
-  const int column = left + WIDTH * x;
-  DIVERT_PART(top, left);
-  write_block(sums, alpha, beta, &C(row, column), ldc, 1, WIDTH * ITEMS_X, m - row, n - column);
+  const uint id = get_local_id(0);
+  const int row = BLOCK_ROWS * PLACE_Y(id), column = WIDTH * PLACE_X(id);
+  const Target to = target_of(WAVES, (Target){alpha, beta, &C(own.top, own.left), ldc, m - own.top, n - own.left});
+#if SHOULD_STAGE(2 * DEPTH * PITCH(TILE_X))
+  write_staged((local Real*)b_slabs, to, sums, row, column, 1, WIDTH * ITEMS_X);
+#else
+  write_to(to, sums, row, column, 1, WIDTH * ITEMS_X);
+#endif
 }

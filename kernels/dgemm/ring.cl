@@ -18,31 +18,7 @@
 #define INDEX(row, column, columns) ((row) * (columns) + ((column) ^ ((row) % 4 * 4)))
 #define A_INDEX(i, p) (TRANS_A ? INDEX(p, i, A_COLUMNS) : INDEX(i, p, A_COLUMNS))
 #define B_INDEX(p, j) (TRANS_B ? INDEX(j, p, B_COLUMNS) : INDEX(p, j, B_COLUMNS))
-
-// The work-items copy a slab in rounds. A round takes whole rows and the slab whole rounds, and `moved` can
-// step over one row or an even number.
-#define ROUND (ITEMS * (ALIGNED ? 2 : 1))
-#define WHOLE_ROUNDS(rows, columns)                             \
-  (ROUND % (columns) == 0 && (rows) * (columns) % ROUND == 0 && \
-   (ROUND == (columns) || ROUND / (columns) % 2 == 0))
-
-#if WARP_Y < 16 || WARP_Y > 128 || WARP_Y % 16 != 0
-#error "WARP_Y must be a multiple of 16, the height of one product, up to 128"
-#elif WARP_X < 8 || WARP_X > 128 || WARP_X % (TRANS_B || WARP_X == 8 ? 8 : 16) != 0
-#error "WARP_X must be 8 or a multiple of 16 (of 8 where B is transposed), up to 128"
-#elif TILE_Y < 16 || TILE_Y > 512 || TILE_Y % WARP_Y != 0
-#error "TILE_Y must be a multiple of WARP_Y, up to 512"
-#elif TILE_X < 16 || TILE_X > 512 || TILE_X % WARP_X != 0
-#error "TILE_X must be a multiple of WARP_X, from 16 to 512"
-#elif MMA_K < 4 || DEPTH < 8 || DEPTH > 128 || DEPTH % (2 * MMA_K) != 0
-#error "DEPTH must be a multiple of 2 * MMA_K, up to 128: two sets of fragments take turns"
-#elif STAGES < 2 || STAGES > 16
-#error "STAGES must be from 2 to 16: one buffer fills while another is read"
-#elif A_COLUMNS % 16 != 0 || B_COLUMNS % 16 != 0
-#error "DEPTH and TILE_X must be multiples of 16 where they run along a row, which is reordered in sixteens"
-#elif !WHOLE_ROUNDS(A_ROWS, A_COLUMNS) || !WHOLE_ROUNDS(B_ROWS, B_COLUMNS)
-#error "the warps cannot share DEPTH x TILE_Y and DEPTH x TILE_X elements evenly, by single rows or row pairs"
-#endif
+#include "dgemm/ring_limits.cl"
 
 // The index of the sum of two positions that have no bits in common, from the index of each. Where `step` is a
 // constant, all but two of its bits become part of an instruction.
@@ -118,20 +94,23 @@ typedef struct {
   int rows, columns, k;
 } Operands;
 
-#define FETCH(stage, p, part)                                                                              \
-  fetch(copies, a_slabs[stage], of.a + (TRANS_A ? (p) * of.lda : (p)), of.lda, A_ROWS, A_COLUMNS, \
-        TRANS_A ? of.k - (p) : of.rows, TRANS_A ? of.rows : of.k - (p), part);                             \
-  fetch(copies, b_slabs[stage], of.b + (TRANS_B ? (p) : (p) * of.ldb), of.ldb, B_ROWS, B_COLUMNS, \
-        TRANS_B ? of.columns : of.k - (p), TRANS_B ? of.k - (p) : of.columns, part)
-#define READ(stage, step)                                                                                 \
-  read_fragments(&fragments[(step) % 2], a_slabs[stage], A_INDEX(WARP_TOP + LANE_G, LANE_T), \
-                 b_slabs[stage], B_INDEX(LANE_T, WARP_LEFT + LANE_G), step)
+// Starts part `part` of the copies of both slabs that begin at `p` along k.
+INLINE void fetch_both(Copies* copies, local double* a_slab, local double* b_slab, Operands of, int p, int part) {
+  fetch(copies, a_slab, of.a + (TRANS_A ? p * of.lda : p), of.lda, A_ROWS, A_COLUMNS, TRANS_A ? of.k - p : of.rows,
+        TRANS_A ? of.rows : of.k - p, part);
+  fetch(copies, b_slab, of.b + (TRANS_B ? p : p * of.ldb), of.ldb, B_ROWS, B_COLUMNS,
+        TRANS_B ? of.columns : of.k - p, TRANS_B ? of.k - p : of.columns, part);
+}
+
+INLINE void read_step(Fragments* into, local const double* a_slab, local const double* b_slab, int step) {
+  read_fragments(into, a_slab, A_INDEX(WARP_TOP + LANE_G, LANE_T), b_slab, B_INDEX(LANE_T, WARP_LEFT + LANE_G), step);
+}
 
 // Starts the copies into all of the ring's buffers but one.
 INLINE void start_ring(Operands of, local ASlab* a_slabs, local BSlab* b_slabs, Copies* copies) {
   UNROLLED for (int stage = 0; stage < STAGES - 1; ++stage) {
     UNROLLED for (int part = 0; part < STEPS; ++part) {
-      FETCH(stage, stage * DEPTH, part);
+      fetch_both(copies, a_slabs[stage], b_slabs[stage], of, stage * DEPTH, part);
     }
     COMMIT_COPIES();
   }
@@ -143,13 +122,13 @@ INLINE void run_ring(Sums d, Operands of, local ASlab* a_slabs, local BSlab* b_s
   Fragments fragments[2];
   AWAIT_COPIES(STAGES - 2);
   barrier(CLK_LOCAL_MEM_FENCE);
-  READ(0, 0);
+  read_step(&fragments[0], a_slabs[0], b_slabs[0], 0);
 
   int reading = 0;
   int filling = STAGES - 1;
   for (int p = 0; p < of.k; p += DEPTH) {
     UNROLLED for (int step = 0; step < STEPS; ++step) {
-      FETCH(filling, p + (STAGES - 1) * DEPTH, step);
+      fetch_both(copies, a_slabs[filling], b_slabs[filling], of, p + (STAGES - 1) * DEPTH, step);
       // The last fragments of this slab are in registers already, so its buffer is free after the barrier,
       // and the tensor cores have work while the first fragments of the next slab arrive.
       if (step == STEPS - 1) {
@@ -159,7 +138,7 @@ INLINE void run_ring(Sums d, Operands of, local ASlab* a_slabs, local BSlab* b_s
         filling = reading;
         reading = reading == STAGES - 1 ? 0 : reading + 1;
       }
-      READ(reading, (step + 1) % STEPS);
+      read_step(&fragments[(step + 1) % 2], a_slabs[reading], b_slabs[reading], (step + 1) % STEPS);
       FOR_EACH_PRODUCT(i, j) mma(d[i][j], fragments[step % 2].a[i], fragments[step % 2].b[j], mma_scratch);
     }
   }

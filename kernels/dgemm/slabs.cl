@@ -15,28 +15,7 @@
 // The loop's own bound is a constant even before it is inlined, or NVIDIA's compiler may not unroll it.
 #define FOR_EACH_HELD(i, side) \
   UNROLLED for (int i = 0; i < HELD(TILE_Y > TILE_X ? TILE_Y : TILE_X); ++i) if (i < HELD(side))
-
-// The work-items move a slab in rounds of a vector each. A round takes whole rows, and the slab whole rounds.
-#define WHOLE_ROUNDS(side, k_along_rows) \
-  (WIDTH * ITEMS % ((k_along_rows) ? DEPTH : (side)) == 0 && DEPTH * (side) % (WIDTH * ITEMS) == 0)
-
-#if TILE_Y < 1 || TILE_Y > 1024 || TILE_X < 1 || TILE_X > 1024 || TILE_Y * TILE_X > 65536
-#error "TILE_Y and TILE_X must be from 1 to 1024, and their product at most 65536: the tile stays in registers"
-#elif DEPTH < 2 || DEPTH > 128 || DEPTH % WIDTH != 0
-#error "DEPTH must be even (for floats, a multiple of 4), from 2 to 128"
-#elif BLOCK_ROWS < 2 || BLOCK_ROWS > 32 || BLOCK_ROWS % WIDTH != 0
-#error "BLOCK_ROWS must be even (for floats, a multiple of 4), from 2 to 32"
-#elif BLOCK_PAIRS < 1 || BLOCK_PAIRS > 16 || 2 * BLOCK_PAIRS % WIDTH != 0
-#error "BLOCK_PAIRS must be from 1 to 16, and even for floats"
-#elif BLOCK_ROWS * BLOCK_PAIRS > 128 || DEPTH * BLOCK_ROWS * BLOCK_PAIRS > 4096
-#error "BLOCK_ROWS * BLOCK_PAIRS must be at most 128, and DEPTH times that at most 4096: the loops are unrolled"
-#elif TILE_X % (16 * BLOCK_PAIRS) != 0
-#error "TILE_X must be a multiple of 16 * BLOCK_PAIRS: work-items form patches that are 8 wide"
-#elif TILE_Y % ((ITEMS_X == 8 ? 2 : 4) * BLOCK_ROWS) != 0
-#error "TILE_Y must be a multiple of 4 * BLOCK_ROWS (or of 2 * BLOCK_ROWS, in a tile that is one patch wide)"
-#elif !WHOLE_ROUNDS(TILE_Y, !TRANS_A) || !WHOLE_ROUNDS(TILE_X, TRANS_B)
-#error "the work-items cannot share DEPTH x TILE_Y and DEPTH x TILE_X elements evenly, whole rows at a time"
-#endif
+#include "dgemm/slab_limits.cl"
 
 // A work-item's place among those of its group. Every four form a 2×2 square, and every 32 a patch of 4×8.
 // They then ask local memory for few distinct addresses, and it serves the ones they share at once.
@@ -51,8 +30,8 @@ INLINE int2 place_of(int i, int side, bool k_along_rows) {
   return k_along_rows ? (int2)(row, column) : (int2)(column, row);
 }
 
-INLINE void fetch(Vector* held, global const Real* corner, long ld, int side, bool k_along_rows, int side_left,
-                  int k_left) {
+INLINE void fetch(Stored* held, global const Element* corner, long ld, int side, bool k_along_rows,
+                  int side_left, int k_left) {
   if (side_left >= side && k_left >= DEPTH) {
     FOR_EACH_HELD(i, side) {
       const int2 at = place_of(i, side, k_along_rows);
@@ -67,25 +46,28 @@ INLINE void fetch(Vector* held, global const Real* corner, long ld, int side, bo
   }
 }
 
-INLINE void stash(const Vector* held, local Real* slab, int side, bool k_along_rows) {
+INLINE void stash(const Stored* held, local Real* slab, int side, bool k_along_rows) {
   FOR_EACH_HELD(i, side) {
     const int2 at = place_of(i, side, k_along_rows);
     local Real* to = slab + at.y * PITCH(side) + at.x;
+    const Vector vector = widened(held[i]);
     if (k_along_rows) {
-      to[0] = held[i].x;
-      to[PITCH(side)] = held[i].y;
+      to[0] = vector.x;
+      to[PITCH(side)] = vector.y;
 #if SINGLE
-      to[2 * PITCH(side)] = held[i].z;
-      to[3 * PITCH(side)] = held[i].w;
+      to[2 * PITCH(side)] = vector.z;
+      to[3 * PITCH(side)] = vector.w;
 #endif
     } else {
-      *(local Vector*)to = held[i];
+      *(local Vector*)to = vector;
     }
   }
 }
 
 INLINE void read_vectors(Vector* vectors, int count, local const Real* from, int step) {
-  UNROLLED for (int i = 0; i < count; ++i) vectors[i] = *(local const Vector*)(from + i * step);
+  UNROLLED for (int i = 0; i < BLOCK_ROWS / WIDTH + BLOCK_VECTORS; ++i) {
+    if (i < count) vectors[i] = *(local const Vector*)(from + i * step);
+  }
 }
 
 // `multiply` is one step along k: it adds the product of a column of A and a row of B to the block. Every other

@@ -2,7 +2,7 @@
 // memory serves a whole row or column of work-items.
 #include "dgemm/common.cl"
 
-#define TILE_CHOICE (FITS(1, 1024, 32768) ? 1 : FITS(2, 256, 8192) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 1024, 32768) ? 1 : FITS(2, 256, 8192) ? 2 : 3)
 #ifndef TILE_X  // tunable: 8 16 32
 #define TILE_X BY_CHOICE(32, 16, DEVICE_MAX_GROUP >= 64 ? 8 : 4)
 #endif

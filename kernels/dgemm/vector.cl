@@ -1,7 +1,7 @@
 // Every access to global and local memory moves a vector of 16 bytes, so that fewer of the instructions are
 // loads and more are multiply-adds. slabs.cl has the layout that makes this possible.
 
-#define TILE_CHOICE (FITS(1, 128, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 128, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #define TILE_Y BY_CHOICE(128, 64, 32)
 #define TILE_X 64
 #ifndef DEPTH  // tunable: 8 16

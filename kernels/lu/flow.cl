@@ -68,8 +68,8 @@ kernel void factor_panel(global double* a, int n, long ld, int first, int end, g
   local double memory[2 * TILE_SIDE * PITCH] __attribute__((aligned(128)));
   local double inverses[TILE_SIDE];
   local int ticket, reached;
-  MMA_SCRATCH(ITEMS);
-  COPIES_IN_FLIGHT(RING_COPIES);
+  DECLARE_SCRATCH(mma_scratch, ITEMS);
+  DECLARE_COPIES(copies, RING_COPIES);
   const int id = get_local_id(0);
   const int tiles = (n + TILE_SIDE - 1) / TILE_SIDE;
   if (id == 0) ticket = atomic_inc(counters) - drawn;
@@ -81,15 +81,15 @@ kernel void factor_panel(global double* a, int n, long ld, int first, int end, g
   global int* in_row = counters + 1 + 2 * tile.y;
   global int* in_column = counters + 2 + 2 * tile.x;
   const int rows = n - tile.y * TILE_SIDE, columns = n - tile.x * TILE_SIDE;
-#define TILE_AT(y, x) (a + ((y) * ld + (x)) * TILE_SIDE)
+#define CORNER_OF(y, x) (a + ((y) * ld + (x)) * TILE_SIDE)
   local ASlab* a_slabs = (local ASlab*)memory;
   local BSlab* b_slabs = (local BSlab*)(a_slabs + STAGES);
   Sums d;
-  load_negated(d, TILE_AT(tile.y, tile.x), ld, rows, columns);
+  load_negated(d, CORNER_OF(tile.y, tile.x), ld, rows, columns);
   for (int done = first; done < step;) {
     const int ready = min(await_past(done, in_row, in_column, &reached), step);
     const int k = (ready - done) * TILE_SIDE;
-    const Operands operands = {TILE_AT(tile.y, done), TILE_AT(done, tile.x), ld, ld, rows, columns, k};
+    const Operands operands = {CORNER_OF(tile.y, done), CORNER_OF(done, tile.x), ld, ld, rows, columns, k};
     start_ring(operands, a_slabs, b_slabs, copies);
     run_ring(d, operands, a_slabs, b_slabs, copies, mma_scratch);
     done = ready;
@@ -102,11 +102,11 @@ kernel void factor_panel(global double* a, int n, long ld, int first, int end, g
     eliminate(d, own, own, own, inverses, mma_scratch, ON_DIAGONAL);
   } else {
     await_past(step, counters + 1 + 2 * step, counters + 2 + 2 * step, &reached);
-    load_diagonal(diagonal, inverses, TILE_AT(step, step), ld, copies);
+    load_diagonal(diagonal, inverses, CORNER_OF(step, step), ld, copies);
     const bool below = tile.y > tile.x;
     eliminate(d, own, below ? own : diagonal, below ? diagonal : own, inverses, mma_scratch, below ? BELOW : RIGHT);
   }
-  store_tile(own, TILE_AT(tile.y, tile.x), ld, rows, columns);
+  store_tile(own, CORNER_OF(tile.y, tile.x), ld, rows, columns);
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (id < 2 && (id == 0 ? tile.y >= tile.x : tile.x >= tile.y)) publish(id == 0 ? in_row : in_column, step + 1);
 }

@@ -14,7 +14,7 @@
 #ifndef PATIENCE  // tunable: 20000
 #define PATIENCE 20000  // looks at the roll before giving up: some milliseconds
 #endif
-#define TILE_ITEMS ITEMS
+#define HOST_ITEMS ITEMS
 #if TALL
 #define TILE_ROWS (2 * TILE_TEAM)
 #else

@@ -6,7 +6,7 @@
 #include "lu/tiles.cl"
 
 #define TILE_X TILE_STRIP  // of each strip, for one work-group
-#define SIDE (TILE_CHOICE == 3 ? 4 : TILE_STRIP >= 32 ? 16 : 8)
+#define SIDE (HOST_CHOICE == 3 ? 4 : TILE_STRIP >= 32 ? 16 : 8)
 #define EACH (TILE_STRIP / SIDE)
 
 #if TILE_STRIP % (2 * SIDE) != 0 || EACH > 16

@@ -4,7 +4,7 @@
 // With every element of A and B at 1, each step adds 4 to every element of D.
 __attribute__((reqd_work_group_size(128, 1, 1)))
 kernel void multiply_add(global const double* in, global double* out, double a, double b, uint steps) {
-  MMA_SCRATCH(128);
+  DECLARE_SCRATCH(mma_scratch, 128);
   double d[PEAK_CHAINS][4];
 #pragma unroll
   for (int c = 0; c < PEAK_CHAINS; ++c) d[c][0] = d[c][1] = d[c][2] = d[c][3] = in[get_global_id(0)] + c;

@@ -5,9 +5,9 @@
 #define TILE_Y USUAL_TILE_Y
 #endif
 #ifndef TILE_X  // tunable: 32 128 256 512
-#define TILE_X (ROW_BYTES / 4)
+#define TILE_X USUAL_TILE_X
 #endif
 #ifndef DEPTH  // tunable: 64 128 256 384
-#define DEPTH BY_CHOICE(256, 128, 64)
+#define DEPTH USUAL_DEPTH
 #endif
 #include "dgemm/cpu.cl"

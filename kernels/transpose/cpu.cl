@@ -4,7 +4,7 @@
 #include "common/choice.cl"
 #include "common/stream.cl"
 
-#define TILE_CHOICE (FITS(1, 1, 131072) ? 1 : FITS(2, 1, 65536) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 1, 131072) ? 1 : FITS(2, 1, 65536) ? 2 : 3)
 #define NARROW (DEVICE_CPU && DEVICE_VECTOR_BYTES < 64)  // a register holds less than a line, as with AVX2
 #ifndef TILE_X  // tunable: 32 128 256 512 1024 2048
 #define TILE_X BY_CHOICE(NARROW ? 256 : 4096 / REAL_BYTES, 1024 / REAL_BYTES, 32)  // 4096 is a page of memory

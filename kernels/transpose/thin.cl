@@ -7,7 +7,7 @@
 // slides back to the start of a sector, and a halo of earlier records supplies what that takes in.
 #include "common/choice.cl"
 
-#define TILE_CHOICE (FITS(1, 256, 32768) ? 1 : FITS(2, 128, 16384) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 256, 32768) ? 1 : FITS(2, 128, 16384) ? 2 : 3)
 #ifndef LEAST_BYTES  // tunable: 4096 8192 16384 32768
 #define LEAST_BYTES BY_CHOICE(16384, 4096, 2048)  // in a tile; the first is as much as in vector.cl
 #endif

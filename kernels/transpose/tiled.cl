@@ -2,7 +2,7 @@
 // rows. One spare element on each row of the tile puts the elements of a column in different banks.
 #include "common/choice.cl"
 
-#define TILE_CHOICE (FITS(1, 256, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 256, 16384) ? 1 : FITS(2, 64, 16384) ? 2 : 3)
 #ifndef TILE_X  // tunable: 16 32 64
 #define TILE_X 32
 #endif

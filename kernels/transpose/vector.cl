@@ -5,7 +5,7 @@
 // tile reads a halo of extra input rows to supply the elements that this takes in.
 #include "common/choice.cl"
 
-#define TILE_CHOICE (FITS(1, 256, 32768) ? 1 : FITS(2, 128, 16384) ? 2 : 3)
+#define HOST_CHOICE (FITS(1, 256, 32768) ? 1 : FITS(2, 128, 16384) ? 2 : 3)
 #ifndef TILE_X  // tunable: 16 32 64 128
 #define TILE_X (BY_CHOICE(256, 128, 128) / REAL_BYTES)
 #endif

@@ -3,13 +3,14 @@
 import json
 
 import pytest
-from made_up import TRANSPOSE, Machine, failed, row, write
+from made_up import TRANSPOSE, Machine, failed, row, stated_row, write
 
 from clbench_track.analysis.report import roofline
 from clbench_track.analysis.report.best import fastest, standing, winners
 from clbench_track.analysis.report.families import families_of, vendor_rival
 from clbench_track.analysis.report.survey import read_survey
 from clbench_track.results.model import Status
+from clbench_track.views.report.page import render
 
 REGISTER = "Dgemm/register/row/NN/m:1024/n:1024/k:1024/manual_time"
 
@@ -46,6 +47,18 @@ def test_processes_are_pooled_by_their_median_and_one_failure_shows(tmp_path):
         None,
         "wrong result (1 of 3 processes)",
     )
+
+
+def test_an_emulated_row_stands_beside_the_best_and_under_no_roof(tmp_path):
+    def product(variant, rate, **facts):
+        return stated_row("Dgemm", variant, {"n": 8192}, rate, flops=1e12, bytes=1e9, **facts)
+
+    rows = [product("tensor", 60_000), product("emulated", 90_000, emulated=True)]
+    survey = read_survey([write(tmp_path / "a.json", rows, device="GPU", clbench_format="1")])
+    (device,) = survey.devices
+    assert [row.variant for row in winners(device, "Dgemm").values()] == ["tensor"]
+    assert [bool(roofline.place(row)) for row in device.rows.values()] == [True, False]
+    assert "emulated: 90,000 GFLOPS" in render(survey, "Title")
 
 
 def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):

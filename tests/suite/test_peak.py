@@ -6,9 +6,10 @@ CPU = "--device=cpu"
 
 def test_every_ceiling_verifies(clbench):
     done = support.check(clbench, "Peak", CPU)
-    assert (done.passed + done.skipped, done.failed) == (20, 0)
+    assert (done.passed + done.skipped, done.failed) == (22, 0)
     skipped = {line.split()[1] for line in done.stdout.splitlines() if line.startswith("skipped")}
-    assert skipped - {"Peak/fp16"} == {"Peak/fp64_tensor"}
+    assert skipped - {"Peak/fp16"} == {"Peak/fp64_tensor", "Peak/fp16_tensor"}
+    assert "Peak/fp16_tensor and 1 more" in done.stdout
 
 
 def test_a_copy_counts_both_directions_and_a_transfer_one(clbench):

@@ -1,5 +1,6 @@
 """The kernels for NVIDIA, compiled by Clang and assembled by ptxas, which needs no GPU."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ import support
 
 pytestmark = pytest.mark.system_packages
 
-GEMM = "-DTRANS_A=0 -DTRANS_B=0 -DLONG_ROWS=0 -DSHARE=1024 -DWIDE=0"
+GEMM = "-DTRANS_A=0 -DTRANS_B=0 -DLONG_ROWS=0 -DWANTED_Y=32 -DWANTED_X=32"
 
 
 def ptx_of(file: str, sm: int, defines: str) -> str:
@@ -42,3 +43,38 @@ def test_the_tensor_kernel_assembles_as_the_ptx_of_the_a100s_first_driver(tmp_pa
     assert ".version 7.0" in ptx
     done = assemble(ptx, "sm_80", tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+HGEMM = "-DTRANS_A=0 -DTRANS_B=0 -DWANTED_Y=128 -DOUTPUT=TO_VECTORS"
+
+
+@pytest.mark.parametrize(
+    ("file", "defines"),
+    [
+        ("hgemm/mma.cl", f"-DLOOP_MMA {HGEMM} -DWANTED_X=128 -DFIRST_CHOICE=2"),
+        ("emulated/products.cl", "-DLOOP_MMA -DFIRST_CHOICE=2"),
+    ],
+)
+def test_the_mma_kernels_assemble_for_an_a100(tmp_path: Path, file: str, defines: str) -> None:
+    ptx = ptx_of(file, 80, defines)
+    assert "mma.sync.aligned.m16n8k" in ptx
+    done = assemble(ptx, "sm_80", tmp_path)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "defines"),
+    [("hgemm/wgmma.cl", f"-DLOOP_WGMMA {HGEMM} -DWANTED_X=256"), ("emulated/products.cl", "-DLOOP_WGMMA")],
+)
+def test_the_wgmma_kernels_neither_spill_nor_wait_after_each_product(
+    tmp_path: Path, file: str, defines: str
+) -> None:
+    hidden = ptx_of(file, 90, f"{defines} -DPATCH_PTX")
+    assert "//sm_90a wgmma.mma_async" in hidden
+    ptx = re.sub(r"\.version .*\s+\.target .*", ".version 8.3\n.target sm_90a", hidden)
+    done = assemble(ptx.replace("//sm_90a ", ""), "sm_90a", tmp_path)
+    if "Unsupported .version" in done.stderr or "is not defined for option" in done.stderr:
+        pytest.skip("this ptxas is older than CUDA 12.3")
+    assert done.returncode == 0, done.stderr
+    assert " 0 bytes spill stores" in done.stderr
+    assert not re.search(r"serialized|C75\d\d", done.stderr), done.stderr

@@ -20,7 +20,8 @@ TUNABLES = {
 
 # What the host defines, for a plain problem on an H100.
 H100 = "DEVICE_CPU=0 DEVICE_MAX_GROUP=1024 DEVICE_LOCAL_BYTES=49152 DEVICE_VECTOR_BYTES=8 DEVICE_NVIDIA_SM=90"
-PROBLEM = "REAL_BYTES=4 TRANS_A=0 TRANS_B=0 ALIGNED=1 SHARE=16384 FIELDS=3"
+PROBLEM = "REAL_BYTES=4 TRANS_A=0 TRANS_B=0 ALIGNED=1 WANTED_Y=128 WANTED_X=128 FIELDS=3"
+TILES = list(itertools.product((32, 64, 128), repeat=2))
 
 
 def refusal(file, settings):
@@ -81,10 +82,10 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
     small = "DEVICE_MAX_GROUP=64 DEVICE_LOCAL_BYTES=16384 DEVICE_NVIDIA_SM=0"
     for file in {file for file, _ in TUNABLES} | {"lu/strips.cl"}:
         assert refusal(file, small) == "", file
-    forms = ("ALIGNED=1", "ALIGNED=0 TRANS_A=1 TRANS_B=1", "WIDE=1", "WIDE=1 ALIGNED=0 TRANS_A=1 TRANS_B=1")
+    forms = ("ALIGNED=1", "ALIGNED=0 TRANS_A=1 TRANS_B=1", "ALIGNED=1 TRANS_A=1 DEVICE_NVIDIA_SM=0")
     files = ("dgemm/register.cl", "dgemm/tensor.cl", "sgemm/register.cl")
-    for file, form, doublings in itertools.product(files, forms, range(5)):
-        assert refusal(file, f"{form} SHARE={1024 << doublings}") == ""
+    for file, form, (rows, columns) in itertools.product(files, forms, TILES):
+        assert refusal(file, f"{form} WANTED_Y={rows} WANTED_X={columns}") == "", (file, form, rows, columns)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +110,11 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
         ("dgemm/tensor.cl", "WARP_X=24 TILE_X=96", "8 or a multiple of 16"),
         ("dgemm/tensor.cl", "TILE_Y=96", "multiple of WARP_Y"),
         ("dgemm/tensor.cl", "TILE_X=96", "evenly"),
-        ("dgemm/tensor.cl", "TILE_Y=48 TILE_X=32 DEPTH=48 TRANS_A=1 ALIGNED=0 SHARE=2048", "row pairs"),
+        (
+            "dgemm/tensor.cl",
+            "TILE_Y=48 TILE_X=32 DEPTH=48 TRANS_A=1 ALIGNED=0 WANTED_Y=64 WANTED_X=32",
+            "row pairs",
+        ),
         ("lu/strips_cpu.cl", "TILE_STRIP=33", "even"),
         ("lu/strips.cl", "TILE_STRIP=8", "on a GPU"),
         ("lu/strips.cl", "TILE_STRIP=48", "on a GPU"),

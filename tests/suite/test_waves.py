@@ -24,7 +24,7 @@ def labels(clbench, units, sizes, *flags, variant="Dgemm/tensor"):
     ("variant", "cases", "size", "units", "label"),
     [
         ("Dgemm/register", "row/NN.*beta:1.5|row/TT.*offset:3", "34x66x34", 4, "32x32, 2 of 6 in 3 parts"),
-        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "6x130x34", 2, "32x32, 1 of 5 in 3 parts"),
+        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "10x130x34", 2, "32x32, 1 of 5 in 3 parts"),
         ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "32x32, 1 of 1 in 2 parts"),
     ],
 )
@@ -49,7 +49,7 @@ def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
         "",
         "",
         "",
-        "tiles of 128x64, 24 of 288 in 5 parts",
+        "tiles of 128x128, 12 of 144 in 11 parts",
         "tiles of 64x64, 4 of 4 in 33 parts",
     ]
     assert labels(clbench, 144, "1536") == [""]

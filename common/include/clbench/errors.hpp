@@ -16,6 +16,11 @@ struct TooLarge : Unsupported {
   using Unsupported::Unsupported;
 };
 
+/// A kernel that was built with -DPATCH_PTX cannot get its hidden instructions from this driver.
+struct PatchRefused : Unsupported {
+  using Unsupported::Unsupported;
+};
+
 /// The output is wrong: the row fails, and the exit status is 1.
 struct WrongResult : std::runtime_error {
   explicit WrongResult(const std::string& what) : std::runtime_error("wrong result: " + what) {}

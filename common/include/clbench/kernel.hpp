@@ -51,6 +51,11 @@ class Kernel {
   [[nodiscard]] size_t tile(const std::string& macro) const;
   /// The same, or `fallback` where the file does not define it.
   [[nodiscard]] size_t tile_or(const std::string& macro, size_t fallback) const;
+  /// The same two for a number that is no side of a tile. The name of its macro starts with HOST_.
+  [[nodiscard]] size_t number(const std::string& macro) const { return tile(macro); }
+  [[nodiscard]] size_t number_or(const std::string& macro, size_t fallback) const {
+    return tile_or(macro, fallback);
+  }
 
   /// This kernel with a work-group of your choice, for one that counts on a size which its file does not
   /// require. Throws TooLarge where the device cannot run that.

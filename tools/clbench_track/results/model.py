@@ -87,6 +87,7 @@ class Row:
     axes: Axes = field(default_factory=dict)
     role: Role = Role.KERNEL
     algorithm: str = ""  # set where a family's variants solve its problem in ways that do not compare
+    emulated: bool = False  # other arithmetic stands in for the one that `flops` counts
     ceiling: str = ""  # what peak_percent is of
     defines_ceiling: str = ""
     host_dependent: bool = False  # the bus, the host's memory or its launch rate sets the time

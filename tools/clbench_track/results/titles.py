@@ -5,6 +5,8 @@ SUMMARIES = {
     "Transpose": "An out-of-place transpose, in bytes read and written. Its peak is the copy bandwidth.",
     "Dgemm": "Matrix multiplication in double. Its peak is the fp64 FMA rate; for tensor, the tensor cores'.",
     "Sgemm": "Matrix multiplication in float. Its peak is the fp32 FMA rate.",
+    "Hgemm": "Matrix multiplication in half, summed in float. Its peak is that of the units in use.",
+    "Gemv": "A matrix times a vector, in bytes of the matrix. Its peak is the read bandwidth.",
     "LU": "LU factorisation in double. Only pivoted and portable pivot; the e2e variants include transfers.",
     "Shuffle": "OpenCL's shuffle built-ins with run-time masks, in GB/s of shuffled data.",
     "Pipeline": "Three uploads, two kernels and two downloads. Its peak is the time of the uploads alone.",

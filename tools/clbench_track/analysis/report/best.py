@@ -48,8 +48,9 @@ def fastest(rows: Iterable[Measurement]) -> Measurement | None:
 
 
 def contenders(device: Device, family: str) -> list[Measurement]:
-    """A vendor's rows compete only in a column of their own."""
-    return [row for row in device.family(family) if row.is_vendor == device.results[0].is_vendor]
+    """A vendor's rows compete only in a column of their own, and emulated ones not at all."""
+    is_vendor = device.results[0].is_vendor
+    return [row for row in device.family(family) if row.is_vendor == is_vendor and not row.emulated]
 
 
 def winners(device: Device, family: str) -> Winners:

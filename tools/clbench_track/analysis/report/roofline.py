@@ -18,7 +18,7 @@ class Placement(NamedTuple):
 
 def place(row: Measurement) -> Placement | None:
     """A kernel with no arithmetic counts its items as operations, or else the words that it moves."""
-    if not row.time_ns or not row.bytes or row.is_ceiling or row.is_vendor:
+    if not row.time_ns or not row.bytes or row.is_ceiling or row.is_vendor or row.emulated:
         return None
     operations = row.flops or row.items or row.bytes / _WORD_MOVED
     return Placement(math.inf if row.in_registers else operations / row.bytes, operations / row.time_ns)

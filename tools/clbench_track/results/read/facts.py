@@ -25,7 +25,7 @@ _TEXTS = (
     "item_name",
 )
 _WORK = ("flops", "bytes", "items")
-_FLAGS = ("host_dependent", "verified", "is_total", "is_whole")
+_FLAGS = ("host_dependent", "verified", "is_total", "is_whole", "emulated")
 _RESOURCES = ("local_bytes", "private_bytes", "registers", "spill_bytes")
 _ROLES = {role.value: role for role in Role}
 _BOOLEANS = {"true": True, "false": False}

@@ -9,7 +9,7 @@ from clbench_track.analysis.report.families import Family, View, families_of, ve
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.analysis.report.survey import Survey
 from clbench_track.base.names import short_commit
-from clbench_track.base.units import count, rate_parts
+from clbench_track.base.units import count, format_rate, rate_parts
 from clbench_track.results.model import Status
 from clbench_track.results.titles import title_of
 from clbench_track.views.report.page_data import page_data
@@ -93,6 +93,9 @@ def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
             remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
             if not winners(device, family.name):
                 remark = "the host and its bus set this"
+            emulated = fastest(other for other in device.rivals(row) if other.emulated)
+            if emulated and emulated.rate:
+                remark = "; ".join(filter(None, (remark, f"emulated: {format_rate(*emulated.rate)}")))
             if not row.is_vendor and row.commit != device.results[0].commit:
                 remark = "; ".join(filter(None, (remark, f"from commit {short_commit(row.commit)}")))
         else:

@@ -1,0 +1,42 @@
+// How the work of a matrix times vectors is dealt out. kernels/gemv/common.cl explains each number.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include <clbench/device.hpp>
+
+namespace bench::gemv {
+
+/// What the choice rests on.
+struct Job {
+  size_t m = 0;
+  size_t k = 0;
+  size_t vectors = 1;
+  size_t element_bytes = 4;
+  bool k_along_rows = true;
+  bool aligned = true;  ///< whether loads of 16 bytes can be used
+  bool dense_x = true;  ///< whether the elements of a vector are neighbours
+};
+
+struct Teams {
+  size_t width = 1;
+  size_t items = 1;
+  size_t hands = 1;
+  size_t block = 1;
+  size_t steps = 1;
+  size_t parts = 1;
+
+  /// The elements of each vector of Y that a work-group computes.
+  [[nodiscard]] size_t outputs(bool k_along_rows) const {
+    return items / hands * block * (k_along_rows ? 1 : width);
+  }
+  [[nodiscard]] std::string defines() const;
+};
+
+Teams choose_teams(const clbench::Device& device, const Job& job);
+
+/// For kernels/gemv/four_bits.cl, where a row is `blocks` long.
+Teams choose_four_bit_teams(const clbench::Device& device, size_t m, size_t blocks);
+
+}  // namespace bench::gemv

@@ -1,0 +1,68 @@
+"""Gemv, and the thin products that use its kernels."""
+
+import re
+from pathlib import Path
+
+import pytest
+import support
+
+CPU = "--device=cpu"
+
+
+def gpu(log: Path) -> tuple[str | Path, ...]:
+    return ("oclgrind", "--compute-units", "8", "--data-races", "--log", log)
+
+
+def test_every_type_on_a_cpu_counts_the_bytes_that_it_reads(clbench: Path) -> None:
+    rows = support.measure(clbench, "Gemv/teams", CPU, "--size=67x160", "--no-ceilings").rows
+    assert all(row["verified"] for row in rows)
+    matrix, vectors = 67 * 160, 67 + 160
+    assert {(row["axes"]["type"], row["axes"]["trans"]): row["bytes"] for row in rows} == {
+        **{("float", trans): 4 * (matrix + vectors) for trans in "NT"},
+        **{("half", trans): 2 * (matrix + vectors) for trans in "NT"},
+        ("q4", "N"): matrix // 2 + matrix // 16 + 4 * vectors,
+    }
+
+
+def test_the_ceiling_is_the_read_bandwidth_past_the_caches(clbench: Path) -> None:
+    result = support.measure(clbench, "Gemv/teams/float/N", CPU, "--size=67x160")
+    row = result.row()
+    assert row["ceiling"] == "read"
+    assert row["peak_percent"] == pytest.approx(
+        100 * row["GB/s"] / float(result.context["ceiling.read"]), rel=0.01
+    )
+
+
+@pytest.mark.system_packages
+@pytest.mark.parametrize(("size", "count"), [("19x96", 5), ("5x77", 4)])
+def test_the_teams_of_a_gpu(clbench: Path, tmp_path: Path, size: str, count: int) -> None:
+    assert support.check(clbench, "Gemv/teams", f"--size={size}", under=gpu(tmp_path / "log")).passed == count
+    assert (tmp_path / "log").read_text() == ""
+
+
+@pytest.mark.system_packages
+def test_a_short_result_is_cut_along_k(clbench: Path, tmp_path: Path) -> None:
+    case = (clbench, "Gemv/teams/float/N", "--size=1x9001")
+    assert support.describe(*case, under=gpu(tmp_path / "log")).row()["label"] == "in 2 parts"
+    assert support.check(*case, under=gpu(tmp_path / "log")).passed == 1
+    assert (tmp_path / "log").read_text() == ""
+
+
+def test_one_wrong_element_fails(clbench: Path, tmp_path: Path) -> None:
+    add = "add_hands(totals, shared, hand, 1);"
+    flag = support.mutate(tmp_path, "gemv/rows.cl", add, f"{add} if (top == 16) totals[1] += 1e-3f;")
+    done = support.check(clbench, "Gemv/teams/float/N", CPU, "--size=67x160", flag, status=1)
+    assert re.findall(r"y\[\d+\]", done.stdout) == ["y[17]"]
+
+
+@pytest.mark.system_packages
+@pytest.mark.parametrize(
+    ("rung", "size"),
+    [("Dgemm/register", "33x1x47"), ("Sgemm/register", "3x40x24"), ("Hgemm/portable", "1x40x9")],
+)
+def test_a_thin_product_uses_these_kernels(clbench: Path, tmp_path: Path, rung: str, size: str) -> None:
+    under = gpu(tmp_path / "log")
+    assert support.describe(clbench, rung, f"--size={size}", under=under).row()["label"] == "as Gemv"
+    chosen = f"{rung}/(row/NN.*beta:1.5|col/TN.*beta:1.5|row/NT.*offset:3)"
+    assert support.check(clbench, chosen, f"--size={size}", under=under).passed == 3
+    assert (tmp_path / "log").read_text() == ""
