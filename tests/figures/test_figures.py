@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from made_up import three_devices
+from made_up import stated_row, three_devices, write
 
 from clbench_figures.cli import main
 
@@ -49,7 +49,7 @@ def test_check_fails_until_the_page_is_rewritten_and_again_after_an_edit(root, c
     ("table", "line"),
     [
         ("headline alpha cpu", "| DGEMM, GFLOPS | 48,000 (tensor, 8192³) | 48.0 (register, 1024³) |"),
-        ("sources", "| Beta GPU | Made-up OpenCL, 1.2.3 | abc1234 | – | 1 |"),
+        ("sources", "| Beta GPU | Made-up OpenCL, 1.2.3 | abc1234 | – | their first 0.1 s | 1 |"),
         ("peak", "| copy 256 MiB | 3,000 GB/s | 4,500 GB/s | – |"),
         (
             "transpose",
@@ -68,14 +68,28 @@ def test_tables(root, capsys, table, line):
     assert line in capsys.readouterr().out.splitlines()
 
 
-def test_the_vendor_is_met_in_the_sustained_results_by_the_same_algorithm(root, capsys):
-    (root / "results").rename(root / "docs/sustained")
-    assert main([f"--root={root}", "--print=sustained alpha cpu"]) == 0
-    assert capsys.readouterr().out.splitlines()[2:] == [
-        "| DGEMM | 0.800× cuBLAS (48,000 / 60,000) | 0.889× OpenBLAS (48.0 / 54.0) |",
-        "| LU without pivoting | 0.600× cuSOLVER (18,000 / 30,000) | – |",
-        "| LU with pivoting | 0.800× cuSOLVER (6,000 / 7,500) | 0.400× LAPACK (12.0 / 30.0) |",
+def test_the_vendor_is_met_by_the_same_algorithm(root, capsys):
+    assert main([f"--root={root}", "--print=headline alpha cpu"]) == 0
+    assert [line for line in capsys.readouterr().out.splitlines() if "vendor" in line] == [
+        "| … beside the vendor's | 0.800× cuBLAS (60,000) | 0.889× OpenBLAS (54.0) |",
+        "| … beside the vendor's | 0.600× cuSOLVER (30,000) | – |",
+        "| … beside the vendor's | 0.800× cuSOLVER (7,500) | 0.400× LAPACK (30.0) |",
     ]
+
+
+def test_an_emulated_row_has_a_line_of_its_own_and_gemv_a_table(tmp_path, capsys):
+    square = {"layout": "row", "trans": "NN", "m": 64, "n": 64, "k": 64}
+    rows = [
+        stated_row("Dgemm", "tensor", square, 60_000, flops=1e12),
+        stated_row("Dgemm", "emulated", square, 90_000, flops=1e12, emulated=True),
+        stated_row("Gemv", "teams", {"type": "q4", "rows": 64, "cols": 32}, 2_000, flops=1e9, bytes=1e9),
+    ]
+    results = f"--results={write(tmp_path / 'a.json', rows, device='GPU', clbench_format='1')}"
+    assert main([results, "--print=headline"]) == main([results, "--print=gemv"]) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert "| DGEMM, GFLOPS | 60,000 (tensor, 64³) |" in lines
+    assert "| DGEMM emulated in int8, GFLOPS | 90,000 (emulated, 64³) |" in lines
+    assert "| q4 64×32 | 2,000 |" in lines
 
 
 def test_a_marker_in_a_code_block_is_left_alone(root):

@@ -53,7 +53,8 @@ def any_of(case: dict[str, Measurement]) -> Measurement:
 
 
 def is_hand_written(row: Measurement) -> bool:
-    return row.role is Role.KERNEL
+    """And native: an emulated row is never a family's best."""
+    return row.role is Role.KERNEL and not row.emulated
 
 
 def table(grid: Grid, text_columns: int = 1) -> str:

@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument("--check", action="store_true", help="change nothing; exit 1 if a table is stale")
     mode.add_argument("--print", metavar="NAME", help="change nothing; print this table")
     parser.add_argument("--root", type=Path, default=_CHECKOUT, metavar="DIR", help="default: this checkout")
-    parser.add_argument("--results", type=Path, metavar="DIR", help="read this folder for every table")
+    parser.add_argument("--results", type=Path, metavar="DIR", help="read this folder, not results/")
     return parser
 
 
@@ -46,12 +46,10 @@ def _stale_pages(root: Path, table: Callable[[str], str]) -> list[tuple[Path, st
 
 
 def _run(args: argparse.Namespace) -> int:
-    survey = cache(lambda folder: read_survey([folder]))
+    survey = cache(lambda: read_survey([args.results or args.root / "results"]))
 
     def table(request: str) -> str:
-        # Long runs are kept apart, since in results/ they would pool with the default suite's rows.
-        folder = "docs/sustained" if request.split()[:1] == ["sustained"] else "results"
-        return generate(request, survey(args.results or args.root / folder).devices)
+        return generate(request, survey().devices)
 
     if args.print is not None:
         write_output(table(args.print) + "\n")

@@ -73,6 +73,20 @@ def gemm_shapes(family: str, device: Device) -> tuple[str, str]:
     return "in GFLOPS", table(grid, text_columns=2)
 
 
+def gemv(device: Device) -> tuple[str, str]:
+    variants = _variants(device, "Gemv")
+    grid = [["Shape", *variants]]
+    for case in by_case(device.family("Gemv")):
+        rows = (case.get(variant) for variant in variants)
+        grid.append(
+            [
+                str(any_of(case).shape),
+                *(rate(row, percent(row.peak_percent if row else None)) for row in rows),
+            ]
+        )
+    return "in GB/s, and as a percent of the read ceiling", table(grid)
+
+
 def lu(device: Device) -> tuple[str, str]:
     def cell(row: Measurement | None) -> str:
         wall_ns = row.counters.get("wall_ns") if row else None

@@ -1,6 +1,6 @@
 """The tables with one column or row for each device."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, rate, table
 from clbench_track.analysis.report.best import fastest
@@ -9,6 +9,7 @@ from clbench_track.analysis.report.families import sibling, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.base.names import short_commit
 from clbench_track.base.units import format_number, format_rate, format_time
+from clbench_track.results.model import Role
 from clbench_track.results.titles import title_of
 
 _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
@@ -16,16 +17,7 @@ _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version
 
 def headline(devices: Sequence[Device]) -> str:
     """The libraries are shown at the shape of the hand-written figure above them."""
-    return _by_device(devices, _headline_column)
-
-
-def sustained(devices: Sequence[Device]) -> str:
-    """The best kernel beside the vendor's, at the largest size that both ran."""
-    return _by_device(devices, _sustained_column)
-
-
-def _by_device(devices: Sequence[Device], column: Callable[[Device], list[tuple[str, str]]]) -> str:
-    lines = zip(*map(column, devices), strict=True)
+    lines = zip(*map(_headline_column, devices), strict=True)
     rows = [[line[0][0], *(cell for _, cell in line)] for line in lines]
     return table([["", *(device.title for device in devices)], *rows])
 
@@ -42,46 +34,47 @@ def _headline_column(device: Device) -> list[tuple[str, str]]:
     def best(row: Measurement | None) -> str:
         return rate(row, row.variant, str(row.shape).removeprefix("row NN ")) if row else ABSENT
 
+    def vendor(row: Measurement | None) -> tuple[str, str]:
+        rival = row and vendor_rival(device, row)
+        cell = f"{gain(row, rival)} {title_of(rival.variant)} ({rate(rival)})" if row and rival else ABSENT
+        return "… beside the vendor's", cell
+
     def gemm(family: str) -> list[tuple[str, str]]:
-        square = (row for row in device.family(family) if row.shape.tags == ("row", "NN") and row.shape.side)
+        square = [row for row in device.family(family) if row.shape.tags == ("row", "NN") and row.shape.side]
         row = _showpiece(square, is_hand_written)
+        emulated = fastest(row for row in square if row.emulated)
         return [
             (f"{family.upper()}, GFLOPS", best(row)),
+            vendor(row),
             ("… CLBlast as shipped", library(row, "clblast")),
             ("… CLBlast tuned", library(row, "clblast_tuned")),
+            (f"{family.upper()} emulated in int8, GFLOPS", best(emulated)),
+            vendor(emulated),
         ]
 
     transpose = _showpiece(device.family("Transpose"), is_hand_written)
+    gemv = _showpiece(device.family("Gemv"), is_hand_written)
     blocked = _showpiece(device.family("LU"), lambda row: row.variant == "blocked")
     pivoted = _showpiece(device.family("LU"), lambda row: row.variant == "pivoted")
     return [
         ("Copy ceiling, GB/s", ceiling("copy")),
         ("Transpose, GB/s", best(transpose)),
         ("… CLBlast", library(transpose, "clblast")),
+        ("Read ceiling, GB/s", ceiling("read")),
+        ("GEMV, GB/s", best(gemv)),
+        vendor(gemv),
+        ("… CLBlast", library(gemv, "clblast")),
         ("fp64 FMA ceiling, GFLOPS", ceiling("fp64")),
         ("fp64 tensor ceiling, GFLOPS", ceiling("fp64_tensor")),
         *gemm("Dgemm"),
         ("fp32 FMA ceiling, GFLOPS", ceiling("fp32") if device.family("Sgemm") else ABSENT),
         *gemm("Sgemm"),
+        ("fp16 tensor ceiling, GFLOPS", ceiling("fp16_tensor")),
+        *gemm("Hgemm"),
         ("LU without pivoting, GFLOPS", best(blocked)),
+        vendor(blocked),
         ("LU with pivoting, GFLOPS", best(pivoted)),
-    ]
-
-
-def _sustained_column(device: Device) -> list[tuple[str, str]]:
-    def cell(family: str, wanted: Callable[[Measurement], bool]) -> str:
-        rows = (row for row in device.family(family) if row.rate and wanted(row) and row.shape.side)
-        cases = by_case(row for row in rows if vendor_rival(device, row))
-        row = fastest(cases[-1].values()) if cases else None
-        if row is None or (rival := vendor_rival(device, row)) is None:
-            return ABSENT
-        return f"{gain(row, rival)} {title_of(rival.variant)} ({rate(row)} / {rate(rival)})"
-
-    return [
-        ("DGEMM", cell("Dgemm", is_hand_written)),
-        ("SGEMM", cell("Sgemm", is_hand_written)),
-        ("LU without pivoting", cell("LU", lambda row: row.variant == "blocked")),
-        ("LU with pivoting", cell("LU", lambda row: row.variant == "pivoted")),
+        vendor(pivoted),
     ]
 
 
@@ -89,7 +82,7 @@ def _showpiece(rows: Iterable[Measurement], wanted: Callable[[Measurement], bool
     """The fastest wanted row, among the shapes at which most libraries ran beside it."""
     cases = [case.values() for case in by_case(row for row in rows if row.rate)]
     rivals = [
-        (sum(not is_hand_written(row) for row in case), fastest(filter(wanted, case))) for case in cases
+        (sum(row.role is not Role.KERNEL for row in case), fastest(filter(wanted, case))) for case in cases
     ]
     most = max((number for number, row in rivals if row), default=0)
     return fastest(row for number, row in rivals if row and number == most)
@@ -127,6 +120,7 @@ def sources(devices: Sequence[Device]) -> str:
             [device.about("platform"), device.about("driver")],
             [short_commit(run.commit) for run in own],
             libraries,
+            [_heavy_rows(run.context) for run in own if run.context.get("device_type") == "gpu"],
         )
         return [
             device.title,
@@ -134,5 +128,9 @@ def sources(devices: Sequence[Device]) -> str:
             str(len(own)),
         ]
 
-    header = ["Device", "Platform and driver", "Commit", "Vendor's libraries", "Processes"]
+    header = ["Device", "Platform and driver", "Commit", "Vendor's libraries", "Heavy rows", "Processes"]
     return table([header, *map(line, devices)], text_columns=4)
+
+
+def _heavy_rows(context: Mapping[str, str]) -> str:
+    return "sustained" if context.get("timing.settle") else "their first 0.1 s"

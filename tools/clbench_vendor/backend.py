@@ -31,14 +31,21 @@ class Backend(Protocol):
 
     device: str
     device_type: str
-    gemm_variant: str
+    blas_variant: str
+    has_halves: bool
     lu_variants: Mapping[str, bool]
     """Each LU variant's name, and whether it pivots."""
     context: dict[str, str]
 
     def gemm(self, shape: Gemm, a: Matrix, b: Matrix) -> Job[Matrix]: ...
 
+    def gemv(self, a: Matrix, x: Matrix, *, transposed: bool) -> Job[Matrix]:
+        """`x` and the result are matrices of one column."""
+
     def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]: ...
+
+    def flush(self) -> None:
+        """Reads enough memory to evict all else from the caches, as clbench does before a cold run."""
 
     def finish(self) -> None:
         """Waits until the device is idle."""

@@ -11,8 +11,9 @@ from clbench_track.commands.options.values import positive_integer
 from clbench_vendor.backend import Backend
 from clbench_vendor.discovery import BACKENDS, open_backend
 from clbench_vendor.like import Template, read_template
+from clbench_vendor.pacing import Rule
 from clbench_vendor.problems import Case, cases_of
-from clbench_vendor.result import Row, failed_row, make_context, measured_row, write_result
+from clbench_vendor.result import Row, failed_row, make_context, measured_row, rate_of, write_result
 from clbench_vendor.shapes import Shape, default_shapes, parse_sizes
 from clbench_vendor.timing import measure
 
@@ -33,10 +34,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--device", choices=["gpu", "cpu"], help="default: that of --like, else a GPU, else the CPU")
     add("--backend", choices=list(BACKENDS), help="default: the first that works")
     add("--like", type=Path, metavar="RESULT", help="take shapes and device from a file or folder")
-    add("--size", metavar="N,MxNxK", help="shapes instead of the default ones")
+    add("--size", metavar="N,RxC,MxNxK", help="shapes instead of the default ones")
     add("--label", default="", metavar="TEXT", help="a name for this run")
     add("--iterations", type=positive_integer, metavar="N", help="a fixed number of timed runs")
     add("--benchmark_min_time", type=_seconds, metavar="SECONDS", help="device time for a row (0.1)")
+    add("--no-settle", action="store_true", help="time heavy rows on a GPU from their first run")
+    add("--cache", choices=["cold", "warm"], default="cold", help="the cache's state for Gemv (cold)")
     add("--benchmark_filter", default="", metavar="REGEX", help="rows to run; -REGEX: to leave out")
     add("--benchmark_out", type=Path, metavar="FILE", help="where to write the JSON result")
     return parser
@@ -66,7 +69,7 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
         raise TrackError(f"--benchmark_filter: {error}") from error
     cases = [case for shape in shapes for case in cases_of(backend, shape)]
     if not cases:
-        raise TrackError("none of the given shapes is one of Dgemm, Sgemm or LU")
+        raise TrackError("none of the given shapes is one that this library has")
     cases = [case for case in cases if bool(regex.search(case.name)) != pattern.startswith("-")]
     if not cases:
         raise TrackError(f"--benchmark_filter={pattern} matches nothing")
@@ -74,13 +77,15 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
 
 
 def _run_case(backend: Backend, case: Case, index: int, args: argparse.Namespace) -> Row:
+    rule = Rule(args.benchmark_min_time, args.iterations, settle=not args.no_settle)
     try:
-        timing = measure(backend, case, args.benchmark_min_time, args.iterations)
+        timing = measure(backend, case, rule, cold=args.cache == "cold" and case.shape.is_bandwidth)
     except Exception as error:  # whatever a library raises costs only its row
         message = str(error) or type(error).__name__
         write_output(f"{case.name:<64} FAILED: {message}\n")
         return failed_row(case, index, message)
-    figures = f"{timing.median_ns / 1e3:12.1f} us {case.shape.flops / timing.median_ns:10.1f} GFLOPS"
+    unit, rate = rate_of(case, timing)
+    figures = f"{timing.median_ns / 1e3:12.1f} us {rate:10.1f} {unit:<6}"
     write_output(f"{case.name:<64} {figures}  noise {timing.noise_percent:.1f}%\n")
     return measured_row(case, index, timing)
 
@@ -96,6 +101,7 @@ def _run(args: argparse.Namespace) -> int:
     cases = _select(backend, shapes, args.benchmark_filter)
 
     context = make_context(backend, template.identity if template else {}, args.label)
+    context |= {"cache": args.cache, "timing.settle": "" if args.no_settle else "true"}
     out: Path | None = args.benchmark_out
     rows: list[Row] = []
     for index, case in enumerate(cases):

@@ -1,13 +1,15 @@
 """cuBLAS and cuSOLVER through CuPy's thin bindings, so that only the library call is timed."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 import cupy
 import numpy as np
 from cupy_backends.cuda.libs import cublas
 
 from clbench_vendor.backend import Factors, Job, Matrix
-from clbench_vendor.cuda import DELAY_CYCLES_PER_NS, CudaLibraries
+from clbench_vendor.cuda import DELAY_CYCLES_PER_NS, FLUSH_FLOATS, CudaLibraries
 from clbench_vendor.errors import WrongResultError
 from clbench_vendor.shapes import Gemm
 
@@ -17,6 +19,9 @@ extern "C" __global__ void delay(long long cycles) {
   while (clock64() - start < cycles) {}
 }
 """
+# Values from cuBLAS's headers, for which CuPy has no names.
+_REAL_16F, _COMPUTE_32F, _DEFAULT_ALGORITHM = 2, 68, -1
+_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
 
 
 class CupyBackend(CudaLibraries):
@@ -27,9 +32,8 @@ class CupyBackend(CudaLibraries):
         self._device.use()
         self._delay = cupy.RawKernel(_DELAY_SOURCE, "delay")
         self._cublas = self._device.cublas_handle
-        cublas.setMathMode(
-            self._cublas, cublas.CUBLAS_DEFAULT_MATH
-        )  # no TF32, which drops 13 bits of a float
+        # No TF32, which drops 13 bits of a float, and no partial sums in halves.
+        cublas.setMathMode(self._cublas, cublas.CUBLAS_DEFAULT_MATH | _DISALLOW_REDUCED_PRECISION_REDUCTION)
         name = cupy.cuda.runtime.getDeviceProperties(0)["name"]
         self.device: str = name.decode() if isinstance(name, bytes) else name
         self.context = {
@@ -45,17 +49,38 @@ class CupyBackend(CudaLibraries):
         device_c.fill(np.nan)
         operation = {"N": cublas.CUBLAS_OP_N, "T": cublas.CUBLAS_OP_T}
         op_a, op_b = (operation[letter] for letter in shape.transposes)
-        alpha, beta = np.ones(1, a.dtype), np.zeros(1, a.dtype)
-        gemm = cublas.sgemm if shape.single else cublas.dgemm
+        real = np.promote_types(a.dtype, np.float32)
+        alpha, beta = np.ones(1, real), np.zeros(1, real)
+        gemm = {"double": cublas.dgemm, "float": cublas.sgemm, "half": cublas.gemmEx}[shape.element]
+        kind, method = (
+            ((_REAL_16F,), (_COMPUTE_32F, _DEFAULT_ALGORITHM)) if shape.element == "half" else ((), ())
+        )
 
         def run() -> None:
             gemm(
                 *(self._cublas, op_a, op_b, shape.m, shape.n, shape.k, alpha.ctypes.data),
-                *(device_a.data.ptr, a.shape[0], device_b.data.ptr, b.shape[0]),
-                *(beta.ctypes.data, device_c.data.ptr, shape.m),
+                *(device_a.data.ptr, *kind, a.shape[0], device_b.data.ptr, *kind, b.shape[0]),
+                *(beta.ctypes.data, device_c.data.ptr, *kind, shape.m, *method),
             )
 
         return Job(run, fetch=lambda: device_c.get(order="F"))
+
+    def gemv(self, a: Matrix, x: Matrix, *, transposed: bool) -> Job[Matrix]:
+        m = a.shape[transposed]
+        if a.dtype == np.float16:  # cuBLAS has no gemv for halves
+            return self.gemm(Gemm(m, 1, len(x), "col", "TN" if transposed else "NN", "half"), a, x)
+        device_a, device_x = cupy.asarray(a, order="F"), cupy.asarray(x, order="F")
+        device_y = cupy.zeros((m, 1), dtype=a.dtype)
+        alpha, beta = np.ones(1, a.dtype), np.zeros(1, a.dtype)
+        operation = cublas.CUBLAS_OP_T if transposed else cublas.CUBLAS_OP_N
+
+        def run() -> None:
+            cublas.sgemv(
+                *(self._cublas, operation, *a.shape, alpha.ctypes.data, device_a.data.ptr, a.shape[0]),
+                *(device_x.data.ptr, 1, beta.ctypes.data, device_y.data.ptr, 1),
+            )
+
+        return Job(run, fetch=lambda: device_y.get(order="F"))
 
     def lu(self, a: Matrix, *, pivot: bool) -> Job[Factors]:
         # Imported late, so that a missing cuSOLVER costs only its own rows.
@@ -81,6 +106,13 @@ class CupyBackend(CudaLibraries):
             return factors.get(order="F"), pivots.get() - 1 if pivot else None
 
         return Job(run, fetch, restore=lambda: cupy.copyto(factors, original))
+
+    @cached_property
+    def _ballast(self) -> Any:
+        return cupy.arange(FLUSH_FLOATS, dtype=np.float32)
+
+    def flush(self) -> None:
+        self._ballast.sum()
 
     def finish(self) -> None:
         self._device.synchronize()

@@ -38,15 +38,22 @@ def _row(case: Case, index: int, runs: int, time_ns: float) -> Row:
     }
 
 
+def rate_of(case: Case, timing: Timing) -> tuple[str, float]:
+    """The unit and the value."""
+    unit, amount = ("GB/s", case.shape.bytes) if case.shape.is_bandwidth else ("GFLOPS", case.shape.flops)
+    return unit, amount / timing.median_ns
+
+
 def measured_row(case: Case, index: int, timing: Timing) -> Row:
     """A row that ran and passed its check."""
+    unit, rate = rate_of(case, timing)
     return _row(case, index, timing.runs, timing.median_ns) | {
-        "GFLOPS": case.shape.flops / timing.median_ns,
+        unit: rate,
         "noise_percent": timing.noise_percent,
         "wall_ns": timing.wall_ns,
         "flops": case.shape.flops,
         "bytes": case.shape.bytes,
-        "headline": "GFLOPS",
+        "headline": unit,
         "quantiles_ns": timing.quantiles_ns,
         "host_dependent": False,
         "verified": True,

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from clbench_vendor.backend import Backend
+from clbench_vendor.pacing import Rule, Sample, take_runs
 from clbench_vendor.problems import Case
 
-# clbench's own limits. A GPU lowers its clock under a lasting load, so a fair comparison runs equally long.
-_SECONDS, _MIN_RUNS, _MAX_RUNS = 0.1, 5, 200
-_MIN_DELAY_NS, _MAX_DELAY_NS = 200_000, 20_000_000
-_WALL_RUNS = 3
-_MOST_ASKED_FOR = 10_000
+_SHORTEST_DELAY_NS, _LONGEST_DELAY_NS = 100_000, 20_000_000
+_WARM_UP_RUNS = 3
+_HEAVY_SHARE = 0.6  # a GPU that is busy for more of the time than this may reach its power limit
 
 
 @dataclass(frozen=True)
@@ -32,30 +31,39 @@ class Timing:
         return 100 * (self.quantiles_ns[3] - self.quantiles_ns[1]) / self.median_ns
 
 
-def measure(backend: Backend, case: Case, seconds: float | None, runs: int | None) -> Timing:
-    """Times `runs` runs, or enough for `seconds` of device time, then verifies the last one's output."""
+def measure(backend: Backend, case: Case, rule: Rule, *, cold: bool) -> Timing:
+    """Warms the library up, takes the runs that `rule` asks for, and verifies the last one's output."""
     problem = case.prepare()
     job = problem.job
 
-    def host_times() -> tuple[int, int]:
+    def prepare() -> None:
         job.restore()
+        if cold:
+            backend.flush()
         backend.finish()
+
+    def host_times() -> tuple[int, int, int]:
+        before = time.perf_counter_ns()
+        prepare()
         start = time.perf_counter_ns()
         job.run()
         enqueued = time.perf_counter_ns()
         backend.finish()
-        return enqueued - start, time.perf_counter_ns() - start
+        end = time.perf_counter_ns()
+        return enqueued - start, end - start, end - before
 
     host_times()  # the first call loads the library's kernels
-    enqueue_ns, wall_ns = np.median([host_times() for _ in range(_WALL_RUNS)], axis=0)
-    delay_ns = min(max(2 * enqueue_ns, _MIN_DELAY_NS), _MAX_DELAY_NS)
+    enqueue_ns, wall_ns, cost_ns = np.median([host_times() for _ in range(_WARM_UP_RUNS)], axis=0)
+    on_gpu = backend.device_type == "gpu"
+    delay_ns = min(_SHORTEST_DELAY_NS + 2 * enqueue_ns, _LONGEST_DELAY_NS) if on_gpu else 0
 
-    samples: list[float] = []
-    wanted_ns = 1e9 * (_SECONDS if seconds is None else seconds)
-    fewest, most = (runs, runs) if runs else (_MIN_RUNS, _MAX_RUNS if seconds is None else _MOST_ASKED_FOR)
-    while len(samples) < fewest or (len(samples) < most and sum(samples) < wanted_ns):
-        job.restore()
-        samples.append(backend.time_ns(job.run, delay_ns))
+    def timed_run() -> Sample:
+        before = time.perf_counter_ns()
+        prepare()
+        return Sample(backend.time_ns(job.run, delay_ns), time.perf_counter_ns() - before)
+
+    typical = Sample(timed_run().time_ns, cost_ns + delay_ns)
+    heavy = on_gpu and typical.time_ns > _HEAVY_SHARE * typical.cost_ns
+    times = take_runs(timed_run, rule, typical, heavy=heavy)
     problem.verify()
-
-    return Timing(len(samples), np.percentile(samples, [0, 25, 50, 75, 100]).tolist(), float(wall_ns))
+    return Timing(len(times), np.percentile(times, [0, 25, 50, 75, 100]).tolist(), float(wall_ns))

@@ -1,0 +1,107 @@
+"""How many runs a row gets, and which of them count: the rule of common/measure/pacing.cpp.
+
+A GPU lowers its clock under a lasting load, so two programs compare fairly only if they run equally long.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+_DEFAULT_SECONDS, _DEFAULT_BUDGET_SECONDS = 0.1, 0.5
+_FEWEST_RUNS, _MOST_DEFAULT_RUNS = 5, 200
+_QUIET_ERROR, _NOISY_ERROR, _RUNS_TO_TRUST_NOISE = 0.0005, 0.01, 30
+_TREND_SHARE, _TREND_ERRORS = 0.01, 3
+_WATCH_NS, _OVERSHOOT_NS, _LONGEST_SETTLING_NS = 0.3e9, 0.6e9, 2e9
+
+
+class Rule(NamedTuple):
+    """What the flags ask for."""
+
+    seconds: float | None = None
+    runs: int | None = None
+    settle: bool = True
+
+    @property
+    def is_adaptive(self) -> bool:
+        return self.seconds is None and self.runs is None
+
+    @property
+    def budget_ns(self) -> float:
+        return 1e9 * max(_DEFAULT_BUDGET_SECONDS, 10 * (self.seconds or 0))
+
+
+class Sample(NamedTuple):
+    """A run's time on the device, and the wall time that it cost with all that was done for it."""
+
+    time_ns: float
+    cost_ns: float
+
+
+def _error_of_median(times: Sequence[float]) -> float:
+    lower, upper = np.percentile(times, [25, 75])
+    return 0.93 * float(upper - lower) / math.sqrt(len(times))
+
+
+def _has_trend(times: Sequence[float], errors: float) -> bool:
+    third = max(len(times) // 3, 1)
+    early, late = times[:third], times[-third:]
+    doubt = errors * math.hypot(_error_of_median(early), _error_of_median(late))
+    return abs(median(late) - median(early)) > max(_TREND_SHARE * median(late), doubt)
+
+
+def _planned_runs(rule: Rule, typical: Sample) -> int:
+    if rule.runs:
+        return rule.runs
+    wanted = math.ceil(
+        1e9 * (_DEFAULT_SECONDS if rule.seconds is None else rule.seconds) / max(typical.time_ns, 1)
+    )
+    if rule.seconds is None:
+        wanted = min(max(wanted, _FEWEST_RUNS), _MOST_DEFAULT_RUNS)
+    return max(1, min(wanted, int(rule.budget_ns / max(typical.cost_ns, 1))))
+
+
+def _settle(run: Callable[[], Sample]) -> list[Sample]:
+    """Watches the runs for a while, and again for as long as their times move. Returns the last watch."""
+    set_aside_ns = 0.0
+    while True:
+        watch: list[Sample] = []
+        spent_ns = 0.0
+        while spent_ns < _WATCH_NS or len(watch) <= 1:
+            watch.append(run())
+            spent_ns += watch[-1].cost_ns
+        # At first, the scatter may be the throttling itself, so it is no excuse for a change.
+        moving = _has_trend([sample.time_ns for sample in watch], _TREND_ERRORS if set_aside_ns else 0)
+        overshooting = 0 < set_aside_ns < _OVERSHOOT_NS
+        set_aside_ns += spent_ns
+        if not (moving or overshooting) or set_aside_ns > _LONGEST_SETTLING_NS:
+            return watch
+
+
+def _wants_more(samples: Sequence[Sample], rule: Rule, planned: int, *, heavy: bool) -> bool:
+    count = len(samples)
+    if count < planned and (heavy or not rule.is_adaptive or count < _RUNS_TO_TRUST_NOISE):
+        return True
+    if not rule.is_adaptive or count <= 1:
+        return False
+    times = [sample.time_ns for sample in samples]
+    error = _error_of_median(times) / max(median(times), 1)
+    if count < planned:
+        return error > _QUIET_ERROR
+    affordable = sum(sample.cost_ns for sample in samples) * (1 + 2 / count) <= rule.budget_ns
+    return (
+        error > _NOISY_ERROR and count < 2 * planned and affordable and not _has_trend(times, _TREND_ERRORS)
+    )
+
+
+def take_runs(run: Callable[[], Sample], rule: Rule, typical: Sample, *, heavy: bool) -> list[float]:
+    """The times that count. A `heavy` row may take a GPU to its power limit."""
+    samples = _settle(run) if heavy and rule.settle else []
+    if not rule.is_adaptive:
+        samples = []  # a fixed number of runs starts only now
+    planned = _planned_runs(rule, typical)
+    while _wants_more(samples, rule, planned, heavy=heavy):
+        samples.append(run())
+    return [sample.time_ns for sample in samples]
