@@ -5,8 +5,8 @@
 
 #include "cases/case_fixture.hpp"
 #include "clbench/family.hpp"
-#include "measure/registry.hpp"
 #include "support/pattern.hpp"
+#include "support/registry.hpp"
 
 namespace clbench::cases {
 namespace {

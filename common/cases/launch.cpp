@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compile/includes.hpp"
+#include "compile/unit.hpp"
 #include "support/pattern.hpp"
 
 namespace clbench::cases {

@@ -7,12 +7,11 @@
 #include "cli/modes.hpp"
 #include "cli/options.hpp"
 #include "device/devices.hpp"
-#include "measure/registry.hpp"
 #include "measure/selection.hpp"
 #include "support/errors.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 #include "worker/build_ahead.hpp"
-#include "worker/protocol.hpp"
 
 namespace clbench {
 namespace {
@@ -29,8 +28,8 @@ Context::Keys apply_extra_flags(const Options& options, const Device* device) {
 
 Context make_context(const Session* session, const Tuning& tuning, const Context::Keys& family_flags,
                      const Options& options) {
-  Context::Keys user = options.context;
-  for (const auto& [key, value] : library::custom_context()) add_context(user, key, value);
+  auto user = options.context;
+  user.merge(library::custom_context());
   Context context(session, library::machine_context(), user);
   const library::Settings& settings = options.library;
   context.set("label", options.label);
@@ -66,8 +65,8 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
   if (options.request.check) return run_checks(worker, tuned);
   if (options.describe || options.list_tunables)
     return describe_benchmarks(worker, tuned, options.list_tunables);
-  if (!time_each(worker, tuned, nullptr)) return 1;
-  worker.given.require_tried();
+  if (!time_each(worker, tuned, false)) return 1;
+  worker.require_given_tried();
   return 0;
 }
 
@@ -105,7 +104,7 @@ int run_program(const Options& options, Channel* channel) {
   Session session(device, build, options.timing);
   const int status = run_mode(&session, channel, selected, family_flags, options);
   if (channel != nullptr) return status;  // it may have been asked for only a few of its cases
-  session.sources.require_used();
+  session.programs.sources.require_used();
   if (const Params& unused = session.programs.unused_params(); !unused.empty()) {
     note(fmt::format("--param: {} reached none of the selected benchmarks", to_string(unused)));
   }
@@ -128,7 +127,7 @@ int main(int argc, char** argv) {
     note(error.what());
     return 2;
   } catch (const std::exception& error) {
-    note(describe(error));
+    note(message_of(error));
     return 1;
   }
 }

@@ -4,7 +4,6 @@
 #include "cli/modes.hpp"
 #include "output/table.hpp"
 #include "support/host_code.hpp"
-#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -45,7 +44,6 @@ int describe_benchmarks(Worker& worker, const std::vector<Selected>& selected, b
             any_lines |= !lines.empty();
             failed |= row.outcome.status == Outcome::Status::failed;
             elements += (elements.empty() ? "" : ",") + to_element(to_description(row));
-            Progress::erase();
             if (worker.outputs.format == "console") write_stdout(lines);
           });
   if (worker.outputs.format == "json") {

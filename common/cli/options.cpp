@@ -8,9 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "clbench/files.hpp"
-#include "cli/values.hpp"
-#include "compile/embedded.hpp"
-#include "measure/registry.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -194,7 +192,7 @@ void parse_context(const std::string& flag, const std::string& text, Options& op
   for (const std::string& pair : text.empty() ? std::vector<std::string>() : split(text, ',')) {
     const size_t equals = pair.find('=');
     if (equals == std::string::npos) throw UsageError(fmt::format("{}: '{}' is not KEY=VALUE", flag, pair));
-    add_context(options.context, pair.substr(0, equals), pair.substr(equals + 1));
+    options.context.emplace(pair.substr(0, equals), pair.substr(equals + 1));
   }
 }
 
@@ -280,13 +278,6 @@ void reject_conflicts(const Options& options) {
 
 }  // namespace
 
-void add_context(std::map<std::string, std::string>& context, const std::string& key,
-                 const std::string& value) {
-  if (const std::string& kept = context.emplace(key, value).first->second; kept != value) {
-    note(fmt::format("--benchmark_context: {} is '{}' already, so '{}' is left out", key, kept, value));
-  }
-}
-
 std::optional<Options> parse_options(std::vector<std::string> arguments) {
   Options options;
   options.library.words = {arguments.front()};
@@ -295,7 +286,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
   CLI::App app("Verified benchmarks of OpenCL kernels, timed on the device.", program_invocation_short_name);
   app.footer(kFooter)->allow_extras();
   app.formatter(std::make_shared<Help>());
-  app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, embedded().commit));
+  app.set_version_flag("--version", fmt::format("clbench {} ({})", CLBENCH_VERSION, registry().commit));
   Flags flags(app);
   bool dry_run = false;
   declare_selection(flags, options);

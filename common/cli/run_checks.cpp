@@ -3,7 +3,7 @@
 #include "clbench/files.hpp"
 #include "cli/modes.hpp"
 #include "output/table.hpp"
-#include "support/progress.hpp"
+#include "support/text.hpp"
 
 namespace clbench {
 
@@ -14,7 +14,7 @@ int run_checks(Worker& worker, const std::vector<Selected>& selected) {
   std::map<std::string, std::vector<std::string>> skipped_by_reason;
   do_each(worker, selected, check_case, [&](const Selected& one, const Row& row) {
     std::string name = one.item ? one.item->name : one.name;
-    if (one.params != worker.session->settings.params) name += " with " + to_string(one.params);
+    if (one.params != worker.session->programs.settings.params) name += " with " + to_string(one.params);
     if (!one.item || row.outcome.status == Outcome::Status::skipped) {
       skipped_by_reason[one.item ? row.outcome.message : "an ordinary benchmark has no check"].push_back(
           name);
@@ -22,19 +22,17 @@ int run_checks(Worker& worker, const std::vector<Selected>& selected) {
       ++passed;
     } else {
       ++failed;
-      Progress::erase();
       write_stdout(fmt::format("FAILED {}\n{}", name, wrap(row.outcome.message, 4)));
     }
   });
 
   for (const auto& [reason, names] : skipped_by_reason) {
-    const auto others = names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "";
-    write_stdout(fmt::format("skipped {}{}\n{}", names.front(), others, wrap(reason, 4)));
+    write_stdout(fmt::format("skipped {}\n{}", first_of(names.front(), names.size()), wrap(reason, 4)));
   }
   write_stdout(
       fmt::format("{} passed, {} failed, {} skipped\n", passed, failed, selected.size() - passed - failed));
   if (failed != 0) return 1;
-  worker.given.require_tried();
+  worker.require_given_tried();
   if (passed == 0) throw UsageError("--check checked nothing: every selected case was skipped");
   return 0;
 }

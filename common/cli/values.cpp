@@ -1,7 +1,6 @@
-#include "cli/values.hpp"
-
 #include <algorithm>
 
+#include "cli/options.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-// What can be learnt of a compiled program.
+// What can be learnt of a compiled program, and how it is kept on disk.
 #pragma once
 
 #include <string>
@@ -32,5 +32,12 @@ void read_usage(const std::string& report, const std::string& name, Kernel::Code
 /// it.
 cl::Program load_compiled(const std::filesystem::path& path, const std::string& options,
                           const cl::Context& context, const Device& device);
+
+/// For --dump-binaries and --load-binaries. Every failure of these three is a UsageError.
+void prepare_binaries(const BuildSettings& settings, const Device& device);
+void save_binary(const std::string& folder, const Unit& unit, const cl::Program& program,
+                 const Device& device);
+cl::Program load_binary(const std::string& folder, const Unit& unit, const cl::Context& context,
+                        const Device& device);
 
 }  // namespace clbench

@@ -1,9 +1,9 @@
-#include "compile/includes.hpp"
-
+// Finds the files that #include lines name.
 #include <algorithm>
 #include <optional>
 
 #include "clbench/files.hpp"
+#include "compile/unit.hpp"
 #include "support/pattern.hpp"
 
 namespace clbench {

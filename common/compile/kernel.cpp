@@ -13,9 +13,8 @@ namespace {
 
 void require_local(const std::string& kernel, size_t needed, size_t most) {
   if (needed <= most) return;
-  throw TooLarge(fmt::format("{} needs {} of local memory; the device has {}", kernel,
-                             format_bytes(static_cast<double>(needed)),
-                             format_bytes(static_cast<double>(most))));
+  throw TooLarge(fmt::format("{} needs {} of local memory; the device has {}", kernel, format_bytes(needed),
+                             format_bytes(most)));
 }
 
 // NVIDIA reports 48 KiB for every chip, but from the H100 on a kernel may declare more. For earlier chips,

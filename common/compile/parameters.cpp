@@ -1,11 +1,11 @@
-#include "compile/parameters.hpp"
-
+// What a kernel declares as its parameters, as the driver tells it.
 #include <algorithm>
 
+#include "compile/signature.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 
-namespace clbench {
+namespace clbench::detail {
 namespace {
 
 // The built-in types behind a word. No chain of aliases is followed far, since one may be a circle.
@@ -22,7 +22,7 @@ void add_meanings(const std::string& word, const Aliases& aliases, std::vector<s
 }
 
 Parameter parameter_of(const cl::Kernel& kernel, cl_uint index, const Aliases& aliases) {
-  using enum detail::Argument::Kind;
+  using enum Argument::Kind;
   static const std::map<cl_uint, Parameter> by_qualifier = {
       {CL_KERNEL_ARG_ADDRESS_PRIVATE, {"", value}},
       {CL_KERNEL_ARG_ADDRESS_GLOBAL, {"global ", buffer}},
@@ -63,16 +63,15 @@ Aliases aliases_in(const Unit& unit) {
   return aliases;
 }
 
-std::vector<Parameter> parameters_of(const cl::Kernel& kernel, const Aliases& aliases) {
-  std::vector<Parameter> parameters(kernel.getInfo<CL_KERNEL_NUM_ARGS>());
+Signature::Signature(cl::Kernel handle, const Aliases& aliases)
+    : handle_(std::move(handle)), name_(trim(handle_.getInfo<CL_KERNEL_FUNCTION_NAME>())) {
   try {
-    for (cl_uint index = 0; index < parameters.size(); ++index) {
-      parameters[index] = parameter_of(kernel, index, aliases);
+    for (cl_uint index = 0; index < handle_.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
+      parameters_.push_back(parameter_of(handle_, index, aliases));
     }
   } catch (const cl::Error&) {
-    parameters.clear();
+    parameters_.clear();
   }
-  return parameters;
 }
 
-}  // namespace clbench
+}  // namespace clbench::detail

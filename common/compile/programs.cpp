@@ -6,7 +6,6 @@
 
 #include "compile/compiled.hpp"
 #include "compile/ptx_patch.hpp"
-#include "compile/signature.hpp"
 #include "compile/tunables.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -75,25 +74,18 @@ std::string reason_in(const std::string& log) {
 }  // namespace
 
 Kernel Program::kernel(const std::string& name, const Device& device) const {
-  Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(params))};
+  Kernel::Code code{.hash = hash, .options = trim(options + " " + to_string(unit.params))};
   read_usage(usage, name, code);
   const cl::Kernel made(handle, name.c_str());
-  return {made, device, tiles, code, std::make_shared<detail::Signature>(made, parameters_of(made, aliases))};
+  return {made, device, tiles, code, std::make_shared<detail::Signature>(made, aliases)};
 }
 
-Programs::Programs(const Device& device, const Queue& queue, const Sources& sources,
-                   const BuildSettings& settings)
-    : device_(device),
-      queue_(queue),
-      sources_(sources),
-      context_(queue.handle.getInfo<CL_QUEUE_CONTEXT>()),
-      settings_(settings),
-      unused_params_(settings.params) {
+Programs::Programs(const Device& device, const Queue& queue, const BuildSettings& settings)
+    : device(device), queue(queue), settings(settings) {
   if (const auto fault = find_undeclared(settings.params, sources)) throw UsageError("--param: " + *fault);
-  if (!settings.dump_binaries.empty()) dump_.emplace(settings.dump_binaries, device).prepare_to_save();
-  if (!settings.load_binaries.empty()) load_.emplace(settings.load_binaries, device).prepare_to_load();
-  if (settings.options.empty() || load_) return;
-  const cl::Program nothing(context_, "kernel void nothing(void) {}");
+  prepare_binaries(settings, device);
+  if (settings.options.empty() || !settings.load_binaries.empty()) return;
+  const cl::Program nothing(context, "kernel void nothing(void) {}");
   try {
     const host_code::DriverAtWork driver;
     nothing.build({device.handle}, settings.options.c_str());
@@ -105,80 +97,81 @@ Programs::Programs(const Device& device, const Queue& queue, const Sources& sour
 }
 
 void Programs::use(const Params& params) {
-  settings_.params = params;
-  tuned_programs_.clear();
+  params_ = params;
+  adjustable_programs_.clear();
   host_tunables_.clear();
 }
 
 std::optional<long long> Programs::value_of(Tunable tunable) {
-  const auto own = settings_.params.find(tunable.file);
-  tunable.given = own != settings_.params.end() && own->second.contains(tunable.name);
+  const auto own = params_.find(tunable.file);
+  tunable.given = own != params_.end() && own->second.contains(tunable.name);
   if (tunable.given) {
     tunable.value = own->second.at(tunable.name);
     reached_.insert(to_string({*own}));
-    unused_params_.erase(tunable.file);
+    given_to_host_.insert(tunable.file);
   }
   if (!tunable.choices.empty()) host_tunables_.push_back(tunable);
   return tunable.value;
 }
 
-const Program& Programs::get(const std::string& file, const std::string& defines, bool tuned) {
-  const std::string options = trim(defines + " " + (tuned ? settings_.options : ""));
-  const Params params = tuned ? settings_.params : Params();
+const Program& Programs::get(const std::string& file, const std::string& defines, bool adjustable) {
+  const std::string options = trim(defines + " " + (adjustable ? settings.options : ""));
+  const Params params = adjustable ? params_ : Params();
   const auto [entry, is_new] = cache_.try_emplace({file, options, params});
   Program& program = entry->second;
   if (is_new) {
-    program.file = file;
     program.options = options;
     try {
-      build(program, params);
+      const std::string own = reporting_options(device) + " " +
+                              (sources.cases().kernels.contains(file) ? "" : device_defines(device));
+      program.unit = sources.unit(file, trim(own + " " + options), params);
+      build(program);
     } catch (...) {
       program.failure = std::current_exception();
     }
   }
-  for (const auto& own : program.params) reached_.insert(to_string({own}));
-  if (tuned && !settings_.options.empty()) reached_.insert("--build-options");
-  if (tuned) tuned_programs_.insert(&program);
+  for (const auto& own : program.unit.params) reached_.insert(to_string({own}));
+  if (adjustable && !settings.options.empty()) reached_.insert("--build-options");
+  if (adjustable) adjustable_programs_.insert(&program);
   if (program.failure) std::rethrow_exception(program.failure);
   return program;
 }
 
 Kernel Programs::internal(const std::string& file, const std::string& name) {
-  return get(file, "", false).kernel(name, device_);
+  return get(file, "", false).kernel(name, device);
 }
 
 bool Programs::driver_cache_is_empty() {
-  return was_compiled(get("harness/delay.cl", "", false).handle, device_);
+  return was_compiled(get("harness/delay.cl", "", false).handle, device);
 }
 
-Unit Programs::unit(const std::string& file, const std::string& options, const Params& params) const {
-  const std::string defines = sources_.cases().kernels.contains(file) ? "" : device_defines(device_);
-  const std::string own = fmt::format("{} {} {}", reporting_options(device_), defines, options);
-  return sources_.unit(file, trim(own), params);
+Params Programs::unused_params() const {
+  Params unused = settings.params;
+  for (const auto& [key, program] : cache_) {
+    for (const auto& [file, values] : program.unit.params) unused.erase(file);
+  }
+  for (const std::string& file : given_to_host_) unused.erase(file);
+  return unused;
 }
 
-void Programs::build(Program& program, const Params& params) {
+void Programs::build(Program& program) const {
   const host_code::DriverAtWork driver;
   const int64_t start = now_ns();
-  const Unit whole = unit(program.file, program.options, params);
-  program.files = whole.kernel_files();
-  program.params = whole.params;
-  for (const auto& [owner, values] : whole.params) unused_params_.erase(owner);
+  const Unit& unit = program.unit;
   try {
-    program.handle = runnable(compile_or_load(whole), device_, whole.options);
+    program.handle = runnable(compile_or_load(unit), device, unit.options);
   } catch (const CompileError& error) {
-    if (whole.params.empty()) throw;
+    if (unit.params.empty()) throw;
     // Where the file compiles without them, the parameters are at fault and the kernel is not.
-    std::ignore = compile_or_load(unit(program.file, program.options, {}));
-    throw Unsupported(
-        fmt::format("cannot run with {}: {}", to_string(whole.params), reason_in(error.what())));
+    std::ignore = compile_or_load({unit.files, unit.options});
+    throw Unsupported(fmt::format("cannot run with {}: {}", to_string(unit.params), reason_in(error.what())));
   }
-  program.aliases = aliases_in(whole);
-  program.hash = code_hash(program.handle, device_, whole);
-  program.usage = usage_report(program.handle, device_, whole.options);
+  program.aliases = detail::aliases_in(unit);
+  program.hash = code_hash(program.handle, device, unit);
+  program.usage = usage_report(program.handle, device, unit.options);
 
   const auto names =
-      sources_.cases().kernels.contains(program.file) ? std::set<std::string>() : tile_macros(whole);
+      sources.cases().kernels.contains(unit.files.front().name) ? std::set<std::string>() : tile_macros(unit);
   auto name = names.begin();
   for (const cl_long value : run_reporter(program.handle, names.size())) {
     if (value != 0) program.tiles[*name] = value;
@@ -189,28 +182,23 @@ void Programs::build(Program& program, const Params& params) {
 
 cl::Program Programs::compile_or_load(const Unit& unit) const {
   const std::string& file = unit.files.front().name;
-  if (is_compiled(file))
-    return load_compiled(sources_.cases().folder / file, unit.options, context_, device_);
-  if (load_) return load_->load(unit, context_);
-  cl::Program program = sources_.cases().kernels.contains(file) ? unit.compile(context_, device_)
-                                                                : compile_with_tiles(unit, context_, device_);
-  if (dump_) dump_->save(unit, program);
+  if (is_compiled(file)) return load_compiled(sources.cases().folder / file, unit.options, context, device);
+  if (!settings.load_binaries.empty()) return load_binary(settings.load_binaries, unit, context, device);
+  cl::Program program = sources.cases().kernels.contains(file) ? unit.compile(context, device)
+                                                               : compile_with_tiles(unit, context, device);
+  if (!settings.dump_binaries.empty()) save_binary(settings.dump_binaries, unit, program, device);
   return program;
-}
-
-std::vector<cl_long> Programs::report(const Unit& unit, size_t count) const {
-  const host_code::DriverAtWork driver;
-  return run_reporter(unit.compile(context_, device_), count);
 }
 
 std::vector<cl_long> Programs::run_reporter(const cl::Program& program, size_t count) const {
   std::vector<cl_long> values(count);
   if (count == 0) return values;
-  const cl::Buffer out(context_, CL_MEM_WRITE_ONLY, count * sizeof(cl_long));
+  const host_code::DriverAtWork driver;
+  const cl::Buffer out(context, CL_MEM_WRITE_ONLY, count * sizeof(cl_long));
   cl::Kernel reporter(program, "clbench_report");
   reporter.setArg(0, out);
-  queue_.handle.enqueueNDRangeKernel(reporter, cl::NullRange, 1, 1);
-  queue_.handle.enqueueReadBuffer(out, CL_TRUE, 0, count * sizeof(cl_long), values.data());
+  queue.handle.enqueueNDRangeKernel(reporter, cl::NullRange, 1, 1);
+  queue.handle.enqueueReadBuffer(out, CL_TRUE, 0, count * sizeof(cl_long), values.data());
   return values;
 }
 

@@ -10,9 +10,8 @@
 #include <utility>
 
 #include "clbench/run.hpp"
-#include "compile/binaries.hpp"
 #include "compile/build_settings.hpp"
-#include "compile/parameters.hpp"
+#include "compile/signature.hpp"
 #include "compile/sources.hpp"
 #include "compile/tunables.hpp"
 
@@ -20,12 +19,10 @@ namespace clbench {
 
 struct Program {
   cl::Program handle;
-  std::string file = {};
-  std::set<std::string> files = {};  ///< that one, and the kernel files that it includes
-  std::string options = {};          ///< the fixture's and the user's
-  Params params = {};
+  Unit unit = {};
+  std::string options = {};  ///< the fixture's and the user's
   Kernel::Tiles tiles = {};
-  Aliases aliases = {};
+  detail::Aliases aliases = {};
   std::string hash = {};
   std::string usage = {};
   int64_t build_ns = 0;
@@ -34,21 +31,21 @@ struct Program {
   [[nodiscard]] Kernel kernel(const std::string& name, const Device& device) const;
 };
 
-/// Compiles each program once.
+/// Compiles each program once, for the device of a queue.
 class Programs {
  public:
   /// Throws UsageError for options, parameters or binaries that cannot work.
-  Programs(const Device& device, const Queue& queue, const Sources& sources, const BuildSettings& settings);
+  Programs(const Device& device, const Queue& queue, const BuildSettings& settings);
 
-  /// The user's options and parameters reach it only if it is `tuned`.
-  const Program& get(const std::string& file, const std::string& defines, bool tuned);
+  /// The user's options and parameters reach it only if it is `adjustable`.
+  const Program& get(const std::string& file, const std::string& defines, bool adjustable);
 
   /// The parameters of the programs that are asked for from now on. At first, those of --param.
   void use(const Params& params);
   /// The value in force of a tunable that the host reads, and whose default it gives.
   std::optional<long long> value_of(Tunable tunable);
   /// What the parameters could reach, of all that has been asked for since `use`.
-  [[nodiscard]] const std::set<const Program*>& tuned_programs() const { return tuned_programs_; }
+  [[nodiscard]] const std::set<const Program*>& adjustable_programs() const { return adjustable_programs_; }
   [[nodiscard]] const std::vector<Tunable>& host_tunables() const { return host_tunables_; }
 
   /// A kernel of the harness itself, which the user's build options do not reach.
@@ -61,30 +58,29 @@ class Programs {
   std::set<std::string> take_reached() { return std::exchange(reached_, {}); }
 
   /// The parameters that have reached no program.
-  [[nodiscard]] const Params& unused_params() const { return unused_params_; }
-
-  /// What the compiler gets for a file.
-  [[nodiscard]] Unit unit(const std::string& file, const std::string& options, const Params& params) const;
+  [[nodiscard]] Params unused_params() const;
 
   /// The `count` numbers that a kernel `clbench_report(global long*)` at the end of the unit writes.
-  [[nodiscard]] std::vector<cl_long> report(const Unit& unit, size_t count) const;
+  [[nodiscard]] std::vector<cl_long> report(const Unit& unit, size_t count) const {
+    return run_reporter(unit.compile(context, device), count);
+  }
+
+  const Device& device;
+  const Queue& queue;
+  const cl::Context context = queue.handle.getInfo<CL_QUEUE_CONTEXT>();
+  const BuildSettings settings;
+  const Sources sources{settings.kernel_dir, settings.cases};
 
  private:
-  void build(Program& program, const Params& params);
+  void build(Program& program) const;
   [[nodiscard]] cl::Program compile_or_load(const Unit& unit) const;
   [[nodiscard]] std::vector<cl_long> run_reporter(const cl::Program& program, size_t count) const;
 
-  const Device& device_;
-  const Queue& queue_;
-  const Sources& sources_;
-  cl::Context context_;
-  BuildSettings settings_;
-  Params unused_params_;
+  Params params_ = settings.params;
   std::set<std::string> reached_;
-  std::set<const Program*> tuned_programs_;
+  std::set<const Program*> adjustable_programs_;
   std::vector<Tunable> host_tunables_;
-  std::optional<Binaries> dump_;
-  std::optional<Binaries> load_;
+  std::set<std::string> given_to_host_;  // the files whose parameters `value_of` has answered with
   std::map<std::tuple<std::string, std::string, Params>, Program> cache_;
 };
 

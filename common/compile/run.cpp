@@ -107,8 +107,8 @@ Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool
     try {
       queue.enqueueNDRangeKernel(kernel.handle(), grid.offset, grid.global, grid.local, waits, event);
     } catch (const cl::Error& error) {
-      if (error.err() == CL_INVALID_KERNEL_ARGS) kernel
-        .signature().refuse_count(arguments.size());
+      const detail::Signature& signature = kernel.signature();
+      if (error.err() == CL_INVALID_KERNEL_ARGS) signature.refuse_count(arguments.size());
       if (error.err() != CL_INVALID_WORK_GROUP_SIZE && error.err() != CL_INVALID_WORK_ITEM_SIZE) throw;
       throw std::runtime_error(fmt::format("kernel {} cannot run {} work-items in work-groups of {}: {}",
                                            kernel.name(), range_text(grid.global), range_text(grid.local),

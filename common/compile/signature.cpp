@@ -60,11 +60,6 @@ Misfit misfit(const Parameter& parameter, const Argument::Type& type) {
 
 }  // namespace
 
-Signature::Signature(cl::Kernel handle, std::vector<Parameter> parameters)
-    : handle_(std::move(handle)),
-      name_(trim(handle_.getInfo<CL_KERNEL_FUNCTION_NAME>())),
-      parameters_(std::move(parameters)) {}
-
 void Signature::bind(std::span<const Argument> arguments) {
   const auto same_types = [&](const std::vector<Argument>& earlier) {
     return std::ranges::equal(earlier, arguments, {}, &Argument::type, &Argument::type);

@@ -7,8 +7,8 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
-#include "compile/embedded.hpp"
 #include "support/pattern.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -18,7 +18,7 @@ namespace {
 std::set<std::string> kernel_files_in(const std::string& folder) {
   namespace fs = std::filesystem;
   std::set<fs::path> last_names;
-  for (const auto& [file, source] : embedded().kernels) last_names.insert(fs::path(file).filename());
+  for (const auto& [file, source] : registry().kernels) last_names.insert(fs::path(file).filename());
   std::error_code error;
   std::set<std::string> found;
   for (const auto& entry :
@@ -36,7 +36,7 @@ std::set<std::string> kernel_files_in(const std::string& folder) {
 
 // Whether it is a copy of an embedded file, seen from a folder too high or too low.
 bool is_misplaced(const std::string& file, const std::string& source) {
-  return std::ranges::any_of(embedded().kernels, [&](const auto& other) {
+  return std::ranges::any_of(registry().kernels, [&](const auto& other) {
     return (file.ends_with("/" + other.first) || other.first.ends_with("/" + file)) &&
            other.second.starts_with(source.substr(0, source.find('\n')));
   });
@@ -50,7 +50,7 @@ void note_unused(const std::string& file) {
 
 Sources::Sources(std::string kernel_dir, CaseSources cases)
     : kernel_dir_(std::move(kernel_dir)), cases_(std::move(cases)) {
-  for (const auto& [file, source] : embedded().kernels) files_[file] = decode(std::string(source));
+  for (const auto& [file, source] : registry().kernels) files_[file] = decode(std::string(source));
   read_cases();
   if (!kernel_dir_.empty()) read_folder();
 }
@@ -65,7 +65,7 @@ void Sources::read_cases() {
     }
   }
   for (const std::string& file : read) {
-    if (embedded().kernels.contains(file) && Pattern("^(harness|peak|common)/").first_in(file))
+    if (registry().kernels.contains(file) && Pattern("^(harness|peak|common)/").first_in(file))
       throw UsageError(
           fmt::format("--cases: {} has the name of a kernel file of the harness; rename it", file));
   }
@@ -77,7 +77,7 @@ const std::string* Sources::find(const std::string& file) const {
 
 void Sources::read_folder() {
   const std::set<std::string> found = kernel_files_in(kernel_dir_);
-  for (const auto& [file, source] : embedded().kernels) read_with_headers(kernel_dir_, file, from_folder_);
+  for (const auto& [file, source] : registry().kernels) read_with_headers(kernel_dir_, file, from_folder_);
   const std::set<std::string> used = from_folder_;
 
   // Whether a fixture asks for a new kernel is known only later.
@@ -108,7 +108,7 @@ void Sources::read_with_headers(const std::filesystem::path& folder, const std::
 void Sources::refuse_folder() const {
   throw UsageError(
       fmt::format("--kernel-dir: no file in {} replaces a kernel or is asked for; their names are like {}",
-                  kernel_dir_, embedded().kernels.rbegin()->first));
+                  kernel_dir_, registry().kernels.rbegin()->first));
 }
 
 void Sources::require_used() const {

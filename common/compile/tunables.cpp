@@ -81,7 +81,7 @@ std::vector<Tunable> add_tunable_reporter(Unit& unit) {
 }
 
 std::vector<Tunable> tunables_of_one(const Program& program, const Programs& programs) {
-  Unit unit = programs.unit(program.file, program.options, program.params);
+  Unit unit = program.unit;
   std::vector<Tunable> declared = add_tunable_reporter(unit);
   if (declared.empty()) return {};
   std::vector<cl_long> reports;
@@ -96,8 +96,8 @@ std::vector<Tunable> tunables_of_one(const Program& program, const Programs& pro
 
   for (size_t i = 0; i < declared.size(); ++i) {
     Tunable& tunable = declared[i];
-    const auto own = program.params.find(tunable.file);
-    tunable.given = own != program.params.end() && own->second.contains(tunable.name);
+    const auto own = unit.params.find(tunable.file);
+    tunable.given = own != unit.params.end() && own->second.contains(tunable.name);
     if (tunable.given) tunable.value = own->second.at(tunable.name);
     if (reports[2 * i] != 0) tunable.value = reports[2 * i + 1];
   }
@@ -130,7 +130,7 @@ std::string to_string(const Params& params) {
 
 std::vector<Tunable> tunables_of(const Programs& programs) {
   std::map<std::pair<std::string, std::string>, Tunable> by_name;
-  for (const Program* program : programs.tuned_programs()) {
+  for (const Program* program : programs.adjustable_programs()) {
     for (const Tunable& found : tunables_of_one(*program, programs)) {
       Tunable& kept = by_name.try_emplace({found.file, found.name}, found).first->second;
       if (kept.value != found.value) kept.value.reset();

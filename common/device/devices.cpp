@@ -61,7 +61,7 @@ std::vector<Device> find_devices() {
         devices.push_back(inspect(handles[d], fmt::format("{}:{}", p, d)));
       }
     } catch (const cl::Error& error) {  // one broken driver must not hide the others
-      if (error.err() != CL_DEVICE_NOT_FOUND) note(fmt::format("platform {}: {}", p, describe(error)));
+      if (error.err() != CL_DEVICE_NOT_FOUND) note(fmt::format("platform {}: {}", p, message_of(error)));
     }
   }
   make_ids_distinct(devices);

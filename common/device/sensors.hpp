@@ -2,7 +2,7 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -17,20 +17,16 @@ struct Reading {
   std::optional<std::set<std::string>> throttle = {};  ///< the reasons: "power", "thermal" or "hardware"
 };
 
-class Sensors {
- public:
-  virtual ~Sensors() = default;
-  virtual Reading read() = 0;
-};
+/// Empty where there is nothing to read.
+using Sensors = std::function<Reading()>;
 
 /// NVIDIA's, through its management library, which is loaded only now.
-std::unique_ptr<Sensors> nvml_sensors(const Device& device);
+Sensors nvml_sensors(const Device& device);
 
 /// AMD's and Intel's, given the device's folder under /sys/bus/pci/devices.
-std::unique_ptr<Sensors> sysfs_sensors(const std::filesystem::path& folder);
+Sensors sysfs_sensors(const std::filesystem::path& folder);
 
-/// Each of these gives null where there is nothing to read.
-inline std::unique_ptr<Sensors> find_sensors(const Device& device) {
+inline Sensors find_sensors(const Device& device) {
   if (device.nvidia_sm != 0) return nvml_sensors(device);
   return device.bus_address.empty() ? nullptr : sysfs_sensors("/sys/bus/pci/devices/" + device.bus_address);
 }

@@ -28,7 +28,7 @@ std::optional<double> number_in(const std::vector<fs::path>& files, double scale
 }
 
 // The files of Linux's amdgpu, i915 and xe drivers. amdgpu has no file for its reasons to throttle.
-class Sysfs final : public Sensors {
+class Sysfs {
  public:
   explicit Sysfs(const fs::path& folder)
       : hertz_(matching(folder, "hwmon/*/freq1_input")),
@@ -41,7 +41,7 @@ class Sysfs final : public Sensors {
     return !hertz_.empty() || !megahertz_.empty() || !microwatts_.empty();
   }
 
-  Reading read() override {
+  Reading operator()() {
     Reading reading{hertz_.empty() ? number_in(megahertz_, 1) : number_in(hertz_, 1e-6),
                     microwatts_.empty() ? power_since_last() : number_in(microwatts_, 1e-6)};
     if (reading.clock_mhz == 0) reading.clock_mhz.reset();  // asleep
@@ -76,9 +76,9 @@ class Sysfs final : public Sensors {
 
 }  // namespace
 
-std::unique_ptr<Sensors> sysfs_sensors(const fs::path& folder) {
-  auto sensors = std::make_unique<Sysfs>(folder);
-  return sensors->has_any() ? std::move(sensors) : nullptr;
+Sensors sysfs_sensors(const fs::path& folder) {
+  const Sysfs sensors(folder);
+  return sensors.has_any() ? sensors : Sensors();
 }
 
 }  // namespace clbench

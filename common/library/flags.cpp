@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "library/driver.hpp"
-#include "output/json.hpp"
+#include "library/inside.hpp"
+#include "output/formats.hpp"
 #include "support/text.hpp"
 
 namespace clbench::library {

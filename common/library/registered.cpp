@@ -1,25 +1,19 @@
 // Finds what the program registered with the library's macros.
 #include <algorithm>
 #include <mutex>
-#include <set>
 #include <sstream>
 
 #include "clbench/benchmark.hpp"
-#include "library/driver.hpp"
+#include "library/inside.hpp"
 #include "support/pattern.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
 namespace library {
 namespace {
 
-std::set<std::string>& fixture_names() {
-  static std::set<std::string> names;  // filled before main
-  return names;
-}
-
-CaseHandler case_handler;
-std::map<std::string, Registration> registrations;
+std::map<std::string, Registration> registrations;  // by the address of the fixture, and its arguments
 
 std::vector<std::string> list_names() {
   set_flags(Pass::list);
@@ -36,19 +30,19 @@ std::vector<std::string> list_names() {
 }
 
 // Runs the bodies of these benchmarks, and gives each case to `use`. Its key comes to `take` as a label.
-void inspect(const std::vector<std::string>& names, const Collector::Take& take, const CaseHandler& use) {
+void run_bodies(const std::vector<std::string>& names, const Collector::Take& take,
+                const std::function<void(const Case&)>& use) {
   set_flags(Pass::inspect);
-  handle_cases([&](benchmark::State& state, const std::string& key, const Case& item) {
-    use(state, key, item);
-    state.SetLabel(key.c_str());
+  case_handler = [&](benchmark::State& state, const Registration& registration) {
+    use(registration.item);
     state.SkipWithError("not measured");
-  });
+  };
   Collector display(take);
   Collector file([](const auto&) {});
   std::ostringstream complaints;  // those that matter come again when the benchmarks run
   display.SetErrorStream(&complaints);
   run_named(names, "", display, file);
-  handle_cases(nullptr);
+  case_handler = nullptr;
 }
 
 void complete(Registration& registration, const benchmark::BenchmarkName& name) {
@@ -71,13 +65,6 @@ void complete(Registration& registration, const benchmark::BenchmarkName& name) 
 
 }  // namespace
 
-void handle_cases(CaseHandler handler) { case_handler = std::move(handler); }
-
-const Registration* registration_of(const std::string& key) {
-  const auto found = registrations.find(key);
-  return found == registrations.end() ? nullptr : &found->second;
-}
-
 // The library's matcher overflows on a long expression, so a long list goes in parts.
 void run_named(const std::vector<std::string>& names, const std::string& others, Collector& display,
                Collector& file) {
@@ -98,20 +85,16 @@ std::vector<Selected> registered() {
   std::vector<std::string> of_fixtures;
   for (const std::string& name : names) {
     const auto owns = [&](const std::string& fixture) { return name.starts_with(fixture + "/"); };
-    if (std::ranges::any_of(fixture_names(), owns)) of_fixtures.push_back(name);
+    if (std::ranges::any_of(registry().benchmark_fixtures, owns)) of_fixtures.push_back(name);
   }
   std::map<std::string, Case> cases;
-  inspect(
-      of_fixtures,
-      [&](const std::vector<Record>& runs) {
-        const auto found = registrations.find(runs.front().report_label);
-        if (found == registrations.end() || !found->second.name.empty()) return;
-        complete(found->second, runs.front().run_name);
-        cases.emplace(found->second.name, found->second.item);
-      },
-      [&](benchmark::State&, const std::string& key, const Case& item) {
-        registrations.try_emplace(key, Registration{"", item});
-      });
+  const auto take = [&](const std::vector<Record>& runs) {
+    const auto found = registrations.find(runs.front().report_label);
+    if (found == registrations.end() || !found->second.name.empty()) return;
+    complete(found->second, runs.front().run_name);
+    cases.emplace(found->second.name, found->second.item);
+  };
+  run_bodies(of_fixtures, take, [](const Case&) {});
 
   std::vector<Selected> all;
   for (const std::string& name : names) {
@@ -126,19 +109,17 @@ void visit(const Selected& benchmark, const std::function<void(const Case&)>& us
     return;
   }
   bool visited = false;  // the registration may ask for repetitions
-  inspect(
-      {benchmark.name}, [](const auto&) {},
-      [&](benchmark::State&, const std::string&, const Case& fresh) {
-        Case item = *benchmark.item;
-        item.make = fresh.make;
-        if (!std::exchange(visited, true)) use(item);
-      });
+  const auto use_once = [&](const Case& item) {
+    if (!std::exchange(visited, true)) use(item);
+  };
+  run_bodies(
+      {benchmark.name}, [](const auto&) {}, use_once);
 }
 
 }  // namespace library
 
 void BenchmarkFixture::SetName(const std::string& name) {
-  library::fixture_names().insert(name);
+  registry().benchmark_fixtures.insert(name);
   benchmark::Fixture::SetName(name.c_str());
 }
 
@@ -161,7 +142,12 @@ void BenchmarkFixture::Run(benchmark::State& state) {
       std::rethrow_exception(error);
     };
   }
-  if (case_) library::case_handler(state, key, *case_);
+  if (case_) {
+    library::Registration& known = library::registrations.insert({key, {*case_}}).first->second;
+    known.item.make = case_->make;
+    state.SetLabel(key.c_str());
+    library::case_handler(state, known);
+  }
   TearDown(state);
 }
 

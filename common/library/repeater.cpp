@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "library/driver.hpp"
+#include "library/inside.hpp"
 #include "support/text.hpp"
 
 namespace clbench::library {
@@ -41,8 +41,7 @@ class Repeater {
       };
       benchmark::RegisterBenchmark(alias.c_str(), body)->UseManualTime();
     }
-    handle_cases(
-        [this](auto& state, const auto& key, const Case& fresh) { drive_registered(state, key, fresh); });
+    case_handler = std::bind_front(&Repeater::drive_registered, this);
     const bool ordinary = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
     set_flags(ordinary ? Pass::with_ordinary : Pass::cases_only);
 
@@ -54,16 +53,13 @@ class Repeater {
   }
 
  private:
-  void drive_registered(benchmark::State& state, const std::string& key, const Case& fresh) {
-    const Registration* registration = registration_of(key);
-    if (registration == nullptr) {
+  void drive_registered(benchmark::State& state, const Registration& registration) {
+    if (registration.name.empty()) {
       state.SkipWithError("clbench cannot find a BenchmarkFixture that Name() has renamed");
       return;
     }
-    Case item = registration->item;
-    item.make = fresh.make;
-    drive(state, indexes_.at(registration->name), item,
-          registration->fixes_iterations ? static_cast<size_t>(state.max_iterations) : 0);
+    drive(state, indexes_.at(registration.name), registration.item,
+          registration.fixes_iterations ? static_cast<size_t>(state.max_iterations) : 0);
   }
 
   // A repetition that fails enters the batch too: the library aborts where the iteration counts differ.
@@ -133,7 +129,7 @@ class Repeater {
 
 void run(const std::vector<Selected>& selected, Client& client) {
   Repeater(selected, client).run();
-  handle_cases(nullptr);
+  case_handler = nullptr;
 }
 
 void shut_down() { benchmark::ClearRegisteredBenchmarks(); }

@@ -1,7 +1,7 @@
 // The library's record of a run, as a Row.
 #include <cmath>
 
-#include "library/driver.hpp"
+#include "library/inside.hpp"
 
 namespace clbench::library {
 namespace {

@@ -36,26 +36,22 @@ size_t default_flush_bytes(const Device& device) {
   return std::min({wanted, device.memory / 8, device.max_allocation});
 }
 
-CacheFlush::CacheFlush(const Device& device, const Queue& queue, Programs& programs,
-                       std::optional<size_t> bytes)
-    : queue_(queue),
-      programs_(programs),
-      bytes_(round_up(bytes.value_or(default_flush_bytes(device)), kFlushGroupBytes)) {
-  if (bytes && bytes_ > device.max_allocation) {
-    throw UsageError(fmt::format("--flush-size: the device allows {} in one buffer",
-                                 format_bytes(static_cast<double>(device.max_allocation))));
+CacheFlush::CacheFlush(Programs& programs, std::optional<size_t> bytes)
+    : programs_(programs),
+      bytes_(round_up(bytes.value_or(default_flush_bytes(programs.device)), kFlushGroupBytes)) {
+  if (const size_t most = programs.device.max_allocation; bytes && bytes_ > most) {
+    throw UsageError(fmt::format("--flush-size: the device allows {} in one buffer", format_bytes(most)));
   }
 }
 
 void CacheFlush::enqueue() {
   const size_t vectors = bytes_ / sizeof(cl_uint4);
-  Run run(queue_, {});
+  Run run(programs_.queue);
   if (data_() == nullptr) {
     const Kernel scramble = programs_.internal("harness/flush.cl", "scramble");
     evict_ = programs_.internal("harness/flush.cl", "evict");
-    const auto context = queue_.handle.getInfo<CL_QUEUE_CONTEXT>();
-    sink_ = cl::Buffer(context, CL_MEM_WRITE_ONLY, sizeof(cl_uint));
-    data_ = cl::Buffer(context, CL_MEM_READ_WRITE, bytes_);
+    sink_ = cl::Buffer(programs_.context, CL_MEM_WRITE_ONLY, sizeof(cl_uint));
+    data_ = cl::Buffer(programs_.context, CL_MEM_READ_WRITE, bytes_);
     run.launch(scramble, scramble.cover(vectors), data_);
   }
   run.launch(evict_, evict_.cover(vectors), data_, sink_);

@@ -11,13 +11,12 @@ namespace clbench {
 class CacheFlush {
  public:
   /// Throws UsageError for a --flush-size that the device cannot hold.
-  CacheFlush(const Device& device, const Queue& queue, Programs& programs, std::optional<size_t> bytes);
+  CacheFlush(Programs& programs, std::optional<size_t> bytes);
 
   [[nodiscard]] size_t bytes() const { return bytes_; }
   void enqueue();
 
  private:
-  const Queue& queue_;
   Programs& programs_;
   size_t bytes_;
   Kernel evict_;

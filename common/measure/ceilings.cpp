@@ -1,7 +1,6 @@
 #include "measure/ceilings.hpp"
 
 #include "measure/measurement.hpp"
-#include "measure/outcome.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -55,7 +54,7 @@ void Ceilings::measure(const std::string& name, const Starting& starting) {
     if (item->defines_ceiling != name) continue;
     starting(*item);
     const Outcome outcome =
-        attempt(session_, [&] { by_name_.emplace(name, measure_ceiling(session_, *item)); });
+        session_.attempt([&] { by_name_.emplace(name, measure_ceiling(session_, *item)); });
     if (outcome.status == Outcome::Status::failed) {
       note(fmt::format("no {} ceiling, because {} failed", name, item->name));
       failures_.emplace(item->name, Row::of(*item, outcome));

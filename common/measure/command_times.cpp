@@ -1,7 +1,6 @@
-#include "measure/command_times.hpp"
-
 #include <numeric>
 
+#include "measure/series.hpp"
 #include "support/statistics.hpp"
 
 namespace clbench {

@@ -1,10 +1,9 @@
-#include "measure/device_clock.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include <fmt/format.h>
 
+#include "measure/timeline.hpp"
 #include "support/statistics.hpp"
 #include "support/text.hpp"
 

@@ -1,5 +1,4 @@
-#include "measure/device_state.hpp"
-
+#include "measure/series.hpp"
 #include "support/clock.hpp"
 #include "support/statistics.hpp"
 
@@ -16,25 +15,32 @@ constexpr double kThrottledShare = 0.25;
 
 }  // namespace
 
-void DeviceState::add(const Reading& reading, int64_t elapsed_ns) {
-  elapsed_ns_ = elapsed_ns;
-  if (reading.clock_mhz) clocks_.push_back(*reading.clock_mhz);
-  if (reading.power_w && elapsed_ns >= kPowerLagNs) powers_.push_back(*reading.power_w);
-  if (!reading.throttle) return;
-  ++throttle_readings_;
-  for (const std::string& reason : *reading.throttle) ++throttled_[reason];
-}
-
-void DeviceState::describe(Row& row, double busy_share) const {
-  if (!clocks_.empty()) row.figures["clock_mhz"] = median(clocks_);
-  if (throttle_readings_ != 0) row.throttle.emplace();
-  for (const auto& [reason, count] : throttled_) {
-    if (static_cast<double>(count) < kThrottledShare * static_cast<double>(throttle_readings_)) continue;
-    *row.throttle += (row.throttle->empty() ? "" : " ") + reason;
+void add_device_state(Row& row, std::span<const Sample> runs) {
+  std::vector<double> clocks;
+  std::vector<double> powers;
+  std::map<std::string, double> throttled;
+  double throttle_readings = 0;
+  int64_t elapsed_ns = 0;
+  int64_t busy_ns = 0;
+  for (const Sample& run : runs) {
+    const Reading& reading = run.reading;
+    if (reading.clock_mhz) clocks.push_back(*reading.clock_mhz);
+    if (reading.power_w && elapsed_ns >= kPowerLagNs) powers.push_back(*reading.power_w);
+    if (reading.throttle) ++throttle_readings;
+    for (const std::string& reason : reading.throttle.value_or(std::set<std::string>())) ++throttled[reason];
+    elapsed_ns += run.cost_ns;
+    busy_ns += run.time_ns;
   }
-  if (powers_.empty() || elapsed_ns_ < kShortestForPowerNs) return;
-  const double watts = row.figures["power_w"] = median(powers_);
-  if (busy_share < kBusyShare || watts <= 0) return;
+
+  if (!clocks.empty()) row.figures["clock_mhz"] = median(clocks);
+  if (throttle_readings != 0) row.throttle.emplace();
+  for (const auto& [reason, count] : throttled) {
+    if (count >= kThrottledShare * throttle_readings)
+      *row.throttle += (row.throttle->empty() ? "" : " ") + reason;
+  }
+  if (powers.empty() || elapsed_ns - runs.back().cost_ns < kShortestForPowerNs) return;
+  const double watts = row.figures["power_w"] = median(powers);
+  if (static_cast<double>(busy_ns) < kBusyShare * static_cast<double>(elapsed_ns) || watts <= 0) return;
   for (const Rate& rate : kRates) {
     if (row.figures.contains(rate.key))
       row.figures[std::string(rate.key) + "/W"] = row.figures[rate.key] / watts;

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "compile/signature.hpp"
-#include "measure/outcome.hpp"
 #include "measure/plain_calls.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
@@ -24,10 +23,10 @@ constexpr int64_t kLookAheadNs = to_ns(0.005);
 
 void require_room(const std::string& what, size_t needed, const char* limit_name, size_t limit) {
   if (needed <= limit) return;
-  throw Excessive(Outcome::Excess::memory,
-                  fmt::format("not enough memory: {} needs {}{}, and {} is {}", what,
-                              needed >> 62U != 0 ? "over " : "", format_bytes(static_cast<double>(needed)),
-                              limit_name, format_bytes(static_cast<double>(limit))));
+  throw Excessive(
+      Outcome::Excess::memory,
+      fmt::format("not enough memory: {} needs {}{}, and {} is {}", what, needed >> 62U != 0 ? "over " : "",
+                  format_bytes(needed), limit_name, format_bytes(limit)));
 }
 
 size_t host_memory() {
@@ -41,7 +40,7 @@ Instance::Instance(Session& session, const Case& item, Purpose purpose)
     : session_(session),
       item_(item),
       purpose_(purpose),
-      tuned_(purpose == Purpose::check || item.role != Case::Role::ceiling) {
+      adjustable_(purpose == Purpose::check || item.role != Case::Role::ceiling) {
   fixture_ = item.make(*this);
   watchdog::reclaim_signals();
   for (const auto& array : arrays_) array->note_fixture_made(has_run_);
@@ -58,7 +57,7 @@ void Instance::allocate() {
     for (const auto& array : arrays_) array->allocate();
   } catch (const cl::Error& error) {  // other programs may hold part of the memory
     if (!is_out_of_memory(error)) throw;
-    throw Excessive(Outcome::Excess::memory, "not enough memory is free: " + describe(error));
+    throw Excessive(Outcome::Excess::memory, "not enough memory is free: " + message_of(error));
   }
   watchdog::reclaim_signals();
   setup_ns_ = now_ns() - start;
@@ -78,7 +77,7 @@ Instance::~Instance() {
 
 const std::string& Instance::build_options() const {
   static const std::string none;
-  return tuned_ ? session_.settings.options : none;
+  return adjustable_ ? session_.programs.settings.options : none;
 }
 
 const Queue& Instance::queue(const std::string& name, bool in_order) {
@@ -86,18 +85,18 @@ const Queue& Instance::queue(const std::string& name, bool in_order) {
 }
 
 Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines) {
-  return kernel(file, name, defines, tuned_);
+  return kernel(file, name, defines, adjustable_);
 }
 
 Kernel Instance::kernel(const std::string& file, const std::string& name, const std::string& defines,
-                        bool tuned) {
-  const Program& program = session_.programs.get(file, defines, tuned);
+                        bool adjustable) {
+  const Program& program = session_.programs.get(file, defines, adjustable);
   programs_.insert(&program);
   try {
     return kernels_.emplace_back(program.kernel(name, device()));
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
-    throw std::runtime_error(fmt::format("{} has no kernel named {}: {}", file, name, describe(error)));
+    throw std::runtime_error(fmt::format("{} has no kernel named {}: {}", file, name, message_of(error)));
   }
 }
 
@@ -128,13 +127,10 @@ double Instance::trial(const Stopwatch::Enqueue& enqueue) {
   if (purpose_ == Purpose::describe) return 1;
   has_run_ = true;
   watchdog::reclaim_signals();
-  session_.stopwatch.by_host(enqueue);
+  session_.stopwatch.time(Method::by_host, enqueue);
+  const Method method = clock().fault.empty() ? Method::delayed : Method::by_host;
   int64_t best = INT64_MAX;
-  for (int i = 0; i < kTries; ++i) {
-    const Sample sample =
-        clock().fault.empty() ? session_.stopwatch.delayed(enqueue, 0) : session_.stopwatch.by_host(enqueue);
-    best = std::min(best, sample.time_ns);
-  }
+  for (int i = 0; i < kTries; ++i) best = std::min(best, session_.stopwatch.time(method, enqueue).time_ns);
   return static_cast<double>(best);
 }
 
@@ -154,7 +150,7 @@ size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& 
 }
 
 Enqueued Instance::dry_run(const Stopwatch::Enqueue& enqueue) const {
-  Run run(session_.queue, {});
+  Run run(session_.queue);
   try {
     enqueue_all(run, [&](Run& watched) {
       watched.make_dry();  // only now, so that plain calls still do what their caller expects
@@ -172,11 +168,6 @@ void Instance::look_ahead() {
   for (size_t runs = 1; runs < kLookAheadRuns && now_ns() < end_ns && first_.is_known && !runs_differ_;
        ++runs)
     runs_differ_ = dry_run(enqueue_).hash != first_.hash;
-}
-
-Sample Instance::noted(Sample later) {
-  runs_differ_ |= later.enqueued.hash != first_.hash;
-  return later;
 }
 
 void Instance::note_first(const Enqueued& first) {
@@ -202,13 +193,8 @@ Workload Instance::workload() const {
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
   if (audit_) load.result_id = audit_->result_id();
   if (audit_ && !choice_) load.written = audit_->written();  // each form may have scratch space of its own
-  for (const Program* program : programs_)
-    load.kernel_files.insert(program->files.begin(), program->files.end());
+  for (const Program* program : programs_) load.kernel_files.merge(program->unit.kernel_files());
   return load;
-}
-
-Fixture::Counters Instance::counters(const Timeline& timeline) const {
-  return fixture_->own_counters(intervals(timeline));
 }
 
 std::string Instance::label() const {
@@ -216,15 +202,19 @@ std::string Instance::label() const {
   return found.empty() ? label_ : found;
 }
 
-void Instance::run_first() {
-  try {
-    run_and_judge();
-  } catch (const WrongResult& error) {
-    std::string doubts;
-    for (const Kernel& kernel : kernels_) doubts += kernel.signature().doubts();
-    if (doubts.empty()) throw;
-    throw std::runtime_error(error.what() + doubts);
-  }
+void Instance::run_first() try {
+  const bool verify = session_.timing.verify;
+  if (verify) run_reference();
+  prepare(false);
+  const std::vector<Digest> before = verify ? Audit::digests(arrays_) : std::vector<Digest>();
+  note_first(session_.stopwatch.time(Method::by_host, enqueue_).enqueued);
+  if (verify) audit_.emplace(*fixture_, arrays_, before, !commands_hash_.empty() && !item_.checks_by_itself);
+  watchdog::reclaim_signals();
+} catch (const WrongResult& error) {
+  std::string doubts;
+  for (const Kernel& kernel : kernels_) doubts += kernel.signature().doubts();
+  if (doubts.empty()) throw;
+  throw std::runtime_error(error.what() + doubts);
 }
 
 void Instance::run_reference() {
@@ -235,7 +225,7 @@ void Instance::run_reference() {
 
   prepare(false);
   for (const auto& array : arrays_) array->begin_reference();
-  session_.stopwatch.by_host(enqueue);
+  session_.stopwatch.time(Method::by_host, enqueue);
   try {
     for (const auto& array : arrays_) array->verify();
   } catch (const WrongResult& error) {
@@ -244,29 +234,16 @@ void Instance::run_reference() {
   for (const auto& array : arrays_) array->end_reference();
 }
 
-void Instance::run_and_judge() {
-  if (session_.timing.verify) run_reference();
-  prepare(false);
-  const std::vector<Digest> before = session_.timing.verify ? Audit::digests(arrays_) : std::vector<Digest>();
-  note_first(session_.stopwatch.by_host(enqueue_).enqueued);
-  if (session_.timing.verify)
-    audit_.emplace(*fixture_, arrays_, before, !commands_hash_.empty() && !item_.checks_by_itself);
-  watchdog::reclaim_signals();
-}
-
-Sample Instance::run_by_host(bool cold) {
+Sample Instance::run(Method method, bool cold, int64_t enqueue_ns) {
+  const int64_t start_ns = now_ns();
+  const int64_t start_cpu_ns = thread_cpu_ns();
   prepare(cold);
-  return noted(session_.stopwatch.by_host(enqueue_));
-}
-
-Sample Instance::run_bare(bool cold) {
-  prepare(cold);
-  return noted(session_.stopwatch.bare(enqueue_));
-}
-
-Sample Instance::run_delayed(bool cold, int64_t enqueue_ns) {
-  prepare(cold);
-  return noted(session_.stopwatch.delayed(enqueue_, enqueue_ns));
+  Sample sample = session_.stopwatch.time(method, enqueue_, enqueue_ns);
+  sample.cost_ns = now_ns() - start_ns;
+  sample.cpu_ns = thread_cpu_ns() - start_cpu_ns;
+  if (method == Method::delayed) sample.counters = fixture_->own_counters(intervals(sample.timeline));
+  runs_differ_ |= sample.enqueued.hash != first_.hash;
+  return sample;
 }
 
 // An opaque call may have kept the handles.
@@ -281,7 +258,6 @@ void Instance::prepare(bool cold) {
   }
   has_run_ = true;
   if (cold) session_.flush.enqueue();
-  session_.queue.handle.finish();
 }
 
 }  // namespace clbench

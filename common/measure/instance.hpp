@@ -29,12 +29,8 @@ class Instance final : public Setup {
 
   /// The first run, on poisoned outputs. Unless --no-verify, throws WrongResult where it went wrong.
   void run_first();
-  /// A run from the initial state, as a caller would make it, timed by the host's clock.
-  Sample run_by_host(bool cold);
-  /// The same by the device's clock.
-  Sample run_bare(bool cold);
-  /// The same behind the delay.
-  Sample run_delayed(bool cold, int64_t enqueue_ns);
+  /// A later run, from the initial state.
+  Sample run(Method method, bool cold = false, int64_t enqueue_ns = 0);
   void renew_arrays();
   /// When describing: enqueues further dry runs, since later ones may differ from the first.
   void look_ahead();
@@ -49,7 +45,6 @@ class Instance final : public Setup {
 
   [[nodiscard]] const DeviceClock& clock() const { return session_.stopwatch.clock(); }
   [[nodiscard]] const Case& item() const { return item_; }
-  [[nodiscard]] Fixture::Counters counters(const Timeline& timeline) const;
   [[nodiscard]] std::string label() const;
   /// Compiling and allocating, with a shared program's compile time counted for every case that uses it.
   [[nodiscard]] int64_t setup_ns() const { return setup_ns_; }
@@ -64,8 +59,9 @@ class Instance final : public Setup {
 
   // For a case file, whose types are known only at run time.
   std::shared_ptr<Storage> declare(Storage::Spec spec) override;
-  /// The user's options and parameters reach it only if it is `tuned`.
-  Kernel kernel(const std::string& file, const std::string& name, const std::string& defines, bool tuned);
+  /// The user's options and parameters reach it only if it is `adjustable`.
+  Kernel kernel(const std::string& file, const std::string& name, const std::string& defines,
+                bool adjustable);
   std::optional<long long> tunable(const Tunable& declared) { return session_.programs.value_of(declared); }
 
  private:
@@ -79,17 +75,15 @@ class Instance final : public Setup {
   void allocate();
   void require_memory() const;
   void run_reference();
-  void run_and_judge();
   void prepare(bool cold);
   double trial(const Stopwatch::Enqueue& enqueue);
   [[nodiscard]] Enqueued dry_run(const Stopwatch::Enqueue& enqueue) const;
   void note_first(const Enqueued& first);
-  Sample noted(Sample later);
 
   Session& session_;
   const Case item_;
   const Purpose purpose_;
-  const bool tuned_;
+  const bool adjustable_;
   Arrays arrays_;
   size_t device_bytes_ = 0;
   size_t host_bytes_ = 0;

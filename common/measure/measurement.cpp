@@ -1,7 +1,6 @@
 #include "measure/measurement.hpp"
 
 #include "measure/series.hpp"
-#include "support/clock.hpp"
 
 namespace clbench {
 namespace {
@@ -11,7 +10,7 @@ constexpr size_t kRunsInOnePlace = 5;
 // An audit changes what a warm cache holds. Too few runs follow one to move the median.
 constexpr size_t kWarmRunsForEachAudit = 8;
 
-Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool last_repetition) {
+Row time_runs(Instance& instance, const Schedule& schedule, const Turns& turns, bool last_repetition) {
   Series series(instance, schedule);
   // In turns, the closing run has no partner on the other side, so it does not count.
   Schedule paced = schedule;
@@ -19,14 +18,9 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool l
   Pacer pacer(paced);
   Audit* const audit = instance.audit();
   const auto time_one = [&] {
-    const int64_t before = now_ns();
-    const int64_t cpu_before = thread_cpu_ns();
-    const Sample sample = schedule.clock_fault.empty()
-                              ? instance.run_delayed(schedule.cold, schedule.enqueue_ns)
-                              : instance.run_by_host(schedule.cold);
-    const int64_t cost_ns = now_ns() - before;
-    series.add(sample, thread_cpu_ns() - cpu_before, cost_ns);
-    pacer.add(static_cast<double>(sample.time_ns), cost_ns);
+    Sample sample = instance.run(schedule.method(Method::delayed), schedule.cold, schedule.enqueue_ns);
+    pacer.add(static_cast<double>(sample.time_ns), sample.cost_ns);
+    series.add(std::move(sample));
   };
   const auto audit_latest = [&] {
     audit->check_outputs(series.size() == 0 ? "a later run" : fmt::format("timed run {}", series.size()));
@@ -34,7 +28,7 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool l
 
   const auto goes_on = [&] {
     const bool wanted = pacer.wants_more();
-    return turns == nullptr ? wanted : turns->await_run(wanted);
+    return turns == nullptr ? wanted : turns(wanted);
   };
   while (goes_on()) {
     const size_t done = series.size();
@@ -51,7 +45,7 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool l
   if (turns == nullptr || series.size() == 0) {
     time_one();
   } else if (spoils) {
-    instance.run_by_host(false);
+    instance.run(Method::by_host);
   }
   if (spoils) {
     audit->check_last_run();
@@ -64,7 +58,7 @@ Row time_runs(Instance& instance, const Schedule& schedule, Turns* turns, bool l
 
 }  // namespace
 
-Row measure(Instance& instance, Schedule& schedule, Turns* turns, bool last_repetition) {
+Row measure(Instance& instance, Schedule& schedule, Turns turns, bool last_repetition) {
   // The other side has had its turns by the time that a second try could start.
   Row row = on_a_sound_clock(schedule, [&] {
     return time_runs(instance, schedule, std::exchange(turns, nullptr), last_repetition);

@@ -82,14 +82,11 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
            (wall.size() < kWarmUpRuns && spent < schedule.budget_ns && !is_warm);
   };
   do {
-    const int64_t before = now_ns();
-    const Sample sample = on_a_sound_clock(schedule, [&] {
-      return schedule.clock_fault.empty() ? instance.run_bare(schedule.cold)
-                                          : instance.run_by_host(schedule.cold);
-    });
+    const Sample sample = on_a_sound_clock(
+        schedule, [&] { return instance.run(schedule.method(Method::bare), schedule.cold); });
     schedule.least_enqueue_ns = std::min(schedule.least_enqueue_ns, sample.enqueue_ns);
     schedule.unexplained_ns = std::min(schedule.unexplained_ns, sample.unexplained_ns);
-    cost.push_back(static_cast<double>(now_ns() - before));
+    cost.push_back(static_cast<double>(sample.cost_ns));
     wall.push_back(static_cast<double>(sample.wall_ns));
     enqueue.push_back(static_cast<double>(sample.enqueue_ns));
     device.push_back(static_cast<double>(std::min(sample.time_ns, sample.wall_ns)));

@@ -24,6 +24,9 @@ struct Schedule {
   int64_t unexplained_ns = INT64_MAX;  ///< the least of any run
   int64_t tick_ns = 1;
   std::string clock_fault = {};  ///< why the host's clock times it; empty where the device's does
+
+  /// `wanted`, unless the device's clock has failed.
+  [[nodiscard]] Method method(Method wanted) const { return clock_fault.empty() ? wanted : Method::by_host; }
 };
 
 /// Calls `action`. Where that finds the stamps useless, it calls it again with the schedule on the host's

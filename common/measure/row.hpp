@@ -12,6 +12,7 @@
 
 #include "clbench/family.hpp"
 #include "compile/tunables.hpp"
+#include "measure/timeline.hpp"
 
 namespace clbench {
 
@@ -122,6 +123,7 @@ struct Row {
   std::string remark = {};                   ///< explains a figure that looks wrong and is not
   std::vector<double> quantiles_ns = {};
   std::vector<CommandTime> commands = {};
+  Timeline timeline = {};  ///< of an untimed run, for --trace
 
   /// The row of a case, with no figures yet.
   static Row of(const Case& item, Outcome outcome = {});

@@ -9,7 +9,7 @@
 
 #include <fmt/ranges.h>
 
-#include "measure/registry.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {

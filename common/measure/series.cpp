@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "measure/device_state.hpp"
 #include "support/statistics.hpp"
 #include "support/text.hpp"
 
@@ -16,28 +15,12 @@ constexpr double kLongWaitNs = 1e6;
 
 }  // namespace
 
-void Series::add(const Sample& sample, int64_t cpu_ns, int64_t cost_ns) {
-  const auto time = static_cast<double>(sample.time_ns);
-  runs_.push_back({sample.enqueued.hash,
-                   time,
-                   static_cast<double>(sample.host_wait_ns) / std::max(time, 1.0),
-                   static_cast<double>(cpu_ns),
-                   cost_ns,
-                   {},
-                   sample.reading});
-  if (sample.timeline.empty()) return;  // by the host's clock
-  runs_.back().counters = instance_.counters(sample.timeline);
-  commands_.add(sample.timeline);
-
-  // The two clocks tick at slightly different rates, and the device's may be coarse.
-  const int64_t slack = sample.wall_ns / 50 + std::max<int64_t>(2000, 2 * schedule_.tick_ns);
-  if (sample.time_ns > sample.wall_ns + slack && too_long_.empty()) {
-    too_long_ = fmt::format("a device time of {} exceeds the wall clock's {}", format_time(time),
-                            format_time(static_cast<double>(sample.wall_ns)));
-  }
-  least_unexplained_ns_ = std::min(least_unexplained_ns_, sample.unexplained_ns);
-  const bool calls = std::ranges::all_of(sample.timeline, [](const Span& span) { return span.closed != 0; });
+void Series::add(Sample sample) {
+  const Timeline timeline = std::exchange(sample.timeline, {});
+  commands_.add(timeline);
+  const bool calls = std::ranges::all_of(timeline, [](const Span& span) { return span.closed != 0; });
   least_in_call_ns_ = std::min(least_in_call_ns_, calls ? sample.enqueue_ns : 0);
+  runs_.push_back(std::move(sample));
 }
 
 Row Series::row(size_t skipped) const {
@@ -54,31 +37,25 @@ Row Series::row(size_t skipped) const {
   row.timing_warning = !row.warnings.empty();
 
   std::map<std::string, std::vector<double>> counters;
-  DeviceState state;
-  int64_t elapsed_ns = 0;
-  double busy_ns = 0;
-  for (const Figures& run : runs) {
+  for (const Sample& run : runs) {
     for (const auto& [name, value] : run.counters) {
       if (std::isfinite(value)) counters[name].push_back(value);
     }
-    if (run.reading) state.add(*run.reading, elapsed_ns);
-    elapsed_ns += run.cost_ns;
-    busy_ns += run.time_ns;
   }
   for (const auto& [name, values] : counters) row.counters[name].value = median(values);
-  state.describe(row, busy_ns / static_cast<double>(elapsed_ns));
+  add_device_state(row, runs);
   return row;
 }
 
-void Series::add_times(Row& row, std::span<const Figures> runs) const {
+void Series::add_times(Row& row, std::span<const Sample> runs) const {
   std::vector<double> times;
   std::map<std::string, std::vector<double>> by_kind;
   const auto count = static_cast<double>(runs.size());
-  for (const Figures& run : runs) {
-    times.push_back(run.time_ns);
-    by_kind[run.enqueued].push_back(run.time_ns);
-    row.cpu_ns += run.cpu_ns / count;
-    row.figures["mean_ns"] += run.time_ns / count;
+  for (const Sample& run : runs) {
+    const double time = times.emplace_back(run.time_ns);
+    by_kind[run.enqueued.hash].push_back(time);
+    row.cpu_ns += static_cast<double>(run.cpu_ns) / count;
+    row.figures["mean_ns"] += time / count;
   }
   row.iterations = std::ssize(times);
   // One median would hide the rarer kind of run, however slow it is.
@@ -95,17 +72,30 @@ void Series::add_times(Row& row, std::span<const Figures> runs) const {
   }
 }
 
-void Series::add_doubts(Row& row, std::span<const Figures> runs) const {
+void Series::add_doubts(Row& row, std::span<const Sample> runs) const {
   auto& warnings = row.warnings;
   if (*row.host_clock) {
     warnings.push_back("timed by the host's clock, launch included, because " + schedule_.clock_fault);
     row.workload->host_dependent = true;
     return;
   }
-  if (!too_long_.empty()) warnings.push_back(too_long_);
+  // The two clocks tick at slightly different rates, and the device's may be coarse.
+  const auto too_long = std::ranges::find_if(runs, [&](const Sample& run) {
+    return run.time_ns > run.wall_ns + run.wall_ns / 50 + std::max<int64_t>(2000, 2 * schedule_.tick_ns);
+  });
+  if (too_long != runs.end()) {
+    warnings.push_back(fmt::format("a device time of {} exceeds the wall clock's {}",
+                                   format_time(static_cast<double>(too_long->time_ns)),
+                                   format_time(static_cast<double>(too_long->wall_ns))));
+  }
 
   std::vector<double> host_shares;
-  for (const Figures& run : runs) host_shares.push_back(run.host_share);
+  int64_t least_unexplained_ns = schedule_.unexplained_ns;
+  for (const Sample& run : runs) {
+    host_shares.push_back(static_cast<double>(run.host_wait_ns) /
+                          std::max(static_cast<double>(run.time_ns), 1.0));
+    least_unexplained_ns = std::min(least_unexplained_ns, run.unexplained_ns);
+  }
   const double share = median(host_shares);
   row.workload->host_dependent |= share > kHostBoundShare;
   if (share > kHostBoundShare && !instance_.item().includes_host) {
@@ -113,7 +103,7 @@ void Series::add_doubts(Row& row, std::span<const Figures> runs) const {
         fmt::format("host-bound: the device waited for the host for {:.0f}% of the run", 100 * share));
   }
 
-  const auto unexplained = static_cast<double>(std::min(least_unexplained_ns_, schedule_.unexplained_ns));
+  const auto unexplained = static_cast<double>(least_unexplained_ns);
   const auto in_call = static_cast<double>(std::min(least_in_call_ns_, schedule_.least_enqueue_ns));
   if (unexplained > std::max(kLongWaitNs, row.real_ns)) {
     warnings.push_back(

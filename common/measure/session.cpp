@@ -1,11 +1,13 @@
 #include "measure/session.hpp"
 
+#include "support/errors.hpp"
+#include "support/text.hpp"
 #include "support/watchdog.hpp"
 
 namespace clbench {
 
 Session::Session(const Device& device, const BuildSettings& settings, const Timing& timing)
-    : device(device), settings(settings), timing(timing) {}
+    : device(device), timing(timing), programs(device, queue, settings) {}
 
 Queue Session::make_queue(const std::string& name, bool in_order) const {
   if (!in_order && !device.out_of_order) throw Unsupported("the device has no out-of-order queues");
@@ -36,6 +38,38 @@ bool Session::drain() {
   } catch (const cl::Error&) {
     return false;
   }
+}
+
+Outcome Session::attempt(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Excessive& reason) {
+    return {Outcome::Status::skipped, reason.what(), reason.excess};
+  } catch (const Unsupported& reason) {
+    return {Outcome::Status::skipped, reason.what()};
+  } catch (const CompileError& error) {
+    return {Outcome::Status::failed, without_repeats(error.what())};
+  } catch (const std::exception& error) {
+    if (!drain()) watchdog::abandon("device fault: " + message_of(error));
+    return {Outcome::Status::failed, message_of(error)};
+  }
+}
+
+// A build log can run to hundreds of lines, and many rows may have the same one, or nearly. The first failure
+// of each file shows its log whole, and later ones only what is new.
+std::string Session::without_repeats(const std::string& error) {
+  const std::vector<std::string> lines = split(error, '\n');
+  const std::span log(lines.begin() + 1, lines.end());
+  std::set<std::string>& shown = log_lines_shown_[lines.front()];
+  std::string news;
+  for (const std::string& line : log) news += shown.contains(line) ? "" : "\n" + line;
+  shown.insert(log.begin(), log.end());
+  if (lines.front() + news == error) return error;
+  return lines.front() + ". An earlier failure shows " + (news.empty() ? "the log" : "the rest of the log") +
+         news;
 }
 
 }  // namespace clbench

@@ -5,11 +5,18 @@
 #include <string>
 
 #include "measure/cache_flush.hpp"
+#include "measure/row.hpp"
 #include "measure/stopwatch.hpp"
 #include "measure/timing.hpp"
 #include "memory/array_tools.hpp"
 
 namespace clbench {
+
+/// A reason to skip a case that lies in the size of its problem.
+struct Excessive : Unsupported {
+  Excessive(Outcome::Excess excess, const std::string& reason) : Unsupported(reason), excess(excess) {}
+  Outcome::Excess excess;
+};
 
 /// What all the benchmarks of one process share on their device.
 class Session {
@@ -22,23 +29,24 @@ class Session {
   /// Waits for every queue, and says whether the device still answers. After a kernel fault it does not.
   bool drain();
 
+  /// Runs `work` and sorts what it throws. A UsageError passes through, and a dead device ends the program.
+  Outcome attempt(const std::function<void()>& work);
+
   const Device& device;
-  const BuildSettings settings;
   const Timing timing;
-  const Sources sources{settings.kernel_dir, settings.cases};
   const cl::Context context{device.handle};
   const Queue queue = make_queue("main", true);
-  Programs programs{device, queue, sources, settings};
-  ArrayTools array_tools{device, queue, programs};
-  Stopwatch stopwatch{device, queue, programs, timing.timeout_seconds};
-  CacheFlush flush{device, queue, programs, timing.flush_bytes};
-  /// For each file that has failed to build, the lines of its logs that a row already holds.
-  std::map<std::string, std::set<std::string>> log_lines_shown;
+  Programs programs;
+  ArrayTools array_tools{programs};
+  Stopwatch stopwatch{programs, timing.timeout_seconds};
+  CacheFlush flush{programs, timing.flush_bytes};
 
  private:
   [[nodiscard]] Queue make_queue(const std::string& name, bool in_order) const;
+  std::string without_repeats(const std::string& error);
 
   std::map<std::pair<std::string, bool>, Queue> queues_;
+  std::map<std::string, std::set<std::string>> log_lines_shown_;  // for each file that has failed to build
 };
 
 }  // namespace clbench

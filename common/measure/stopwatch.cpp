@@ -18,14 +18,23 @@ constexpr int64_t kBetweenReadingsNs = 5'000'000;
 // Libraries, and drivers such as PoCL, may compile inside an enqueue.
 constexpr double kCompileSeconds = 300;
 
+void require_completed(const Run& run) {
+  if (run.commands().empty()) throw std::runtime_error("the fixture enqueued nothing");
+  for (const Run::Command& command : run.commands()) {
+    if (const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0) {
+      throw cl::Error(status, "a command on the device");
+    }
+  }
+}
+
 }  // namespace
 
-Stopwatch::Stopwatch(const Device& device, const Queue& queue, Programs& programs, double timeout_seconds)
-    : device_(device),
-      queue_(queue),
+Stopwatch::Stopwatch(Programs& programs, double timeout_seconds)
+    : device_(programs.device),
+      queue_(programs.queue),
       timeout_seconds_(timeout_seconds),
       delay_(programs.internal("harness/delay.cl", "delay")),
-      sink_(queue.handle.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, sizeof(cl_uint)),
+      sink_(programs.context, CL_MEM_WRITE_ONLY, sizeof(cl_uint)),
       bracket_(programs.internal("harness/delay.cl", "delay").handle()) {
   bracket_.setArg(0, cl_uint{0});  // a delay of no steps
   bracket_.setArg(1, sink_);
@@ -55,26 +64,9 @@ const DeviceClock& Stopwatch::clock() {
   return clock_.emplace(audit_clock(sightings, static_cast<int64_t>(device_.timer_resolution)));
 }
 
-Run Stopwatch::start_run(const cl::Event& gate) {
-  Run run(queue_, gate);
-  run.set_bracket(bracket_);
-  return run;
-}
-
-Sample Stopwatch::by_host(const Enqueue& enqueue) {
+Sample Stopwatch::time(Method method, const Enqueue& enqueue, int64_t enqueue_ns) {
   queue_.handle.finish();
-  Run run = start_run({});
-  return perform(run, enqueue, [] {});
-}
-
-Sample Stopwatch::bare(const Enqueue& enqueue) {
-  queue_.handle.finish();
-  Run run = start_run({});
-  Sample sample = perform(run, enqueue, [] {});
-  sample.timeline = read_timeline(run);
-  sample.time_ns = duration_ns(sample.timeline);
-  sample.unexplained_ns = sample.wall_ns - sample.enqueue_ns - sample.time_ns;
-  return sample;
+  return method == Method::delayed ? delayed(enqueue, enqueue_ns) : perform(method, {}, enqueue, [] {});
 }
 
 Sample Stopwatch::delayed(const Enqueue& enqueue, int64_t enqueue_ns) {
@@ -87,21 +79,17 @@ Sample Stopwatch::delayed(const Enqueue& enqueue, int64_t enqueue_ns) {
   const int64_t start_ns = now_ns();
   const cl::Event gate = spin(steps);
   const int64_t spin_ns = now_ns() - start_ns;
-  Run run = start_run(gate);
   bool in_time = false;
-  std::optional<Reading> reading;
-  Sample sample = perform(run, enqueue, [&] {
+  Reading reading;
+  Sample sample = perform(Method::delayed, gate, enqueue, [&] {
     in_time = gate.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE;
     reading = read_sensors();
   });
   sample.reading = std::move(reading);
-  sample.timeline = read_timeline(run);
-  sample.time_ns = duration_ns(sample.timeline);
 
   const auto delay_start = gate.getProfilingInfo<CL_PROFILING_COMMAND_START>();
   const auto delay_end = gate.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-  sample.unexplained_ns =
-      sample.wall_ns - sample.enqueue_ns - sample.time_ns - static_cast<int64_t>(delay_end - delay_start);
+  sample.unexplained_ns -= static_cast<int64_t>(delay_end - delay_start);
   sample.wall_ns += spin_ns;
   // Some GPUs' drivers pass nothing on until the delay has ended, however early the host was. A CPU's
   // driver stamps every command as submitted only when it can start.
@@ -114,7 +102,9 @@ Sample Stopwatch::delayed(const Enqueue& enqueue, int64_t enqueue_ns) {
   return sample;
 }
 
-Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<void()>& while_running) {
+Sample Stopwatch::perform(Method method, const cl::Event& gate, const Enqueue& enqueue,
+                          const std::function<void()>& while_running) {
+  Run run(queue_, gate, bracket_);
   Sample sample;
   const int64_t start_ns = now_ns();
   {
@@ -137,20 +127,24 @@ Sample Stopwatch::perform(Run& run, const Enqueue& enqueue, const std::function<
   sample.time_ns = sample.wall_ns = now_ns() - start_ns;
   require_completed(run);
   sample.enqueued = Enqueued::by(run);
+  if (method == Method::by_host) return sample;
+  sample.timeline = read_timeline(run);
+  sample.time_ns = duration_ns(sample.timeline);
+  sample.unexplained_ns = sample.wall_ns - sample.enqueue_ns - sample.time_ns;
   return sample;
 }
 
 // The run is in the queue by now, so the time that this takes is not the device's.
-std::optional<Reading> Stopwatch::read_sensors() {
+Reading Stopwatch::read_sensors() {
   const int64_t start_ns = now_ns();
-  if (!sensors_ || start_ns < next_reading_ns_) return std::nullopt;
-  Reading reading = sensors_->read();
+  if (!sensors_ || start_ns < next_reading_ns_) return {};
+  Reading reading = sensors_();
   next_reading_ns_ = start_ns + std::max(kBetweenReadingsNs, 50 * (now_ns() - start_ns));
   return reading;
 }
 
 cl::Event Stopwatch::spin(cl_uint steps) {
-  Run run(queue_, {});
+  Run run(queue_);
   run.launch(delay_, {1, 1}, steps, sink_);
   queue_.handle.flush();
   return run.commands().front().event;

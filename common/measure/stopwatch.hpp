@@ -2,12 +2,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 
+#include "clbench/fixture.hpp"
 #include "compile/programs.hpp"
 #include "device/sensors.hpp"
-#include "measure/device_clock.hpp"
 #include "measure/timeline.hpp"
 #include "measure/work_id.hpp"
 
@@ -22,7 +21,17 @@ struct Sample {
   int64_t enqueue_ns = 0;      ///< how long the host took to enqueue
   int64_t host_wait_ns = 0;    ///< how long the device waited for that
   int64_t unexplained_ns = 0;  ///< the wall time that neither the stamps nor the enqueueing account for
-  std::optional<Reading> reading;
+  int64_t cost_ns = 0;         ///< the wall time with all that the harness did for it
+  int64_t cpu_ns = 0;          ///< the same in the host's processor time
+  Reading reading;
+  Fixture::Counters counters;
+};
+
+/// How a run is timed.
+enum class Method {
+  by_host,  ///< with nothing ahead, as a caller would make it, and by the host's clock alone
+  bare,     ///< the same by the device's clock
+  delayed,  ///< by the device's clock, behind a delay that hides the host's enqueueing
 };
 
 /// Performs one run and times it.
@@ -30,26 +39,21 @@ class Stopwatch {
  public:
   using Enqueue = std::function<void(Run&)>;
 
-  Stopwatch(const Device& device, const Queue& queue, Programs& programs, double timeout_seconds);
+  Stopwatch(Programs& programs, double timeout_seconds);
 
   /// What its audit against the host's clock found. The first call takes some milliseconds.
   const DeviceClock& clock();
 
-  /// With nothing ahead, and by the host's clock alone.
-  Sample by_host(const Enqueue& enqueue);
-
-  /// The same by the device's clock. This and the next throw BadStamps.
-  Sample bare(const Enqueue& enqueue);
-
-  /// Behind a delay long enough to hide a host that needs `enqueue_ns`.
-  Sample delayed(const Enqueue& enqueue, int64_t enqueue_ns);
+  /// `enqueue_ns` is the time that a delay must hide. Throws BadStamps where the device's clock fails.
+  Sample time(Method method, const Enqueue& enqueue, int64_t enqueue_ns = 0);
 
   static int64_t delay_for(int64_t enqueue_ns);
 
  private:
-  Sample perform(Run& run, const Enqueue& enqueue, const std::function<void()>& while_running);
-  Run start_run(const cl::Event& gate);
-  std::optional<Reading> read_sensors();
+  Sample delayed(const Enqueue& enqueue, int64_t enqueue_ns);
+  Sample perform(Method method, const cl::Event& gate, const Enqueue& enqueue,
+                 const std::function<void()>& while_running);
+  Reading read_sensors();
   cl::Event spin(cl_uint steps);
   void learn_pace(const cl::Event& delay, cl_uint steps);
 
@@ -61,7 +65,7 @@ class Stopwatch {
   cl::Kernel bracket_;
   double ns_per_step_ = 0;
   std::optional<DeviceClock> clock_;
-  std::unique_ptr<Sensors> sensors_;
+  Sensors sensors_;
   int64_t next_reading_ns_ = 0;
 };
 

@@ -4,15 +4,6 @@
 
 namespace clbench {
 
-void require_completed(const Run& run) {
-  if (run.commands().empty()) throw std::runtime_error("the fixture enqueued nothing");
-  for (const Run::Command& command : run.commands()) {
-    if (const cl_int status = command.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0) {
-      throw cl::Error(status, "a command on the device");
-    }
-  }
-}
-
 Timeline read_timeline(const Run& run) {
   const auto context_of = [](const Queue* queue) { return queue->handle.getInfo<CL_QUEUE_CONTEXT>(); };
   for (const Queue* queue : run.queues()) {
@@ -45,7 +36,6 @@ Timeline read_timeline(const Run& run) {
 }
 
 int64_t duration_ns(const Timeline& timeline) {
-  if (timeline.empty()) throw std::runtime_error("the fixture enqueued nothing");
   uint64_t start = UINT64_MAX;
   uint64_t end = 0;
   for (const Span& span : timeline) {

@@ -1,8 +1,9 @@
-// The device's timestamps of one run, and what follows from them.
+// The device's timestamps of one run, what follows from them, and whether they can be believed.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -34,9 +35,6 @@ struct BadStamps : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws where a command of a finished run failed, or where it had none.
-void require_completed(const Run& run);
-
 /// Reads the events of a finished run. Throws BadStamps.
 Timeline read_timeline(const Run& run);
 
@@ -49,5 +47,25 @@ int64_t host_wait_ns(const Timeline& timeline, uint64_t Span::*arrived = &Span::
 
 /// The same commands, as a fixture sees them.
 std::vector<Run::Interval> intervals(const Timeline& timeline);
+
+/// One kernel's start on the device's clock, and the host's clock before its enqueue and after its end.
+struct Sighting {
+  int64_t host_before = 0;
+  uint64_t device = 0;
+  int64_t host_after = 0;
+};
+
+struct DeviceClock {
+  std::string fault;    ///< why the stamps are useless; empty where they are sound
+  int64_t tick_ns = 1;  ///< the step in which they really move
+};
+
+/// The stamps must advance as the host's clock does, no faster and no slower. A busy host only widens the
+/// bounds, so it cannot make a sound clock fail. `resolution_ns` is the tick that the driver states.
+DeviceClock audit_clock(std::span<const Sighting> sightings, int64_t resolution_ns);
+
+/// The median, unless the times span few ticks. Runs start anywhere within a tick, so the mean of those at
+/// the median and a tick beside it then tells more than the timer can.
+double typical_time(const std::vector<double>& times, int64_t tick_ns);
 
 }  // namespace clbench

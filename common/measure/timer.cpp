@@ -29,7 +29,7 @@ auto in_plain_words(Action action) {
   try {
     return action();
   } catch (const std::exception& error) {
-    throw std::runtime_error("clbench::DeviceTimer: " + describe(error));
+    throw std::runtime_error("clbench::DeviceTimer: " + message_of(error));
   }
 }
 
@@ -42,8 +42,7 @@ struct DeviceTimer::Parts {
     return in_plain_words([&] {
       if (const std::string& fault = stopwatch.clock().fault; !fault.empty()) throw std::runtime_error(fault);
       if (cache == Cache::cold) flush.enqueue();
-      queue.handle.finish();
-      const Sample sample = stopwatch.delayed(enqueue, enqueue_ns);
+      const Sample sample = stopwatch.time(Method::delayed, enqueue, enqueue_ns);
       enqueue_ns = sample.enqueue_ns;
       return static_cast<double>(sample.time_ns) * 1e-9;
     });
@@ -52,10 +51,9 @@ struct DeviceTimer::Parts {
   Queue queue;
   Cache cache;
   Device device = inspect(queue.handle.getInfo<CL_QUEUE_DEVICE>());
-  Sources sources{""};
-  Programs programs{device, queue, sources, {}};
-  Stopwatch stopwatch{device, queue, programs, 0};
-  CacheFlush flush{device, queue, programs, std::nullopt};
+  Programs programs{device, queue, {}};
+  Stopwatch stopwatch{programs, 0};
+  CacheFlush flush{programs, std::nullopt};
   int64_t enqueue_ns = INT32_MAX;  // until one call has shown it, the delay is the longest
 };
 

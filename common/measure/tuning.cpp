@@ -5,7 +5,6 @@
 
 #include <fmt/ranges.h>
 
-#include "compile/params_file.hpp"
 #include "compile/tunables.hpp"
 #include "support/text.hpp"
 
@@ -40,25 +39,25 @@ std::set<std::string> text_axes(const Case& item) {
 }  // namespace
 
 // Values still apply to an edited kernel. Otherwise a gate would compare a tuned BASE with an untuned NEW.
-Tuning::Tuning(const std::string& path, const Session& session) : given_(session.settings.params) {
+Tuning::Tuning(const std::string& path, const Session& session) : given_(session.programs.settings.params) {
   if (path.empty()) return;
   for (const auto& [name, row] : rows_for_model(path, session.device.model)) {
-    if (const auto fault = find_undeclared(row.values, session.sources)) {
+    if (const auto fault = find_undeclared(row.values, session.programs.sources)) {
       warnings_[name] = "its values in --params are NOT used: " + *fault;
       continue;
     }
     tuned_[name] = row.values;
     std::vector<std::string> edited;
     for (const auto& [file, hash] : row.sources) {
-      if (hash != session.sources.source_hash(file)) edited.push_back(file);
+      if (hash != session.programs.sources.source_hash(file)) edited.push_back(file);
     }
     if (edited.empty()) continue;
     warnings_[name] =
         fmt::format("its values in --params were tuned on another version of {}", fmt::join(edited, ", "));
   }
   if (warnings_.empty()) return;
-  const auto others = warnings_.size() > 1 ? fmt::format(" and {} more", warnings_.size() - 1) : "";
-  note(fmt::format("--params: the kernels have changed; tune {}{} again", warnings_.begin()->first, others));
+  note(fmt::format("--params: the kernels have changed; tune {} again",
+                   first_of(warnings_.begin()->first, warnings_.size())));
 }
 
 std::vector<Selected> Tuning::for_rows(std::vector<Selected> rows) const {
@@ -94,9 +93,8 @@ Params Tuning::under_given(const Params& values) const {
 void Tuning::note_if_idle(const std::vector<Selected>& selected) const {
   const auto is_reached = [&](const Selected& one) { return one.item && one.params != given_; };
   if (tuned_.empty() || std::ranges::any_of(selected, is_reached)) return;
-  note(fmt::format("--params: no selected benchmark gets tuned values; they are for {}{}",
-                   tuned_.begin()->first,
-                   tuned_.size() > 1 ? fmt::format(" and {} more", tuned_.size() - 1) : ""));
+  note("--params: no selected benchmark gets tuned values; they are for " +
+       first_of(tuned_.begin()->first, tuned_.size()));
 }
 
 std::map<std::string, std::string> Tuning::as_text() const {

@@ -8,11 +8,21 @@
 
 namespace clbench {
 
+std::shared_ptr<std::byte> pinned_memory(const cl::CommandQueue& queue, size_t bytes) {
+  const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes);
+  const auto unmap = [=](std::byte* data) {
+    clEnqueueUnmapMemObject(queue(), buffer(), data, 0, nullptr, nullptr);
+    clFinish(queue());
+  };
+  void* data = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
+  return {static_cast<std::byte*>(data), unmap};
+}
+
 std::span<std::byte> ArrayTools::staging() {
   const size_t mebibytes = device.is_gpu() ? 64 : 8;
   const size_t bytes = std::min(mebibytes << 20U, device.memory / 16);
-  if (!staging_) staging_.emplace(queue.handle, bytes);
-  return {staging_->data(), bytes};
+  if (!staging_) staging_ = pinned_memory(queue.handle, bytes);
+  return {staging_.get(), bytes};
 }
 
 // A CPU's work-item wants one long run of memory, and a GPU's want to take neighbouring vectors together.
@@ -22,7 +32,7 @@ void ArrayTools::sweep(const Kernel& kernel, const cl::Buffer& array, size_t vec
   const Grid grid = runs ? Grid{16 * device.compute_units, 1} : kernel.cover(1024 * device.compute_units);
   const size_t items = grid.global[0];
   const size_t length = ceil_div(vectors, items);
-  Run(queue, {}).launch(kernel, grid, array, vectors, runs ? length : 1, runs ? 1 : items, length, args...);
+  Run(queue).launch(kernel, grid, array, vectors, runs ? length : 1, runs ? 1 : items, length, args...);
 }
 
 Digest ArrayTools::digest(const cl::Buffer& array, size_t bytes) {

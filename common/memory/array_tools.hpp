@@ -1,14 +1,36 @@
+// Hashing and spoiling arrays, on the host and on the device.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 
 #include "compile/programs.hpp"
-#include "memory/digest.hpp"
-#include "memory/pinned.hpp"
 
 namespace clbench {
+
+/// A hash of an array. It is a sum over the words, so pieces can be hashed apart and in any order.
+struct Digest {
+  std::array<uint32_t, 2> sums{};
+
+  /// Of the piece that starts `offset` bytes into its array, a multiple of eight.
+  static Digest of(std::span<const std::byte> bytes, size_t offset);
+
+  Digest& operator+=(const Digest& other) {
+    sums = {sums[0] + other.sums[0], sums[1] + other.sums[1]};
+    return *this;
+  }
+  bool operator==(const Digest&) const = default;
+};
+
+/// Puts `rubbish` in every byte that differs from its place in `poison`, which repeats from the start.
+void spoil_bytes(std::span<std::byte> bytes, uint64_t poison, std::byte rubbish);
+
+/// Page-locked host memory, which a GPU can reach at the full speed of its bus.
+std::shared_ptr<std::byte> pinned_memory(const cl::CommandQueue& queue, size_t bytes);
 
 /// What the arrays of a device share: a way to the host, and the kernels of harness/audit.cl, which hash and
 /// spoil an array where it lies.
@@ -17,8 +39,8 @@ class ArrayTools {
   /// The kernels work on a whole number of these bytes.
   static constexpr size_t kUnit = 32;
 
-  ArrayTools(const Device& device, const Queue& queue, Programs& programs)
-      : device(device), queue(queue), programs_(programs) {}
+  explicit ArrayTools(Programs& programs)
+      : device(programs.device), queue(programs.queue), programs_(programs) {}
 
   /// Host memory for moving data to and from the device in pieces.
   std::span<std::byte> staging();
@@ -39,7 +61,7 @@ class ArrayTools {
   bool agree_with_host();
 
   Programs& programs_;
-  std::optional<Pinned> staging_;
+  std::shared_ptr<std::byte> staging_;
   std::optional<bool> work_;
   Kernel digest_;
   Kernel spoil_;

@@ -1,10 +1,10 @@
-#include "memory/digest.hpp"
-
+// The host's side of kernels/harness/audit.cl.
 #include <bit>
 #include <cstring>
 #include <mutex>
 
 #include "clbench/parallel.hpp"
+#include "memory/array_tools.hpp"
 
 namespace clbench {
 namespace {

@@ -92,7 +92,8 @@ bool GuardedStorage::all_poison(std::span<const std::byte> bytes) const {
 void GuardedStorage::allocate() {
   if (allocated_) return;
   if (spec.place == Place::pinned) {
-    host_ = pinned_.emplace(tools_.queue.handle, bytes_).data();
+    pinned_ = pinned_memory(queue_, bytes_);
+    host_ = pinned_.get();
   } else if (spec.place == Place::pageable) {
     pageable_.resize(bytes_);
     host_ = pageable_.data();
@@ -124,20 +125,18 @@ void GuardedStorage::note_fixture_made(bool has_run) {
     return;
   }
   from_image();
-  on_host(0, false, [&](std::span<std::byte> bytes, size_t) { prepared_by_fixture_ |= !all_poison(bytes); });
+  on_host(Access::read,
+          [&](std::span<std::byte> bytes, size_t) { prepared_by_fixture_ |= !all_poison(bytes); });
   if (prepared_by_fixture_) initial_ = digest();
 }
 
 void GuardedStorage::renew() {
   if (spec.place != Place::device || known_to_fixture_) return;
   try {
-    if (image_) {
-      image_->renew();
-      return;
-    }
+    if (image_) return image_->allocate();
     const cl::Buffer fresh(tools_.context, CL_MEM_READ_WRITE, allocation());
-    tools_.queue.handle.enqueueCopyBuffer(whole_, fresh, 0, 0, allocation());
-    tools_.queue.handle.finish();
+    queue_.enqueueCopyBuffer(whole_, fresh, 0, 0, allocation());
+    queue_.finish();
     place_in(fresh);
   } catch (const cl::Error& error) {  // with no room for a second copy, the first will do
     if (!is_out_of_memory(error)) throw;
@@ -145,52 +144,43 @@ void GuardedStorage::renew() {
 }
 
 void GuardedStorage::fill() {
-  const cl::CommandQueue& queue = tools_.queue.handle;
   if (spec.role == Role::output) {
     poison(guard_, bytes_);
-  } else if (host_ != nullptr) {
-    in_parallel(host_, 0, spec.count, spec.generate);
   } else {
-    in_pieces([&](std::byte* staging, size_t first, size_t count) {
-      in_parallel(staging, first, count, spec.generate);
-      queue.enqueueWriteBuffer(spec.role == Role::inout ? pristine_ : payload_, CL_TRUE,
-                               first * spec.element_size, count * spec.element_size, staging);
-    });
-    restore();
+    visit_elements(Access::write, spec.generate);
   }
+  if (spec.role == Role::inout) queue_.enqueueCopyBuffer(payload_, pristine_, 0, 0, bytes_);
   to_image();
   if (spec.role != Role::output) initial_ = digest();
-  queue.finish();
+  queue_.finish();
 }
 
 void GuardedStorage::restore() {
   if (spec.role != Role::inout) return;
-  tools_.queue.handle.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
+  queue_.enqueueCopyBuffer(pristine_, payload_, 0, 0, bytes_);
   to_image();
 }
 
 void GuardedStorage::begin_reference() {
   if (spec.role == Role::input) return;
   reference_.assign(spec.count * spec.element_size, kRubbish);
-  if (spec.role == Role::inout || prepared_by_fixture_) {
-    from_image();
-    on_host(0, false, [&](std::span<std::byte> bytes, size_t offset) {
-      std::ranges::copy(bytes, reference_.data() + offset);
-    });
-  }
-  exchange(reference_);
+  if (spec.role == Role::output && !prepared_by_fixture_) return swap_with_reference();
+  scan([&](void* data, size_t first, size_t count) {
+    std::copy_n(static_cast<std::byte*>(data), count * spec.element_size,
+                reference_.data() + first * spec.element_size);
+  });
 }
 
 void GuardedStorage::end_reference() {
   if (spec.role == Role::input) return;
-  exchange(reference_);
+  swap_with_reference();
   spoilt_ = true;
 }
 
-void GuardedStorage::exchange(std::vector<std::byte>& contents) {
+void GuardedStorage::swap_with_reference() {
   from_image();
-  on_host(0, true, [&](std::span<std::byte> bytes, size_t offset) {
-    std::swap_ranges(bytes.begin(), bytes.end(), contents.data() + offset);
+  on_host(Access::update, [&](std::span<std::byte> bytes, size_t offset) {
+    std::swap_ranges(bytes.begin(), bytes.end(), reference_.data() + offset);
   });
   to_image();
 }
@@ -213,8 +203,7 @@ void GuardedStorage::poison(size_t offset, size_t bytes) {
     std::memcpy(&area[done], area.data(), std::min(done, piece - done));
   }
   for (size_t done = 0; host_ == nullptr && done < bytes; done += piece) {
-    tools_.queue.handle.enqueueWriteBuffer(whole_, CL_TRUE, offset + done, std::min(piece, bytes - done),
-                                           area.data());
+    queue_.enqueueWriteBuffer(whole_, CL_TRUE, offset + done, std::min(piece, bytes - done), area.data());
   }
 }
 
@@ -227,12 +216,13 @@ void GuardedStorage::spoil() {
   const size_t done = bytes_for_kernels();
   from_image();
   if (done != 0) tools_.spoil(payload_, done, std::bit_cast<uint64_t>(word), kRubbish);
-  on_host(done, true, [&](std::span<std::byte> bytes, size_t) {
+  const auto spoil_piece = [&](std::span<std::byte> bytes, size_t) {
     parallel_for(ceil_div(bytes.size(), word.size()), kSmallBytes, [&](size_t first, size_t last) {
       spoil_bytes(bytes.first(std::min(last * word.size(), bytes.size())).subspan(first * word.size()),
                   std::bit_cast<uint64_t>(word), kRubbish);
     });
-  });
+  };
+  on_host(Access::update, spoil_piece, done);
   to_image();
 }
 
@@ -240,7 +230,8 @@ Digest GuardedStorage::digest() {
   from_image();
   const size_t done = bytes_for_kernels();
   Digest sum = done == 0 ? Digest() : tools_.digest(payload_, done);
-  on_host(done, false, [&](std::span<std::byte> bytes, size_t offset) { sum += Digest::of(bytes, offset); });
+  const auto add = [&](std::span<std::byte> bytes, size_t offset) { sum += Digest::of(bytes, offset); };
+  on_host(Access::read, add, done);
   return sum;
 }
 
@@ -270,37 +261,37 @@ size_t GuardedStorage::bytes_for_kernels() {
   return bytes_ - bytes_ % ArrayTools::kUnit;
 }
 
-// Hands over the bytes from `from` on, in pieces that start on a multiple of eight.
-void GuardedStorage::on_host(size_t from, bool changes, const Piece& work) {
+// Hands over the bytes from `from` on. Going through a small staging area keeps the host's memory flat,
+// however large the array. Each piece is a whole number of elements and of 64-bit words.
+void GuardedStorage::on_host(Access access, const Piece& work, size_t from) {
   const size_t end = spec.count * spec.element_size;
-  if (host_ != nullptr) {
-    work({host_, end}, 0);
-    return;
-  }
+  if (host_ != nullptr) return work({host_, end}, 0);
   const std::span<std::byte> staging = tools_.staging();
-  const size_t piece = staging.size() - staging.size() % sizeof(uint64_t);
+  const size_t piece = staging.size() - staging.size() % std::lcm(sizeof(uint64_t), spec.element_size);
+  if (piece == 0) throw std::runtime_error(fmt::format("an element of {} is too large", spec.name));
   for (size_t offset = from; offset < end; offset += piece) {
     const auto bytes = staging.first(std::min(piece, end - offset));
-    tools_.queue.handle.enqueueReadBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+    if (access != Access::write)
+      queue_.enqueueReadBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
     work(bytes, offset);
-    if (changes)
-      tools_.queue.handle.enqueueWriteBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
+    if (access != Access::read)
+      queue_.enqueueWriteBuffer(payload_, CL_TRUE, offset, bytes.size(), bytes.data());
   }
+}
+
+void GuardedStorage::visit_elements(Access access, const Visitor& visit) {
+  on_host(access, [&](std::span<std::byte> bytes, size_t offset) {
+    parallel_for(bytes.size() / spec.element_size, 65536, [&](size_t first, size_t last) {
+      visit(bytes.data() + first * spec.element_size, offset / spec.element_size + first, last - first);
+    });
+  });
 }
 
 void GuardedStorage::scan(const Visitor& visit) {
   allocate();
   accessed_ = true;
   from_image();
-  if (host_ != nullptr) {
-    in_parallel(host_, 0, spec.count, visit);
-    return;
-  }
-  in_pieces([&](std::byte* staging, size_t first, size_t count) {
-    tools_.queue.handle.enqueueReadBuffer(payload_, CL_TRUE, first * spec.element_size,
-                                          count * spec.element_size, staging);
-    in_parallel(staging, first, count, visit);
-  });
+  visit_elements(Access::read, visit);
 }
 
 void GuardedStorage::verify() {
@@ -313,16 +304,12 @@ void GuardedStorage::verify() {
 
 void GuardedStorage::report_overwritten_input() {
   scan([&](void* data, size_t first, size_t count) {
-    constexpr size_t kBlock = 4096;
-    std::vector<std::byte> wanted(kBlock * spec.element_size);
-    for (size_t done = 0; done < count; done += kBlock) {
-      const size_t length = std::min(kBlock, count - done);
-      const std::byte* actual = static_cast<std::byte*>(data) + done * spec.element_size;
-      spec.generate(wanted.data(), first + done, length);
-      if (std::memcmp(actual, wanted.data(), length * spec.element_size) == 0) continue;
-      const auto at = std::mismatch(wanted.begin(), wanted.end(), actual).first - wanted.begin();
-      throw WrongResult(fmt::format("the input {}[{}] was overwritten", spec.name,
-                                    first + done + static_cast<size_t>(at) / spec.element_size));
+    std::vector<std::byte> wanted(spec.element_size);
+    for (size_t i = 0; i < count; ++i) {
+      spec.generate(wanted.data(), first + i, 1);
+      if (std::equal(wanted.begin(), wanted.end(), static_cast<std::byte*>(data) + i * wanted.size()))
+        continue;
+      throw WrongResult(fmt::format("the input {}[{}] was overwritten", spec.name, first + i));
     }
   });
   throw WrongResult(fmt::format("the input {} has changed", spec.name));
@@ -330,7 +317,7 @@ void GuardedStorage::report_overwritten_input() {
 
 void GuardedStorage::verify_guard(bool after) {
   std::vector<std::byte> zone(guard_);
-  tools_.queue.handle.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
+  queue_.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
   if (all_poison(zone)) return;
   for (size_t at = 0; at < guard_; at += poison_.size()) {
     if (all_poison({&zone[at], poison_.size()})) continue;
@@ -338,21 +325,6 @@ void GuardedStorage::verify_guard(bool after) {
                              : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
     throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",
                                   spec.name, index, after ? "after" : "before", spec.count));
-  }
-}
-
-void GuardedStorage::in_parallel(std::byte* data, size_t first, size_t count, const Visitor& visit) const {
-  parallel_for(count, 65536, [&](size_t from, size_t to) {
-    visit(data + from * spec.element_size, first + from, to - from);
-  });
-}
-
-// Going through a small staging area keeps the host's memory flat, however large the array.
-void GuardedStorage::in_pieces(const std::function<void(std::byte*, size_t, size_t)>& work) {
-  const std::span<std::byte> staging = tools_.staging();
-  const size_t piece = staging.size() / spec.element_size;
-  for (size_t first = 0; first < spec.count; first += piece) {
-    work(staging.data(), first, std::min(piece, spec.count - first));
   }
 }
 

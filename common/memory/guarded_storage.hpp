@@ -59,23 +59,24 @@ class GuardedStorage final : public Storage {
   const unsigned serial;
 
  private:
+  enum class Access { read, write, update };
   using Piece = std::function<void(std::span<std::byte> bytes, size_t offset)>;
 
   [[nodiscard]] bool all_poison(std::span<const std::byte> bytes) const;
   void fill();
   void from_image();
   void to_image();
-  void exchange(std::vector<std::byte>& contents);
+  void swap_with_reference();
   void place_in(const cl::Buffer& whole);
   void poison(size_t offset, size_t bytes);
   [[noreturn]] void report_overwritten_input();
   [[nodiscard]] size_t bytes_for_kernels();
-  void on_host(size_t from, bool changes, const Piece& work);
+  void on_host(Access access, const Piece& work, size_t from = 0);
+  void visit_elements(Access access, const Visitor& visit);
   void verify_guard(bool after);
-  void in_parallel(std::byte* data, size_t first, size_t count, const Visitor& visit) const;
-  void in_pieces(const std::function<void(std::byte* staging, size_t first, size_t count)>& work);
 
   ArrayTools& tools_;
+  const cl::CommandQueue& queue_ = tools_.queue.handle;
   size_t bytes_;
   size_t guard_;
   std::vector<std::byte> poison_;
@@ -92,7 +93,7 @@ class GuardedStorage final : public Storage {
   cl::Buffer pristine_;
   std::optional<ImageMemory> image_;
 
-  std::optional<Pinned> pinned_;
+  std::shared_ptr<std::byte> pinned_;
   std::vector<std::byte> pageable_;
   std::byte* host_ = nullptr;
 };

@@ -109,7 +109,7 @@ void ImageMemory::require_size(const Device& device) const {
   }
 }
 
-cl::Image2D ImageMemory::make() const {
+void ImageMemory::allocate() {
   const cl::ImageFormat format(layout_.order, layout_.channels);
   cl_image_desc description{};
   description.image_type = image_type(layout_).type;
@@ -121,7 +121,7 @@ cl::Image2D ImageMemory::make() const {
         std::exchange(layout_.depth == 0 ? description.image_height : description.image_depth, 0);
   }
   cl_int status = CL_SUCCESS;
-  cl::Image2D image(clCreateImage(context_(), flags_, &format, &description, nullptr, &status), false);
+  const cl::Image2D image(clCreateImage(context_(), flags_, &format, &description, nullptr, &status), false);
   if (status != CL_SUCCESS) throw cl::Error(status, "clCreateImage");
 
   const size_t pixel = image.getImageInfo<CL_IMAGE_ELEMENT_SIZE>();
@@ -130,14 +130,9 @@ cl::Image2D ImageMemory::make() const {
                                          format_name(layout_.order), format_name(layout_.channels), pixel,
                                          spec_.name, spec_.element_size));
   }
-  return image;
-}
-
-void ImageMemory::renew() {
-  const cl::Image2D fresh = make();
-  queue_.enqueueCopyImage(handle_, fresh, {}, {}, region_);
+  if (handle_() != nullptr) queue_.enqueueCopyImage(handle_, image, {}, {}, region_);
   queue_.finish();
-  handle_ = fresh;
+  handle_ = image;
 }
 
 }  // namespace clbench

@@ -18,9 +18,8 @@ class ImageMemory {
   /// Throws Unsupported where the device cannot have such an image. Allocates nothing.
   ImageMemory(const Device& device, cl::CommandQueue queue, const Storage::Spec& spec);
 
-  void allocate() { handle_ = make(); }
-  /// Moves the contents to a new image.
-  void renew();
+  /// Makes a new image, with the contents of any earlier one.
+  void allocate();
   [[nodiscard]] const cl::Memory& handle() const { return handle_; }
 
   void copy_from(const cl::Buffer& buffer) const {
@@ -33,7 +32,6 @@ class ImageMemory {
  private:
   void require_format() const;
   void require_size(const Device& device) const;
-  [[nodiscard]] cl::Image2D make() const;
 
   cl::CommandQueue queue_;
   cl::Context context_;

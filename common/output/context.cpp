@@ -2,8 +2,7 @@
 
 #include <random>
 
-#include "compile/embedded.hpp"
-#include "measure/registry.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -31,10 +30,10 @@ Context::Keys session_keys(const Session& session) {
       {"timing.warmup_time", if_given(timing.warmup_seconds)},
       {"timing.budget", if_set(timing.budget_seconds)},
       {"timing.settle", timing.settle ? "true" : ""},
-      {"build_options", session.settings.options},
-      {"params", to_string(session.settings.params)},
+      {"build_options", session.programs.settings.options},
+      {"params", to_string(session.programs.settings.params)},
   };
-  for (const auto& [file, hash] : session.sources.hashes(session.settings.options)) {
+  for (const auto& [file, hash] : session.programs.sources.hashes(session.programs.settings.options)) {
     keys["kernel." + file] = hash;
   }
   return keys;
@@ -45,7 +44,7 @@ Context::Keys program_keys() {
   Context::Keys keys = {
       {"clbench_format", "1"},
       {"run_id", fmt::format("{:08x}{:08x}", entropy(), entropy())},
-      {"commit", embedded().commit},
+      {"commit", registry().commit},
       {"version.clbench", CLBENCH_VERSION},
       {"version.fmt",
        fmt::format("{}.{}.{}", FMT_VERSION / 10000, FMT_VERSION / 100 % 100, FMT_VERSION % 100)},
@@ -58,10 +57,13 @@ Context::Keys program_keys() {
 
 }  // namespace
 
-Context::Context(const Session* session, Json machine, Keys user)
-    : session(session), user(std::move(user)), keys(std::move(machine)) {
-  for (const auto& [key, value] : this->user) {
-    if (keys.contains(key) && !keys[key].is_string()) {
+Context::Context(const Session* session, Json machine, const std::multimap<std::string, std::string>& given)
+    : session(session), user(given.begin(), given.end()), keys(std::move(machine)) {
+  for (const auto& [key, value] : given) {
+    if (value != user.at(key)) {
+      note(fmt::format("--benchmark_context: {} is '{}' already, so '{}' is left out", key, user.at(key),
+                       value));
+    } else if (keys.contains(key) && !keys[key].is_string()) {
       keep_aside(key);
     } else {
       keys[key] = value;

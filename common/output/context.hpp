@@ -4,7 +4,7 @@
 #include <string>
 
 #include "measure/ceilings.hpp"
-#include "output/json.hpp"
+#include "output/formats.hpp"
 
 namespace clbench {
 
@@ -12,8 +12,9 @@ namespace clbench {
 struct Context {
   using Keys = std::map<std::string, std::string>;
 
-  /// `session` is null where only ordinary benchmarks run. `machine` holds Google Benchmark's own keys.
-  Context(const Session* session, Json machine, Keys user);
+  /// `session` is null where only ordinary benchmarks run. `machine` holds Google Benchmark's own keys. Of
+  /// the values that the user has `given` a key, the first counts.
+  Context(const Session* session, Json machine, const std::multimap<std::string, std::string>& given);
 
   /// Where the user gave that key another value, theirs is kept as `user.KEY`, with a note.
   void set(const std::string& key, const std::string& value);

@@ -1,11 +1,9 @@
-#include "output/csv.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/ranges.h>
 
-#include "output/json.hpp"
+#include "output/formats.hpp"
 
 namespace clbench {
 namespace {

@@ -1,6 +1,6 @@
-#include "output/json.hpp"
-
 #include <fmt/ranges.h>
+
+#include "output/formats.hpp"
 
 namespace clbench {
 namespace {

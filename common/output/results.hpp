@@ -1,56 +1,72 @@
+// The places that rows go to. The watchdog's threads may call these too.
 #pragma once
 
-#include <atomic>
 #include <exception>
-#include <functional>
+#include <list>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "output/outputs.hpp"
-#include "output/sink.hpp"
-#include "output/trace.hpp"
+#include "output/table.hpp"
 
 namespace clbench {
 
-/// Sends rows to stdout, --benchmark_out and --trace. The watchdog's threads may call it too.
-/// One of them failing does not keep a row from the others: the error waits for `throw_if_stopped`.
-class Results {
+/// One place, in one format. A table on stdout gets its rows at once, a file soon, and a pipe when it is
+/// closed.
+class Sink {
  public:
+  /// An empty `path` is stdout. Nothing is written to a file until it has a row.
+  Sink(std::string path, std::string format, const Table::Style& style, const Context& context);
+
+  /// Whether a write may have to wait for a reader.
+  [[nodiscard]] bool is_stream() const { return stream_; }
+
+  /// The context must be complete at the first call.
+  void add(const std::vector<Row>& rows);
+  /// Writes what is left. Later calls do nothing.
+  void close();
+  /// A failure to write waits for this, so that it keeps no row from another place.
+  void throw_if_failed();
+
+ private:
+  [[nodiscard]] bool is_live() const { return path_.empty() && format_ == "console"; }
+  [[nodiscard]] bool is_due() const;
+  void write();
+
+  std::mutex mutex_;
+  std::string path_;
+  std::string format_;
+  const Context& context_;
+  bool stream_;
+  enum class Stage { waiting, open, closed } stage_ = Stage::waiting;
+  std::exception_ptr failure_;
+  Table table_;
+  Csv csv_;
+  std::vector<Row> traced_;
+  std::string text_;
+  size_t rows_ = 0;
+  size_t rows_written_ = 0;
+  size_t bytes_written_ = 0;
+  int64_t next_write_ns_ = 0;
+};
+
+/// Stdout, --benchmark_out and --trace. The last two may be absent.
+struct Results {
   /// Throws UsageError for a file that cannot be written.
   Results(const Outputs& outputs, const Context& context, size_t longest_name);
 
-  /// Call it once the context is complete.
-  void begin();
-  /// Flags may keep some rows from stdout, or from both.
+  /// Flags may keep some rows from stdout, or from both it and the file.
   void add(const std::vector<Row>& shown, const std::vector<Row>& filed);
-  [[nodiscard]] bool wants_trace() const { return !trace_path_.empty(); }
-  void add_to_trace(const std::string& benchmark, const Timeline& timeline, double median_ns);
+  enum class Kind { files, streams };
+  /// Adds any `last` rows to the places of one kind, and writes what is left.
+  void close(Kind kind, const std::vector<Row>& last = {});
+  void throw_if_failed();
 
-  /// These add any `last` rows and write what is left: to real files, which never wait for a reader, and
-  /// to the other outputs.
-  void close_files(const std::vector<Row>& last = {});
-  void close_streams(const std::vector<Row>& last = {});
-
-  /// Records why the program must stop. The first reason stands.
-  void stop(std::exception_ptr reason);
-  void throw_if_stopped();
-
- private:
-  void close(Sink& sink, const std::vector<Row>& last);
-  void close_trace();
-  void deliver(const std::function<void()>& write);
-
-  const Context& context_;
-  std::atomic<bool> begun_ = false;
-  Sink screen_;
-  std::optional<Sink> file_;
-  const std::string trace_path_;
-  std::mutex trace_mutex_;
-  Trace trace_;
-  std::mutex stop_mutex_;
-  std::exception_ptr stop_;
+  std::list<Sink> sinks;
+  Sink* screen;
+  Sink* file = nullptr;
+  Sink* trace = nullptr;
 };
 
 }  // namespace clbench

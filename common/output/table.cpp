@@ -130,7 +130,8 @@ std::string Table::header(const Context& context) const {
            line("Ceilings", fmt::to_string(fmt::join(ceilings, ", "))) +
            line("Settings", fmt::format("{} cache, {}", session->timing.cold ? "cold" : "warm",
                                         session->timing.verify ? "verified" : "NOT verified")) +
-           line("Options", session->settings.options) + line("Params", to_string(session->settings.params));
+           line("Options", session->programs.settings.options) +
+           line("Params", to_string(session->programs.settings.params));
   }
   text += line("Label", context.keys.value("label", ""));
   for (const auto& [key, value] : context.user) text += line("Context", key + ": " + value);

@@ -1,8 +1,8 @@
-#include "output/trace.hpp"
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
+
+#include "output/formats.hpp"
 
 namespace clbench {
 namespace {
@@ -40,16 +40,24 @@ Json metadata(const char* kind, int pid, int tid, const std::string& name) {
   return {{"ph", "M"}, {"name", kind}, {"pid", pid}, {"tid", tid}, {"args", {{"name", name}}}};
 }
 
-}  // namespace
+// Tracks and arrows are numbered through the whole trace.
+struct Trace {
+  std::vector<Json> events;
+  int processes = 0;
+  int tracks = 0;
+  int arrows = 0;
+};
 
-void Trace::add(const std::string& benchmark, const Timeline& timeline, double median_ns) {
-  const int pid = ++processes_;
+void add_process(Trace& trace, const Row& row) {
+  const Timeline& timeline = row.timeline;
+  const int pid = ++trace.processes;
   std::vector<Lane> lanes;
   const std::vector<int> lane_of = assign_lanes(timeline, lanes);
-  const int first_track = tracks_ + 1;
-  events_.push_back(metadata("process_name", pid, first_track, benchmark));
-  events_.back()["args"]["median_ns"] = median_ns;
-  for (const Lane& lane : lanes) events_.push_back(metadata("thread_name", pid, ++tracks_, lane.name));
+  const int first_track = trace.tracks + 1;
+  trace.events.push_back(metadata("process_name", pid, first_track, row.item->name));
+  trace.events.back()["args"]["median_ns"] = row.real_ns;
+  for (const Lane& lane : lanes)
+    trace.events.push_back(metadata("thread_name", pid, ++trace.tracks, lane.name));
 
   // Drivers leave some stamps at 0, and take others from a clock that runs a little ahead.
   const auto before = [](uint64_t stamp, uint64_t next) { return stamp == 0 ? next : std::min(stamp, next); };
@@ -78,7 +86,7 @@ void Trace::add(const std::string& benchmark, const Timeline& timeline, double m
                      {"start_ns", span.start - origin},
                      {"end_ns", span.end - origin},
                      {"waits", span.waits}};
-    events_.push_back(std::move(slice));
+    trace.events.push_back(std::move(slice));
     // Each end of an arrow attaches to the slice that it lies in.
     const auto middle = [&](size_t command) {
       return std::midpoint(timeline[command].start, timeline[command].end);
@@ -86,19 +94,23 @@ void Trace::add(const std::string& benchmark, const Timeline& timeline, double m
     for (const Step source : span.waits) {
       Json tail = event("s", "waits", source, middle(source));
       Json head = event("f", "waits", i, middle(i));
-      tail["id"] = head["id"] = ++flows_;
+      tail["id"] = head["id"] = ++trace.arrows;
       head["bp"] = "e";
-      events_.push_back(std::move(tail));
-      events_.push_back(std::move(head));
+      trace.events.push_back(std::move(tail));
+      trace.events.push_back(std::move(head));
     }
   }
 }
 
-std::string Trace::text(const std::string& device) const {
+}  // namespace
+
+std::string to_trace(const std::vector<Row>& rows, const std::string& device) {
+  Trace trace;
+  for (const Row& row : rows) add_process(trace, row);
   const Json about = {{"clbench_format", "1"}, {"device", device}};
   std::string text = R"({"displayTimeUnit":"ns","otherData":)" + to_text(about, -1) + R"(,"traceEvents":[)";
   const char* separator = "\n";
-  for (const Json& event : events_) text += std::exchange(separator, ",\n") + to_text(event, -1);
+  for (const Json& event : trace.events) text += std::exchange(separator, ",\n") + to_text(event, -1);
   return text + "\n]}\n";
 }
 

@@ -40,7 +40,7 @@ std::string error_name(int code) {
   return fmt::format("{} ({})", found == names.end() ? "an unknown error" : found->second, code);
 }
 
-std::string describe(const std::exception& error) {
+std::string message_of(const std::exception& error) {
   if (const auto* opencl = dynamic_cast<const cl::Error*>(&error)) {
     return fmt::format("{} failed: {}", opencl->what(), error_name(opencl->err()));
   }

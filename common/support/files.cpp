@@ -68,8 +68,8 @@ std::string read_file(const fs::path& path, size_t most) {
   close(descriptor);
   if (count < 0) fail_on_file("read", path, error);
   if (contents.size() <= most) return contents;
-  throw UsageError(fmt::format("cannot read {}: it is larger than the limit of {}", path.string(),
-                               format_bytes(static_cast<double>(most))));
+  throw UsageError(
+      fmt::format("cannot read {}: it is larger than the limit of {}", path.string(), format_bytes(most)));
 }
 
 std::string read_text(const fs::path& path, size_t most) {
@@ -131,6 +131,7 @@ void write_file(const fs::path& path, std::string_view contents) {
 }
 
 void write_stdout(std::string_view text) {
+  erase_progress();
   if (const int failure = write_all(STDOUT_FILENO, text)) fail_on_file("write", "standard output", failure);
 }
 

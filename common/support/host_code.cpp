@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "clbench/host_code.hpp"
+#include "support/registry.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -20,11 +21,6 @@ struct LoadedObject {
   uintptr_t base;
   std::vector<ElfW(Phdr)> segments;
 };
-
-std::vector<std::span<const char>>& bytes_left_out() {
-  static std::vector<std::span<const char>> spans;  // filled before main
-  return spans;
-}
 
 std::set<std::string> objects_left_out;
 
@@ -63,7 +59,8 @@ std::string hash_of(const LoadedObject& object) {
     for (const auto& other : object.segments) {
       if (other.p_type == PT_NOTE) blank(object.base + other.p_vaddr, other.p_filesz);
     }
-    for (const auto span : bytes_left_out()) blank(reinterpret_cast<uintptr_t>(span.data()), span.size());
+    for (const auto span : registry().embedded_bytes)
+      blank(reinterpret_cast<uintptr_t>(span.data()), span.size());
     hashes.push_back(std::hash<std::string>()(bytes));
   }
   return hash_text(fmt::format("{}", hashes));
@@ -90,8 +87,6 @@ std::string id() {
   }
   return hash_text(fmt::format("{}", fmt::join(hashes, " ")));
 }
-
-void leave_out(std::span<const char> bytes) { bytes_left_out().push_back(bytes); }
 
 DriverAtWork::DriverAtWork() {
   for (const LoadedObject& object : loaded_objects()) before_.insert(object.path);

@@ -2,16 +2,13 @@
 #pragma once
 
 #include <set>
-#include <span>
 #include <string>
 
 namespace clbench::host_code {
 
-/// A hash of the executable and of every library loaded so far, wherever their files lie.
+/// A hash of the executable and of every library loaded so far, wherever their files lie. The embedded
+/// kernels and the commit stamp are no part of it.
 std::string id();
-
-/// Leaves out bytes of the program that are not the host's code, such as the commit stamp.
-void leave_out(std::span<const char> bytes);
 
 /// Leaves out what gets loaded while this lives. A driver loads its compiler only when its cache has no
 /// answer, and on a CPU it loads the kernels themselves as libraries.

@@ -1,6 +1,7 @@
 #include "support/text.hpp"
 
 #include <iconv.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <array>
@@ -17,9 +18,20 @@
 namespace clbench {
 
 void note(std::string_view message) {
-  const char* erase_progress = isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "";
-  std::fputs(fmt::format("{}{}: {}\n", erase_progress, program_invocation_short_name, message).c_str(),
-             stderr);
+  erase_progress();
+  std::fputs(fmt::format("{}: {}\n", program_invocation_short_name, message).c_str(), stderr);
+}
+
+void show_progress(size_t done, size_t total, std::string_view activity) {
+  winsize window{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) != 0) return;
+  const size_t width = window.ws_col > 1 ? window.ws_col - 1 : 79;  // a wrapped line could not be erased
+  const auto line = fmt::format("[{}/{}] {}", std::min(done + 1, total), total, activity);
+  std::fputs(fmt::format("\r\033[K{}\r", fitting(line, width)).c_str(), stderr);
+}
+
+void erase_progress() {
+  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
 }
 
 std::string hash_text(std::string_view data) {
@@ -83,7 +95,12 @@ std::string lower(std::string text) {
   return text;
 }
 
-std::string format_bytes(double bytes) {
+std::string first_of(const std::string& first, size_t count) {
+  return count > 1 ? fmt::format("{} and {} more", first, count - 1) : first;
+}
+
+std::string format_bytes(size_t count) {
+  auto bytes = static_cast<double>(count);
   constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   size_t unit = 0;
   for (; bytes >= 1024 && unit + 1 < kUnits.size(); ++unit) bytes /= 1024;

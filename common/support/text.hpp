@@ -16,6 +16,10 @@ constexpr const char* kNameSuffix = "/manual_time";
 /// One line on stderr, after the program's name.
 void note(std::string_view message);
 
+/// Where stderr is a terminal, says there what is running, until the next output erases it.
+void show_progress(size_t done, size_t total, std::string_view activity);
+void erase_progress();
+
 /// FNV-1a: the same on every machine and in every release.
 std::string hash_text(std::string_view data);
 
@@ -41,7 +45,9 @@ std::optional<Number> number_from(std::string_view text) {
 std::vector<std::string> split(std::string_view text, char separator);
 std::string trim(std::string_view text);
 std::string lower(std::string text);
-std::string format_bytes(double bytes);
+/// "a", or "a and 2 more".
+std::string first_of(const std::string& first, size_t count);
+std::string format_bytes(size_t count);
 std::string format_time(double nanoseconds);
 /// About four significant digits, with an exponent only below 0.001.
 std::string format_number(double value);

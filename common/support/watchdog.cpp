@@ -53,7 +53,7 @@ void say_last_words(const std::string& cause, bool failed) {
     try {
       if (words) words(arguments...);
     } catch (const std::exception& error) {
-      note(describe(error));
+      note(message_of(error));
     }
   };
   carefully(farewell.save, cause, failed);

@@ -14,9 +14,7 @@
 #include <fmt/ranges.h>
 
 #include "measure/instance.hpp"
-#include "measure/outcome.hpp"
 #include "measure/selection.hpp"
-#include "support/progress.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -69,7 +67,8 @@ void allow_helpers(char** argv) {
 
 void build_ahead(Session* session, const std::vector<Selected>& selected) {
   if (own_arguments == nullptr || session == nullptr) return;
-  if (!session->settings.dump_binaries.empty() || !session->settings.load_binaries.empty()) return;
+  if (!session->programs.settings.dump_binaries.empty() || !session->programs.settings.load_binaries.empty())
+    return;
   std::vector<std::string> names;
   for (const Selected& one : selected) {
     // A benchmark::Fixture has a set-up of its own, which may do anything.
@@ -77,13 +76,11 @@ void build_ahead(Session* session, const std::vector<Selected>& selected) {
   }
   const size_t count = count_helpers(*session, names.size());
   const auto edge = [&](size_t share) { return names.data() + names.size() * share / count; };
-  Progress progress(count);
   std::vector<pid_t> helpers(count);
   for (size_t i = 0; i < count; ++i) helpers[i] = start_helper({edge(i), edge(i + 1)});
-  for (const pid_t helper : helpers) {
-    progress.show("compiling kernels");
-    if (helper != 0) waitpid(helper, nullptr, 0);
-    progress.count_done();
+  for (size_t i = 0; i < count; ++i) {
+    show_progress(i, count, "compiling kernels");
+    if (helpers[i] != 0) waitpid(helpers[i], nullptr, 0);
   }
 }
 
@@ -94,7 +91,7 @@ void build_share(Session& session, const std::vector<Selected>& selected) {
   for (const Selected& one : selected) {
     if (std::ranges::count(names, one.name) == 0) continue;
     session.programs.use(one.params);
-    attempt(session, [&] { const Instance built(session, *one.item, Instance::Purpose::describe); });
+    session.attempt([&] { const Instance built(session, *one.item, Instance::Purpose::describe); });
   }
 }
 

@@ -43,10 +43,6 @@ std::optional<std::string> Channel::receive() {
   return line;
 }
 
-void Channel::await_case(const std::string& name) { await_turn("case", name); }
-
-bool Channel::await_run(bool wanted) { return await_turn("wanted", wanted); }
-
 bool Channel::await_turn(const char* key, const Json& value) {
   send({{"event", "turn"}, {key, value}});
   const auto line = receive();

@@ -6,13 +6,12 @@
 #include <optional>
 #include <string>
 
-#include "measure/measurement.hpp"
-#include "output/json.hpp"
+#include "output/formats.hpp"
 
 namespace clbench {
 
 /// The socket between a worker and the program that started it. Each message is a line of JSON.
-class Channel final : public Turns {
+class Channel {
  public:
   /// The socket that CLBENCH_WORKER names, or null. Child processes get neither it nor the variable.
   static std::unique_ptr<Channel> inherited();
@@ -24,12 +23,11 @@ class Channel final : public Turns {
   /// Nothing once the other end has closed.
   std::optional<std::string> receive();
 
-  void await_case(const std::string& name) override;
-  bool await_run(bool wanted) override;
-
- private:
+  /// Lets two workers alternate: says what is next, and sleeps until the answer comes. Returns whether to
+  /// run.
   bool await_turn(const char* key, const Json& value);
 
+ private:
   std::mutex sending_;
   std::unique_ptr<FILE, int (*)(FILE*)> socket_;
 };

@@ -1,8 +1,7 @@
 #include "worker/jobs.hpp"
 
 #include "library/library.hpp"
-#include "measure/outcome.hpp"
-#include "measure/tuning.hpp"
+#include "measure/measurement.hpp"
 #include "support/text.hpp"
 #include "worker/monitor.hpp"
 
@@ -15,6 +14,20 @@ void describe_case(Session& session, Row& row) {
   row.label = instance.label();
 }
 
+void Worker::count_given(const std::set<std::string>& values, const Outcome& outcome) {
+  for (const std::string& value : values) {
+    if (outcome.status != Outcome::Status::skipped) refusals[value].reset();
+    if (outcome.excess != Outcome::Excess::length) refusals.try_emplace(value, outcome.message);
+  }
+}
+
+void Worker::require_given_tried() const {
+  for (const auto& [value, reason] : refusals) {
+    if (reason)
+      throw UsageError(fmt::format("every benchmark that {} reaches refuses it: {}", value, *reason));
+  }
+}
+
 void describe_tunables(Session& session, Row& row) {
   Tunables& tunables = row.tunables.emplace();
   for (const Case& check : all_cases({.device = &session.device, .check = true})) {
@@ -23,9 +36,9 @@ void describe_tunables(Session& session, Row& row) {
   }
   const auto list = [&] {
     tunables.declared = tunables_of(session.programs);
-    for (const Program* program : session.programs.tuned_programs()) {
-      for (const std::string& file : program->files)
-        tunables.sources[file] = session.sources.source_hash(file);
+    for (const Program* program : session.programs.adjustable_programs()) {
+      for (const std::string& file : program->unit.kernel_files())
+        tunables.sources[file] = session.programs.sources.source_hash(file);
     }
   };
   try {
@@ -51,7 +64,7 @@ void check_case(Session& session, Row& row) {
   instance.run_first();
   if (instance.audit() == nullptr) throw UsageError("a check and --no-verify contradict each other");
   instance.audit()->spoil_outputs();
-  instance.run_by_host(false);
+  instance.run(Method::by_host);
   instance.audit()->check_last_run();
   if (!instance.verified()) throw Unsupported(kUnchecked);
 }
@@ -67,9 +80,9 @@ void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
       session.programs.use(one.params);
       library::visit(one, [&](const Case& item) {
         row = Row::of(item);
-        row.outcome = attempt(session, [&] { job(session, row); });
+        row.outcome = session.attempt([&] { job(session, row); });
       });
-      worker.given.add(session.programs.take_reached(), row.outcome);
+      worker.count_given(session.programs.take_reached(), row.outcome);
     }
     monitor.count_done();
     take(one, row);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "measure/given_values.hpp"
+#include "measure/tuning.hpp"
 #include "output/context.hpp"
 #include "output/outputs.hpp"
 #include "worker/channel.hpp"
@@ -22,7 +22,14 @@ struct Worker {
   bool with_ceilings;
   bool sizes_given;
   std::optional<Ceilings> ceilings = {};
-  GivenValues given = {};
+  /// For each value that the user set, why the rows that it reached refused it. Nothing once one has tried
+  /// it.
+  std::map<std::string, std::optional<std::string>> refusals = {};
+
+  /// Takes in how a row ended that these values reached.
+  void count_given(const std::set<std::string>& values, const Outcome& outcome);
+  /// Throws UsageError for a value that only skipped rows got.
+  void require_given_tried() const;
 };
 
 /// Fills in a case's row, without timing it. What it throws becomes the row's outcome.
@@ -41,6 +48,12 @@ void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
              const std::function<void(const Selected&, const Row&)>& take);
 
 /// Times the benchmarks, and sends their rows to the outputs and the channel. Returns whether none failed.
-bool time_each(Worker& worker, const std::vector<Selected>& selected, Turns* turns);
+bool time_each(Worker& worker, const std::vector<Selected>& selected, bool in_turns);
+
+/// The first message of the protocol, which needs no device to be chosen. docs/reference.md describes them
+/// all.
+void say_hello(Channel& channel, const std::vector<Device>& devices);
+/// Names the selected benchmarks, and then answers requests until the socket closes.
+void answer_requests(Worker& worker, const std::vector<Selected>& selected, const Tuning& tuning);
 
 }  // namespace clbench

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "output/results.hpp"
-#include "support/progress.hpp"
+#include "support/text.hpp"
 #include "support/watchdog.hpp"
 #include "worker/channel.hpp"
 
@@ -17,8 +17,9 @@ class Monitor {
  public:
   /// Either pointer may be null.
   Monitor(size_t total, Channel* channel, Results* results);
+  ~Monitor() { erase_progress(); }
 
-  /// `item` must live until the next call.
+  /// `item` must live as long as the monitor.
   void start(const Case& item);
   /// Google Benchmark does not say which ordinary benchmark it starts.
   void start_ordinary();
@@ -30,7 +31,9 @@ class Monitor {
 
   Channel* channel_;
   Results* results_;
-  Progress progress_;
+  size_t total_;
+  size_t done_ = 0;
+  std::atomic<const char*> activity_ = "start-up";
   std::atomic<const Case*> running_ = nullptr;
   std::vector<Row> last_rows_;
   watchdog::Guard guard_;

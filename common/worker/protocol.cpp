@@ -1,11 +1,10 @@
-#include "worker/protocol.hpp"
-
+// The one way in which another program drives this one.
 #include <set>
 
-#include "compile/params_file.hpp"
 #include "support/host_code.hpp"
 #include "support/text.hpp"
 #include "worker/build_ahead.hpp"
+#include "worker/jobs.hpp"
 
 namespace clbench {
 namespace {
@@ -63,7 +62,7 @@ void carry_out(const Request& request, Worker& worker) {
     channel.send({{"event", "row"}, {"row", describes ? to_description(row) : to_json(row)}});
   };
   if (request.cases.size() > 1 && request.verb != "check") build_ahead(worker.session, request.cases);
-  if (request.verb == "time") time_each(worker, request.cases, request.turns ? &channel : nullptr);
+  if (request.verb == "time") time_each(worker, request.cases, request.turns);
   if (request.verb == "build") do_each(worker, request.cases, build_case, send_row);
   if (request.verb == "check") do_each(worker, request.cases, check_case, send_row);
   if (describes) {

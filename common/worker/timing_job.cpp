@@ -2,7 +2,7 @@
 #include <set>
 
 #include "library/library.hpp"
-#include "measure/outcome.hpp"
+#include "measure/measurement.hpp"
 #include "support/text.hpp"
 #include "worker/jobs.hpp"
 #include "worker/monitor.hpp"
@@ -19,8 +19,10 @@ size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
 
 class TimingJob final : public library::Client {
  public:
-  TimingJob(Worker& worker, const std::vector<Selected>& selected, Turns* turns)
-      : worker_(worker), selected_(selected), turns_(turns) {}
+  TimingJob(Worker& worker, const std::vector<Selected>& selected, bool in_turns)
+      : worker_(worker), selected_(selected) {
+    if (in_turns) turns_ = std::bind_front(&Channel::await_turn, worker.channel, "wanted");
+  }
 
   bool run() {
     if (worker_.session != nullptr && !ceilings_) ceilings_.emplace(*worker_.session);
@@ -28,21 +30,23 @@ class TimingJob final : public library::Client {
       ceilings_->measure_for(selected_, starting_);
       worker_.context.set_ceilings(ceilings_->by_name());
     }
-    results_.begin();
+    results_.add({}, {});  // shows the table's heading
+    std::exception_ptr stopped;
     try {
       if (worker_.channel != nullptr)
         worker_.channel->send({{"event", "context"}, {"context", worker_.context.keys}});
       report_failed_ceilings();
-      results_.throw_if_stopped();
+      results_.throw_if_failed();
       hand_over();
       library::run(selected_, *this);
     } catch (const std::exception&) {  // such as a binary that is missing: what ran before it is still good
-      results_.stop(std::current_exception());
+      stopped = std::current_exception();
     }
     instance_.reset();
-    results_.close_files();
-    results_.close_streams();
-    results_.throw_if_stopped();
+    results_.close(Results::Kind::files);
+    results_.close(Results::Kind::streams);
+    if (stopped) std::rethrow_exception(stopped);
+    results_.throw_if_failed();
     if (failures_.empty()) return true;
     note(fmt::format("{} of {} benchmarks failed", failures_.size(), selected_.size() + unselected_));
     return false;
@@ -60,16 +64,18 @@ class TimingJob final : public library::Client {
     State& state = states_[index];
     results_.add({}, {});  // a large file may be due
     if (instance_ && instance_->item().name != item.name) instance_.reset();
-    if (turns_ != nullptr) turns_->await_case(one.name);
+    if (turns_) worker_.channel->await_turn("case", one.name);
     monitor_.start(*one.item);
     if (ceilings_->failures().contains(item.name))
       state.outcome = ceilings_->failures().at(item.name).outcome;
     Row row;
     if (state.outcome.ok()) {
-      state.outcome = attempt(*worker_.session, [&] {
-        const std::optional<Timeline> traced = prepare(index, item, iterations);
+      state.outcome = worker_.session->attempt([&] {
+        const Timeline traced = prepare(index, item, iterations);
         row = measure(*instance_, *state.schedule, turns_, ++state.repetitions >= worker_.repetitions);
-        if (traced) results_.add_to_trace(item.name, *traced, row.real_ns);
+        if (!traced.empty())
+          results_.trace->add(
+              {{.run_name = one.name, .real_ns = row.real_ns, .item = item, .timeline = traced}});
       });
     }
     count_given_values(state.outcome);
@@ -88,7 +94,7 @@ class TimingJob final : public library::Client {
 
   // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
   // Returns the run for the trace, the first time.
-  std::optional<Timeline> prepare(size_t index, const Case& item, size_t iterations) {
+  Timeline prepare(size_t index, const Case& item, size_t iterations) {
     if (instance_) return {};
     Session& session = *worker_.session;
     session.programs.use(selected_[index].params);
@@ -101,19 +107,19 @@ class TimingJob final : public library::Client {
     const Schedule schedule = warm_up(*instance_, timing);
     if (states_[index].schedule) return {};
     states_[index].schedule = schedule;
-    if (!results_.wants_trace()) return {};
+    if (results_.trace == nullptr) return {};
     if (!schedule.clock_fault.empty()) {
       note(fmt::format("--trace leaves out {}, because {}", item.name, schedule.clock_fault));
       return {};
     }
-    return instance_->run_delayed(schedule.cold, schedule.enqueue_ns).timeline;
+    return instance_->run(Method::delayed, schedule.cold, schedule.enqueue_ns).timeline;
   }
 
   void count_given_values(const Outcome& outcome) {
-    worker_.given.add(worker_.session->programs.take_reached(), outcome);
+    worker_.count_given(worker_.session->programs.take_reached(), outcome);
     // A case that the device lacks a feature for says nothing of its size.
     const bool size_counts = outcome.ok() || outcome.excess == Outcome::Excess::memory;
-    if (size_counts && worker_.sizes_given) worker_.given.add({"--size"}, outcome);
+    if (size_counts && worker_.sizes_given) worker_.count_given({"--size"}, outcome);
   }
 
   void annotate(Row& row, const Selected& one) const {
@@ -136,7 +142,7 @@ class TimingJob final : public library::Client {
 
   void on_rows(const std::vector<Row>& shown, const std::vector<Row>& filed) override {
     report(shown, filed);
-    results_.throw_if_stopped();
+    results_.throw_if_failed();
     hand_over();
   }
 
@@ -156,7 +162,7 @@ class TimingJob final : public library::Client {
 
   Worker& worker_;
   const std::vector<Selected>& selected_;
-  Turns* turns_;
+  Turns turns_;
   const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
   std::optional<Ceilings>& ceilings_ = worker_.ceilings;
   std::vector<State> states_{selected_.size()};
@@ -170,9 +176,9 @@ class TimingJob final : public library::Client {
 
 }  // namespace
 
-bool time_each(Worker& worker, const std::vector<Selected>& selected, Turns* turns) {
+bool time_each(Worker& worker, const std::vector<Selected>& selected, bool in_turns) {
   library::require_supported(selected);
-  return TimingJob(worker, selected, turns).run();
+  return TimingJob(worker, selected, in_turns).run();
 }
 
 }  // namespace clbench

@@ -1,6 +1,5 @@
-#include "measure/device_clock.hpp"
-
-#include "measure/device_state.hpp"
+#include "measure/series.hpp"
+#include "measure/timeline.hpp"
 #include "support.hpp"
 
 namespace clbench {
@@ -43,13 +42,15 @@ TEST(Clock, RunsOfFewTicksGiveATimeBetweenTwo) {
 
 TEST(State, PowerNeedsALongAndBusyRow) {
   const auto row_after = [](int64_t milliseconds, double busy_share) {
-    DeviceState state;
+    std::vector<Sample> runs;
     for (int64_t ms = 0; ms <= milliseconds; ms += 10) {
-      std::set<std::string> reasons = {ms < 30 ? "thermal" : "power"};
-      state.add({1700, ms < 200 ? 100 : 700, reasons}, ms * 1'000'000);
+      Sample& run = runs.emplace_back();
+      run.cost_ns = 10'000'000;
+      run.time_ns = std::llround(1e7 * busy_share);
+      run.reading = {1700, ms < 200 ? 100 : 700, std::set<std::string>{ms < 30 ? "thermal" : "power"}};
     }
     Row row{.run_name = "", .figures = {{"GFLOPS", 56000}}};
-    state.describe(row, busy_share);
+    add_device_state(row, runs);
     return row;
   };
   using Figures = std::map<std::string, double>;

@@ -113,7 +113,7 @@ TEST(Devices, AnExtensionIsAWholeWord) {
 }
 
 TEST(Errors, ShowTheCallAndTheNameOfTheCode) {
-  EXPECT_EQ(describe(cl::Error(-5, "clFinish")), "clFinish failed: CL_OUT_OF_RESOURCES (-5)");
+  EXPECT_EQ(message_of(cl::Error(-5, "clFinish")), "clFinish failed: CL_OUT_OF_RESOURCES (-5)");
   EXPECT_EQ(error_name(-777), "an unknown error (-777)");
 }
 

@@ -108,7 +108,7 @@ TEST_F(Files, AmdsAndIntelsSensorsAreRead) {
   EXPECT_EQ(sysfs_sensors(folder), nullptr);
   put("amd/hwmon/hwmon3/freq1_input", "2105000000");
   put("amd/hwmon/hwmon3/power1_average", "203000000");
-  const Reading amd = sysfs_sensors(folder / "amd")->read();
+  const Reading amd = sysfs_sensors(folder / "amd")();
   EXPECT_THAT(amd.clock_mhz, testing::Optional(testing::DoubleEq(2105)));
   EXPECT_THAT(amd.power_w, testing::Optional(testing::DoubleEq(203)));
   EXPECT_FALSE(amd.throttle);
@@ -122,9 +122,9 @@ TEST_F(Files, AmdsAndIntelsSensorsAreRead) {
     put(reason + std::string("thermal"), "0");
     put(driver + "/hwmon/hwmon0/energy1_input", "1000");
     const auto sensors = sysfs_sensors(folder / driver);
-    EXPECT_FALSE(sensors->read().power_w);
+    EXPECT_FALSE(sensors().power_w);
     put(driver + "/hwmon/hwmon0/energy1_input", "9000");
-    const Reading intel = sensors->read();
+    const Reading intel = sensors();
     EXPECT_EQ(intel.clock_mhz, 1850);
     EXPECT_GT(intel.power_w, 0);
     EXPECT_EQ(intel.throttle, std::set<std::string>{"power"});

@@ -95,7 +95,7 @@ TEST_F(Images, ArePoisonedAndAuditedAsArraysAre) {
 
   instance->audit()->spoil_outputs();
   rows = 2;
-  instance->run_bare(false);
+  instance->run(Method::bare);
   EXPECT_THAT([&] { instance->audit()->check_last_run(); }, fails_with<std::runtime_error>("out[2][0]"));
 
   const std::array<size_t, 3> corner{6, 1, 0};

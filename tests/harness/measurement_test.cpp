@@ -1,7 +1,7 @@
 #include "measure/measurement.hpp"
 
 #include "measure/ceilings.hpp"
-#include "measure/command_times.hpp"
+#include "measure/series.hpp"
 #include "support.hpp"
 #include "support/statistics.hpp"
 

@@ -11,8 +11,8 @@ TEST_F(OnDevice, AnInoutArrayStartsEveryRunAfresh) {
   });
   script = [&](clbench::Run& run) { run.launch(twice, twice.cover(9), data, data.size()); };
   instance->run_first();
-  instance->run_bare(false);
-  instance->run_delayed(false, 0);
+  instance->run(Method::bare);
+  instance->run(Method::delayed);
   EXPECT_THAT(data.read(), testing::ElementsAre(0, 2, 4, 6, 8, 10, 12, 14, 16));
 }
 
@@ -63,6 +63,11 @@ TEST_F(OnDevice, ArraysThatFitSinglyMayNotFitTogether) {
   EXPECT_THAT([&] { instantiate(declare); }, fails_with<Unsupported>("the device's memory is 2 GiB"));
 }
 
+TEST_F(OnDevice, ARunWithNoCommandIsRefused) {
+  EXPECT_THAT([&] { session.stopwatch.time(Method::bare, [](clbench::Run&) {}); },
+              fails_with<std::runtime_error>("enqueued nothing"));
+}
+
 TEST_F(OnDevice, OutOfOrderQueuesAreOptional) {
   device.out_of_order = false;
   EXPECT_THAT([&] { session.named_queue("any", false); }, fails_with<Unsupported>("out-of-order"));
@@ -88,12 +93,12 @@ TEST_F(OnDevice, AKernelPastTheDevicesLimitsIsUnsupported) {
 TEST_F(OnDevice, ALibraryCallIsTimedWhole) {
   const Kernel slow = session.programs.internal("harness/delay.cl", "delay");
   const cl::Buffer sink(session.context, CL_MEM_WRITE_ONLY, sizeof(cl_uint));
-  clbench::Run hidden(session.queue, {});
+  clbench::Run hidden(session.queue);
   const auto call = [&](cl_command_queue*) {
     for (const cl_uint steps : {1'000'000U, 1U}) hidden.launch(slow, {1, 1}, steps, sink);
   };
-  const Sample sample =
-      session.stopwatch.delayed([&](clbench::Run& run) { run.library("two kernels", call); }, 0);
+  const Sample sample = session.stopwatch.time(
+      Method::delayed, [&](clbench::Run& run) { run.library("two kernels", call); }, 0);
   const Timeline inside = read_timeline(hidden);
   EXPECT_LE(sample.timeline.at(0).start, inside.front().start);
   EXPECT_GE(sample.timeline.at(0).end, inside.back().end);

@@ -1,4 +1,4 @@
-#include "output/csv.hpp"
+#include "output/formats.hpp"
 #include "output/table.hpp"
 #include "support.hpp"
 #include "support/text.hpp"

@@ -72,7 +72,7 @@ class Pause : public Copy {
 
   void enqueue(Run& run) override {
     if (library_) {
-      Run hidden(queue_, {});
+      Run hidden(queue_);
       run.library("library", [&](cl_command_queue*) { launch_twice(hidden); });
     } else {
       launch_twice(run);

@@ -20,7 +20,6 @@ TEST(Timeline, NonsenseIsRefused) {
   const auto duration_of = [](const Timeline& timeline) { return [timeline] { duration_ns(timeline); }; };
   EXPECT_THAT(duration_of({{.start = 9, .end = 5}}), fails_with<std::runtime_error>("make no sense"));
   EXPECT_THAT(duration_of({Span{}}), fails_with<std::runtime_error>("make no sense"));
-  EXPECT_THAT(duration_of({}), fails_with<std::runtime_error>("enqueued nothing"));
 }
 
 TEST(Timeline, AGapIsTheHostsOnlyUntilTheCommandArrives) {

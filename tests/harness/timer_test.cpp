@@ -9,7 +9,7 @@ using Timer = OnDevice;
 TEST_F(Timer, GivesTheEventsOwnTimeAndCoversSeveralCommands) {
   const Kernel slow = session.programs.internal("harness/delay.cl", "delay");
   const cl::Buffer sink(session.context, CL_MEM_WRITE_ONLY, sizeof(cl_uint));
-  clbench::Run own(session.queue, {});
+  clbench::Run own(session.queue);
   DeviceTimer timer(session.queue.handle());
   const double one = timer.command([&](cl_event* event) {
     *event = own.commands().at(own.launch(slow, {1, 1}, 100'000U, sink)).event();
@@ -17,7 +17,7 @@ TEST_F(Timer, GivesTheEventsOwnTimeAndCoversSeveralCommands) {
   });
   EXPECT_DOUBLE_EQ(one, static_cast<double>(duration_ns(read_timeline(own))) * 1e-9);
 
-  clbench::Run two(session.queue, {});
+  clbench::Run two(session.queue);
   const double both = timer.commands([&] {
     for (const cl_uint steps : {100'000U, 1U}) two.launch(slow, {1, 1}, steps, sink);
   });

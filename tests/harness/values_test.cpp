@@ -1,5 +1,4 @@
-#include "cli/values.hpp"
-
+#include "cli/options.hpp"
 #include "support.hpp"
 
 namespace clbench {

@@ -122,6 +122,9 @@ struct Family {
 struct Flag {
   using Apply = std::string (*)(const std::string& value, const Device* device);
   Flag(const char* name, const char* value_name, const char* help, Apply apply);
+
+  std::string name, value_name, help;
+  Apply apply;
 };
 
 /// At namespace scope, records a library's version as the context key `version.<library>`.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,8 +70,10 @@ class Run {
   /// For the harness: what this run is passing to OpenCL at the moment.
   enum class Passing { nothing, command, library };
 
-  /// No command starts before `gate`, which is the last event of the main queue.
-  Run(const Queue& main, cl::Event gate) : main_(main), gate_(std::move(gate)) {}
+  /// No command starts before `gate`, which is the last event of the main queue. `bracket` is the kernel
+  /// around a library call, with its arguments set; a run without one is not timed.
+  explicit Run(const Queue& main, cl::Event gate = {}, cl::Kernel bracket = {})
+      : main_(main), gate_(std::move(gate)), bracket_(std::move(bracket)) {}
 
   Run& on(const Queue& queue);
   Run& after(std::vector<Step> steps);
@@ -95,34 +98,27 @@ class Run {
     return launch_with(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...), bound);
   }
 
-  /// Copies `count` elements from index `first` of a host array to index `place` on the device.
+  /// Copies `count` elements from index `first` of a host array to the same index on the device, or to
+  /// `place`.
   template <class T>
-  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count, size_t place) {
-    vouch("upload", from, to, first, count, place);
+  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count,
+              std::optional<size_t> place = {}) {
+    vouch("upload", from, to, first, count, place.value_or(first));
     return enqueue("upload " + to.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
-      queue.enqueueWriteBuffer(to.memory(), CL_FALSE, place * sizeof(T), count * sizeof(T),
+      queue.enqueueWriteBuffer(to.memory(), CL_FALSE, place.value_or(first) * sizeof(T), count * sizeof(T),
                                from.host() + first, waits, event);
     });
   }
-  /// The same, to index `first`.
-  template <class T>
-  Step upload(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
-    return upload(from, to, first, count, first);
-  }
 
-  /// Copies `count` elements from index `first` on the device to index `place` of a host array.
+  /// The same from the device to a host array.
   template <class T>
-  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count, size_t place) {
-    vouch("download", from, to, first, count, place);
+  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count,
+                std::optional<size_t> place = {}) {
+    vouch("download", from, to, first, count, place.value_or(first));
     return enqueue("download " + from.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
       queue.enqueueReadBuffer(from.memory(), CL_FALSE, first * sizeof(T), count * sizeof(T),
-                              to.host() + place, waits, event);
+                              to.host() + place.value_or(first), waits, event);
     });
-  }
-  /// The same, to index `first`.
-  template <class T>
-  Step download(const Buffer<T>& from, const Buffer<T>& to, size_t first, size_t count) {
-    return download(from, to, first, count, first);
   }
 
   /// Maps a device array, copies a whole host array into it and unmaps it. The host waits and does the
@@ -169,8 +165,6 @@ class Run {
   /// A dry run then throws at its next command. The fixture may be waiting for results that never come.
   void give_up_if_dry() { gave_up_ = dry_; }
   [[nodiscard]] bool gave_up() const { return gave_up_; }
-  /// The kernel around a library call, with its arguments set. A run without one is not timed.
-  void set_bracket(cl::Kernel kernel) { bracket_ = std::move(kernel); }
   [[nodiscard]] const Queue& main_queue() const { return main_; }
   [[nodiscard]] Passing passing() const { return passing_; }
   /// The queue that has this handle. It lives as long as the run.
@@ -212,10 +206,10 @@ class Run {
 
   const Queue& main_;
   cl::Event gate_;
+  cl::Kernel bracket_;
   bool dry_ = false;
   bool gave_up_ = false;
   Passing passing_ = Passing::nothing;
-  cl::Kernel bracket_;
   Command next_;
   std::vector<Command> commands_;
   std::vector<const Queue*> queues_;

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.base.decode import MAX_DEPTH, TOO_DEEP, is_too_deep, read_bytes, to_text
-from clbench_track.base.errors import FormatError, TrackError
+from clbench_track.base.errors import FormatError, TrackError, blaming
 from clbench_track.base.names import parse_pattern
 from clbench_track.base.renames import Renames
 
@@ -84,12 +84,8 @@ def find_config(given: Path | None) -> Config:
 def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
-    try:
+    with blaming(path):
         return parse_config(path, read_bytes(path, MOST_BYTES))
-    except OSError as error:
-        raise TrackError(f"{path}: {error.strerror}") from None
-    except FormatError as error:
-        raise TrackError(f"{path}: {error}") from None
 
 
 def parse_config(path: Path, data: bytes) -> Config:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from clbench_track.base.decode import load_json, read_bytes
-from clbench_track.base.errors import FormatError, TrackError
+from clbench_track.base.errors import TrackError, blaming
 from clbench_track.storage.comments.api import Api, ServiceError
 from clbench_track.storage.comments.thread import Thread, text_at
 
@@ -36,10 +36,8 @@ def job_of(variables: Mapping[str, str], number: int | None) -> Job:
 def _github(variables: Mapping[str, str], number: int | None) -> Job:
     """A `workflow_run` job speaks for the run that it follows."""
     path = Path(variables["GITHUB_EVENT_PATH"])
-    try:
+    with blaming(path):
         event = load_json(read_bytes(path, _MOST_EVENT_BYTES))
-    except FormatError as error:
-        raise TrackError(f"{path}: {error}") from None
     name = variables["GITHUB_REPOSITORY"]
     api = Api(variables["GITHUB_API_URL"], variables.get("GITHUB_TOKEN", "").strip())
     own_request = text_at(event, "pull_request.number")

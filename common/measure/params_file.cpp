@@ -1,5 +1,4 @@
-#include "compile/params_file.hpp"
-
+// Reads the files of --params, which `clbench-track tune` writes.
 #include <climits>
 #include <filesystem>
 #include <set>
@@ -9,6 +8,7 @@
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
+#include "measure/tuning.hpp"
 
 namespace clbench {
 namespace {

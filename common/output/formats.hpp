@@ -1,6 +1,9 @@
+// The forms of a row that programs read: JSON, CSV and the trace.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include <nlohmann/json.hpp>
 
@@ -29,5 +32,19 @@ std::string to_element(const Json& object);
 
 /// A whole file, given its elements with commas between them.
 std::string to_file(const Json& context, const char* list_name, const std::string& elements);
+
+/// Google Benchmark's CSV layout. Its own writer aborts when rows differ in their counters.
+class Csv {
+ public:
+  void add(const Row& row);
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::vector<std::string> further_keys_;
+  std::vector<std::map<std::string, std::string>> rows_;
+};
+
+/// A Chrome trace of the rows' timelines, with a process for each row and a track for each queue.
+std::string to_trace(const std::vector<Row>& rows, const std::string& device);
 
 }  // namespace clbench

@@ -32,17 +32,16 @@ class Collector final : public benchmark::BenchmarkReporter {
 void run_named(const std::vector<std::string>& names, const std::string& others, Collector& display,
                Collector& file);
 
-/// What a BenchmarkFixture does with the case that its body gave. `key` tells its arguments apart.
-using CaseHandler = std::function<void(benchmark::State&, const std::string& key, const Case&)>;
-void handle_cases(CaseHandler handler);
-
-/// The benchmark that a BenchmarkFixture's key stands for, once `registered` has run.
+/// One benchmark of a BenchmarkFixture.
 struct Registration {
-  std::string name;
-  Case item;
+  Case item;              ///< it makes the fixture that the body has just given
+  std::string name = {};  ///< empty until `registered` has found it
   bool fixes_iterations = false;
 };
-const Registration* registration_of(const std::string& key);
+
+/// What a BenchmarkFixture does once its body has given a case.
+using CaseHandler = std::function<void(benchmark::State&, const Registration&)>;
+inline CaseHandler case_handler;
 
 /// An ordinary benchmark's row. For a case, it has the position and any aggregate figures.
 Row to_row(const Record& run);
