@@ -23,6 +23,7 @@ if(REPOSITORY)
 endif()
 
 # Adds to `names` and `paths` what the file at `path` includes, in any branch, looking where the harness looks.
+# The harness's own scanner cannot do this: it is not built yet, and in a cross build it could not run.
 # Where one is missing, the folders in which it may yet appear go to `watched`.
 function(add_includes_of name path)
   set(blank "[ \t]*")

@@ -6,7 +6,7 @@
 add_library(clbench_internals INTERFACE)
 target_compile_features(clbench_internals INTERFACE cxx_std_20)
 target_include_directories(clbench_internals INTERFACE . include)
-target_compile_definitions(clbench_internals INTERFACE CLBENCH_VERSION="${PROJECT_VERSION}"
+target_compile_definitions(clbench_internals INTERFACE CL_TARGET_OPENCL_VERSION=120 CLBENCH_VERSION="${PROJECT_VERSION}"
                                                        CLBENCH_BENCHMARK_VERSION="${benchmark_VERSION}")
 target_link_libraries(clbench_internals INTERFACE OpenCL::OpenCL fmt::fmt benchmark::benchmark CLI11::CLI11
                                                   nlohmann_json::nlohmann_json Iconv::Iconv)

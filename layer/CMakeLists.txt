@@ -1,6 +1,8 @@
 # The library that `clbench-track profile` puts between an application and its OpenCL driver.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(clbench_layer MODULE ${sources})
+# It names a device and reads #include lines as the harness does.
+add_library(clbench_layer MODULE ${sources} ../common/device/identity.cpp ../common/compile/c_text.cpp)
+target_include_directories(clbench_layer PRIVATE ../common ../common/include)
 target_compile_features(clbench_layer PRIVATE cxx_std_20)
 target_compile_definitions(clbench_layer PRIVATE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS
                                                  CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)

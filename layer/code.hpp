@@ -3,15 +3,14 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "support/text.hpp"
 
 namespace clbench::layer {
 
-constexpr uint64_t kEmptyHash = 0xcbf29ce484222325;
-
-/// Goes on from `hash` with more bytes.
-uint64_t hash_bytes(std::string_view bytes, uint64_t hash = kEmptyHash);
+using clbench::hash_bytes;
+constexpr uint64_t kEmptyHash = hash_bytes("");
 
 struct Sources {
   struct Include {

@@ -6,7 +6,7 @@
 
 namespace clbench::layer {
 
-/// Its name, board, type, platform, driver, OpenCL version, UUID and place among the platform's devices,
+/// Its name, board, model, type, platform, driver, OpenCL version, id and place among the platform's devices,
 /// parted by NULs. Any may be empty.
 std::string describe_device(cl_device_id device);
 

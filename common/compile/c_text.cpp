@@ -31,6 +31,11 @@ void read_directive(SourceLine& line) {
 
 }  // namespace
 
+std::string SourceLine::included() const {
+  if (directive != "include" || operand.find_first_of("\"<") != 0) return "";
+  return operand.substr(1, operand.find(operand[0] == '<' ? '>' : '"', 1) - 1);
+}
+
 std::vector<SourceLine> lines_of(const std::string& source) {
   std::string text;
   std::vector<size_t> splices;  // where in `text` a backslash and a line end were taken out
@@ -91,6 +96,22 @@ std::vector<std::string> words_of(const std::string& text) {
     words.emplace_back(start, end);
   }
   return words;
+}
+
+std::vector<std::string> take_folders(std::string& options) {
+  constexpr const char* kBlanks = " \t\r\n";
+  std::vector<std::string> folders;
+  for (size_t at = options.find("-I"); at != std::string::npos; at = options.find("-I", at + 1)) {
+    if (at != 0 && std::isspace(static_cast<unsigned char>(options[at - 1])) == 0) continue;
+    const size_t word = std::min(options.find_first_not_of(kBlanks, at + 2), options.size());
+    const size_t quotes = options[word] == '"' ? 1 : 0;
+    const size_t end =
+        std::min(options.find_first_of(quotes != 0 ? "\"" : kBlanks, word + quotes), options.size());
+    folders.push_back(options.substr(word + quotes, end - word - quotes));
+    const size_t start = at == 0 ? 0 : options.find_last_not_of(kBlanks, at - 1) + 1;
+    options.erase(at = start, end + quotes - start);
+  }
+  return folders;
 }
 
 }  // namespace clbench

@@ -1,4 +1,5 @@
-// C source as the preprocessor first sees it: lines, without comments.
+// C source as the preprocessor first sees it: lines, without comments. The profiling layer compiles this
+// too, so it uses no library.
 #pragma once
 
 #include <optional>
@@ -13,6 +14,9 @@ struct SourceLine {
   std::string plain;      ///< with no comments, and with each run of blanks as one space
   std::string directive;  ///< "include", "if" and so on; empty for other lines
   std::string operand;    ///< what follows that word
+
+  /// The file that an #include names. It is empty for other lines, and where a macro stands for the file.
+  [[nodiscard]] std::string included() const;
 };
 
 std::vector<SourceLine> lines_of(const std::string& source);
@@ -25,5 +29,8 @@ std::optional<long long> integer_literal(const std::string& word);
 
 /// The identifiers and numbers of some text, in order.
 std::vector<std::string> words_of(const std::string& text);
+
+/// Removes the -I options, and returns their folders.
+std::vector<std::string> take_folders(std::string& options);
 
 }  // namespace clbench

@@ -66,8 +66,9 @@ std::string code_hash(const cl::Program& program, const Device& device, const Un
   if (device.nvidia_sm == 0 && !unit.is_whole()) return "";
   std::string code = device.nvidia_sm != 0 ? ptx_of(program) : without_layout(unit.text());
   if (code.find("__LINE__") != std::string::npos) code = unit.text();
-  // The headers are in the code, so where they lay does not matter.
-  return hash_text(fmt::format("{}\n{}\n{}", device.driver, without_folders(unit.options), code));
+  std::string options = unit.options;
+  take_folders(options);  // the headers are in the code, so where they lay does not matter
+  return hash_text(fmt::format("{}\n{}\n{}", device.driver, options, code));
 }
 
 bool was_compiled(const cl::Program& program, const Device& device) {

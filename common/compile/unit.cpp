@@ -115,7 +115,9 @@ std::set<std::string> Unit::kernel_files() const {
 
 bool Unit::is_whole() const {
   const auto hides_one = [](const SourceFile& file) {
-    return std::ranges::any_of(file.lines, is_macro_include);
+    return std::ranges::any_of(file.lines, [](const SourceLine& line) {
+      return line.directive == "include" && line.included().empty();
+    });
   };
   return std::ranges::none_of(files, hides_one) && options.find("-include") == std::string::npos;
 }

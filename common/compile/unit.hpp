@@ -28,16 +28,11 @@ using KernelLookup = std::function<const std::string*(const std::string& name)>;
 
 /// A kernel file, and then every file that it includes in any branch of an #if. A file is looked for beside
 /// the one that includes it, then among the kernel files, in the folders of -I and in the working folder.
-std::vector<SourceFile> scan_includes(const std::string& file, const std::string& options,
+std::vector<SourceFile> scan_includes(const std::string& file, std::string options,
                                       const KernelLookup& kernels);
 
-/// Whether the line is an #include in which a macro stands for the file.
-bool is_macro_include(const SourceLine& line);
-
-/// Build options without their -I folders.
-std::string without_folders(const std::string& options);
 /// The same options, for -I folders that are relative to `start`.
-std::string with_folders_from(const std::filesystem::path& start, const std::string& options);
+std::string with_folders_from(const std::filesystem::path& start, std::string options);
 
 /// Its first line names the file, and the rest is the build log.
 struct CompileError : std::runtime_error {

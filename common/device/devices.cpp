@@ -1,3 +1,5 @@
+#include <set>
+
 #include "device/devices.hpp"
 
 #include <fmt/format.h>
@@ -8,24 +10,14 @@
 #include "support/text.hpp"
 
 namespace clbench {
-namespace {
-
-std::string type_name(cl_device_type type) {
-  if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
-  return (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "other";
-}
-
-}  // namespace
 
 Device inspect(const cl::Device& handle, std::string index) {
   const std::string extensions = trim(handle.getInfo<CL_DEVICE_EXTENSIONS>());
   Device device;
+  static_cast<DeviceIdentity&>(device) =
+      identify(handle(), {clGetDeviceInfo, clGetPlatformInfo, clGetDeviceIDs});
   device.handle = handle;
   device.index = std::move(index);
-  device.name = trim(handle.getInfo<CL_DEVICE_NAME>());
-  device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
-  device.platform = trim(cl::Platform(handle.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>());
-  device.driver = trim(handle.getInfo<CL_DRIVER_VERSION>());
   device.memory = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
   device.max_allocation = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
   device.cache = handle.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
@@ -46,8 +38,14 @@ Device inspect(const cl::Device& handle, std::string index) {
   device.images = handle.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0;
   device.clock_mhz = handle.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
   device.timer_resolution = handle.getInfo<CL_DEVICE_PROFILING_TIMER_RESOLUTION>();
-  identify(device, extensions);
   return device;
+}
+
+void make_ids_distinct(std::vector<Device>& devices) {
+  std::set<std::string> seen;
+  for (Device& device : devices) {
+    if (!seen.insert(device.id).second) device.id = hash_text(device.id + device.index);
+  }
 }
 
 std::vector<Device> find_devices() {

@@ -14,6 +14,9 @@ std::vector<cl::Platform> find_platforms();
 /// Every device of every platform.
 std::vector<Device> find_devices();
 
+/// Some drivers give every card of a model the same UUID.
+void make_ids_distinct(std::vector<Device>& devices);
+
 /// What a device that the caller already has says about itself.
 Device inspect(const cl::Device& handle, std::string index = "0:0");
 

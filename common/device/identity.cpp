@@ -1,15 +1,15 @@
 #include "device/identity.hpp"
 
+#include <glob.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <optional>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <vector>
 
-#include <fmt/ranges.h>
-
-#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace clbench {
@@ -21,95 +21,109 @@ constexpr cl_device_info kBusInfo = 0x410F;
 constexpr cl_device_info kAmdTopology = 0x4037;
 constexpr cl_device_info kAmdBoard = 0x4038;
 
+// These two give zeros, or no text, where the driver does not answer.
 template <class T>
-std::optional<T> raw_info(const Device& device, cl_device_info query) {
+T device_value(cl_device_id device, cl_device_info which, const Queries& queries) {
   T value{};
-  if (clGetDeviceInfo(device.handle(), query, sizeof value, &value, nullptr) != CL_SUCCESS)
-    return std::nullopt;
-  return value;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a handle is a pointer
+  return queries.device_info(device, which, sizeof(T), &value, nullptr) == CL_SUCCESS ? value : T{};
 }
 
-std::string bus_address(const Device& device, const std::string& extensions) {
-  if (has_extension(extensions, "cl_khr_pci_bus_info")) {
-    if (const auto place = raw_info<std::array<cl_uint, 4>>(device, kBusInfo)) {
-      return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", (*place)[0], (*place)[1], (*place)[2], (*place)[3]);
-    }
+template <class Query, class Object>
+std::string queried_text(Query query, Object object, cl_uint which) {
+  size_t size = 0;
+  query(object, which, 0, nullptr, &size);
+  std::string text(size, '\0');
+  return query(object, which, size, text.data(), nullptr) == CL_SUCCESS ? trim(text) : "";
+}
+
+std::string bus_address(cl_device_id device, const std::string& extensions, const Queries& queries) {
+  std::array<char, 40> text{};
+  std::array<cl_uint, 4> place{};
+  if (has_extension(extensions, "cl_khr_pci_bus_info") &&
+      queries.device_info(device, kBusInfo, sizeof place, &place, nullptr) == CL_SUCCESS) {
+    std::snprintf(text.data(), text.size(), "%04x:%02x:%02x.%x", place[0], place[1], place[2], place[3]);
+    return text.data();
   }
   if (!has_extension(extensions, "cl_amd_device_attribute_query")) return "";
-  const auto topology = raw_info<std::array<cl_uchar, 24>>(device, kAmdTopology);
-  if (!topology || topology->front() != 1) return "";
-  return amd_bus_address(
-      fmt::format("{:02x}:{:02x}.{:x}", (*topology)[21], (*topology)[22], (*topology)[23]));
+  const auto topology = device_value<std::array<cl_uchar, 24>>(device, kAmdTopology, queries);
+  std::snprintf(text.data(), text.size(), "%02x:%02x.%x", topology[21], topology[22], topology[23]);
+  return topology[0] == 1 ? amd_bus_address(text.data()) : "";
 }
 
-std::string host_name() {
+// NVIDIA's UUID is the card's own, wherever it is plugged in. Others may be made of the model and the slot.
+// A place is the last resort, since a scheduler shows each job its card as the first.
+std::string card_id(const DeviceIdentity& card, size_t place) {
+  if (card.platform.starts_with("NVIDIA") && !card.uuid.empty()) return hash_text(card.name + card.uuid);
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return host.data();
+  const std::string slot = card.bus_address.empty() ? ':' + std::to_string(place) : card.bus_address;
+  return hash_text(card.name + card.uuid + host.data() + card.platform + slot);
 }
 
 }  // namespace
 
-bool has_extension(const std::string& extensions, const std::string& wanted) {
-  return (" " + extensions + " ").find(" " + wanted + " ") != std::string::npos;
+DeviceIdentity identify(cl_device_id device, const Queries& queries) {
+  const auto text = [&](cl_device_info which) { return queried_text(queries.device_info, device, which); };
+  const std::string extensions = text(CL_DEVICE_EXTENSIONS);
+  const auto type = device_value<cl_device_type>(device, CL_DEVICE_TYPE, queries);
+  auto* const platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM, queries);
+  DeviceIdentity card;
+  card.name = text(CL_DEVICE_NAME);
+  if (has_extension(extensions, "cl_amd_device_attribute_query")) card.board = text(kAmdBoard);
+  if (card.board.empty()) card.board = card.name;
+  card.model =
+      model_of(card.name, card.board, device_value<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS, queries));
+  card.type = (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : "other";
+  card.platform = queried_text(queries.platform_info, platform, CL_PLATFORM_NAME);
+  card.driver = text(CL_DRIVER_VERSION);
+  card.version = text(CL_DEVICE_VERSION);
+  if (card.type != "cpu") card.bus_address = bus_address(device, extensions, queries);
+  if (card.type != "cpu" && has_extension(extensions, "cl_khr_device_uuid")) {
+    const auto uuid = device_value<std::array<char, 16>>(device, kUuid, queries);
+    if (uuid != decltype(uuid){}) card.uuid.assign(uuid.begin(), uuid.end());
+  }
+  card.id = card_id(card, place_of(device, queries));
+  return card;
 }
 
-std::string amd_bus_address(const std::string& slot, const std::filesystem::path& devices) {
+size_t place_of(cl_device_id device, const Queries& queries) {
+  while (auto* parent = device_value<cl_device_id>(device, CL_DEVICE_PARENT_DEVICE, queries)) device = parent;
+  auto* const platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM, queries);
+  std::array<cl_device_id, 256> all{};
+  queries.device_ids(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
+  return std::ranges::find(all, device) - all.begin();
+}
+
+bool has_extension(const std::string& extensions, const std::string& wanted) {
+  return (' ' + extensions + ' ').find(' ' + wanted + ' ') != std::string::npos;
+}
+
+std::string amd_bus_address(const std::string& slot, const std::string& devices) {
   std::vector<std::string> found;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(devices, absent)) {
-    const std::string address = entry.path().filename();
-    std::string vendor;
-    if (address.ends_with(":" + slot)) std::ifstream(entry.path() / "vendor") >> vendor;
-    if (vendor == "0x1002") found.push_back(address);
+  glob_t matches{};
+  glob((devices + "/*:" + slot).c_str(), 0, nullptr, &matches);
+  for (const std::string folder : std::span(matches.gl_pathv, matches.gl_pathc)) {
+    const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen((folder + "/vendor").c_str(), "re"),
+                                                     std::fclose);
+    unsigned vendor = 0;
+    if (file && std::fscanf(file.get(), "%x", &vendor) == 1 && vendor == 0x1002)
+      found.push_back(folder.substr(devices.size() + 1));
   }
+  globfree(&matches);
   return found.size() == 1 ? found.front() : "";
 }
 
-std::string model_of(const Device& device) {
+std::string model_of(const std::string& name, const std::string& board, size_t compute_units) {
   // Mesa: "AMD Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0)". PoCL renamed its driver.
-  static const Pattern versions(R"( \([^()]*\b(LLVM|DRM) \d[^()]*\))");
-  std::string model = versions.replace(device.board, "");
+  const size_t versions = std::min(board.find("LLVM "), board.find("DRM "));
+  std::string model = board.substr(0, versions == std::string::npos ? versions : board.rfind(" (", versions));
   if (model.starts_with("pthread-")) model.replace(0, std::string_view("pthread").size(), "cpu");
   // AMD names a device by its instruction set, and many a board just "AMD Radeon Graphics".
-  const bool says_which =
-      device.board != device.name && model.find_first_of("0123456789") != std::string::npos;
-  if (!device.name.starts_with("gfx") || says_which) return model;
-  const std::string chip = device.name.substr(0, device.name.find(':'));
-  return fmt::format("{}{}, {} compute units", device.board == device.name ? "" : model + ", ", chip,
-                     device.compute_units);
-}
-
-void identify(Device& device, const std::string& extensions) {
-  if (has_extension(extensions, "cl_amd_device_attribute_query")) {
-    device.board =
-        trim(raw_info<std::array<char, 256>>(device, kAmdBoard).value_or(std::array<char, 256>()).data());
-  }
-  if (device.board.empty()) device.board = device.name;
-  device.model = model_of(device);
-  if (!device.is_cpu()) {
-    device.bus_address = bus_address(device, extensions);
-    const auto uuid = has_extension(extensions, "cl_khr_device_uuid")
-                          ? raw_info<std::array<char, 16>>(device, kUuid)
-                          : std::nullopt;
-    if (uuid && std::ranges::count(*uuid, 0) != std::ssize(*uuid))
-      device.uuid.assign(uuid->begin(), uuid->end());
-  }
-  // NVIDIA's UUID is the card's own, wherever it is plugged in. Others may be made of the model and the slot.
-  // An index is the last resort, since a scheduler shows each job its card as the first.
-  std::string where = device.uuid;
-  if (device.nvidia_sm == 0 || device.uuid.empty()) {
-    where += host_name() + device.platform +
-             (device.bus_address.empty() ? device.index.substr(device.index.find(':')) : device.bus_address);
-  }
-  device.id = hash_text(device.name + where);
-}
-
-void make_ids_distinct(std::vector<Device>& devices) {
-  for (auto device = devices.begin(); device != devices.end(); ++device) {
-    if (std::ranges::count(devices.begin(), device, device->id, &Device::id) == 0) continue;
-    device->id = hash_text(device->id + device->index);
-  }
+  const bool says_which = board != name && model.find_first_of("0123456789") != std::string::npos;
+  if (!name.starts_with("gfx") || says_which) return model;
+  const std::string chip = name.substr(0, name.find(':'));
+  return (board == name ? "" : model + ", ") + chip + ", " + std::to_string(compute_units) + " compute units";
 }
 
 }  // namespace clbench

@@ -1,5 +1,4 @@
 // The host's side of kernels/harness/audit.cl.
-#include <bit>
 #include <cstring>
 #include <mutex>
 

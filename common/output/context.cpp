@@ -21,7 +21,7 @@ Context::Keys session_keys(const Session& session) {
       {"device_type", device.type},
       {"platform", device.platform},
       {"driver", device.driver},
-      {"version.opencl", trim(device.handle.getInfo<CL_DEVICE_VERSION>())},
+      {"version.opencl", device.version},
       {"cache", timing.cold ? "cold" : "warm"},
       {"flush_size", std::to_string(session.flush.bytes())},
       {"verified", timing.verify ? "true" : "false"},

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include "measure/row.hpp"
 #include "output/context.hpp"

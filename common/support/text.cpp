@@ -4,12 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cmath>
-#include <cstdint>
-#include <cstdio>
 #include <memory>
 #include <system_error>
 
@@ -32,12 +29,6 @@ void show_progress(size_t done, size_t total, std::string_view activity) {
 
 void erase_progress() {
   if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
-}
-
-std::string hash_text(std::string_view data) {
-  uint64_t value = 0xCBF29CE484222325ULL;
-  for (const char byte : data) value = (value ^ static_cast<unsigned char>(byte)) * 0x100000001B3ULL;
-  return fmt::format("{:016x}", value);
 }
 
 std::string decode(std::string bytes) {
@@ -81,13 +72,6 @@ std::vector<std::string> split(std::string_view text, char separator) {
     parts.emplace_back(text.substr(start, end - start));
   }
   return parts;
-}
-
-std::string trim(std::string_view text) {
-  constexpr std::string_view kBlank(" \t\r\n\0", 5);
-  const size_t first = text.find_first_not_of(kBlank);
-  if (first == std::string_view::npos) return "";
-  return std::string(text.substr(first, text.find_last_not_of(kBlank) - first + 1));
 }
 
 std::string lower(std::string text) {

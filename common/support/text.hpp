@@ -1,8 +1,10 @@
-// Small pieces of text that several parts of the harness need.
+// Small pieces of text that several parts of the harness need. The profiling layer uses the inline ones.
 #pragma once
 
+#include <array>
 #include <charconv>
-#include <cstddef>
+#include <cinttypes>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,8 +22,17 @@ void note(std::string_view message);
 void show_progress(size_t done, size_t total, std::string_view activity);
 void erase_progress();
 
-/// FNV-1a: the same on every machine and in every release.
-std::string hash_text(std::string_view data);
+/// FNV-1a, which is the same on every machine and in every release. It goes on from `hash`.
+constexpr uint64_t hash_bytes(std::string_view bytes, uint64_t hash = 0xCBF29CE484222325) {
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return hash;
+}
+
+inline std::string hash_text(std::string_view bytes) {
+  std::array<char, 17> digits{};
+  std::snprintf(digits.data(), digits.size(), "%016" PRIx64, hash_bytes(bytes));
+  return digits.data();
+}
 
 /// UTF-8 with \n for line ends, from the bytes of a file as any editor saves it. Throws std::system_error.
 std::string decode(std::string bytes);
@@ -41,9 +52,15 @@ std::optional<Number> number_from(std::string_view text) {
   return number;
 }
 
+inline std::string trim(std::string_view text) {
+  constexpr std::string_view kBlank(" \t\r\n\0", 5);
+  const size_t first = text.find_first_not_of(kBlank);
+  if (first == std::string_view::npos) return "";
+  return std::string(text.substr(first, text.find_last_not_of(kBlank) - first + 1));
+}
+
 /// The parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
-std::string trim(std::string_view text);
 std::string lower(std::string text);
 /// "a", or "a and 2 more".
 std::string first_of(const std::string& first, size_t count);

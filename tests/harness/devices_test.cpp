@@ -1,5 +1,6 @@
 #include "device/devices.hpp"
 
+#include <filesystem>
 #include <fstream>
 
 #include "clbench/errors.hpp"
@@ -68,11 +69,7 @@ TEST(Devices, NoneIsChosenByAccident) {
 
 TEST(Devices, AModelSurvivesAnUpdateAndTellsBoardsApart) {
   const auto model = [](const std::string& name, const std::string& board = "", size_t units = 60) {
-    Device device;
-    device.name = name;
-    device.board = board.empty() ? name : board;
-    device.compute_units = units;
-    return model_of(device);
+    return model_of(name, board.empty() ? name : board, units);
   };
   EXPECT_EQ(model("Radeon RX 6600 (radeonsi, navi23, LLVM 17.0.6, DRM 3.57, 6.8.0)"), "Radeon RX 6600");
   EXPECT_EQ(model("pthread-haswell-EPYC"), model("cpu-haswell-EPYC"));

@@ -124,6 +124,12 @@ TEST(Layout, OnlyCommentsAndSpacingGo) {
   EXPECT_EQ(without_layout("a /* never closed"), "a\n");
 }
 
+TEST(Options, GiveUpTheirFolders) {
+  std::string options = R"(-I a -DX-I1  -I"b c" -Id -w -I)";
+  EXPECT_THAT(take_folders(options), testing::ElementsAre("a", "b c", "d", ""));
+  EXPECT_EQ(options, " -DX-I1 -w");
+}
+
 TEST(Usage, IsReadForEachKernelOfNvidiasLog) {
   const std::string log =
       "ptxas info    : Compiling entry function 'wide' for 'sm_90'\n"

@@ -1,5 +1,6 @@
 """`profile` as a wrapper: it leaves the application its input, output, signals and exit status."""
 
+import json
 import os
 import re
 import shutil
@@ -34,6 +35,13 @@ def test_input_output_files_and_status_are_the_applications(profile, application
         == "[]\nWarning: run.json is marked as failed, since the application exited with status 42.\n"
     )
     assert done.rows["bump/total"]["launches"] == 1
+
+
+def test_a_device_has_the_identity_that_clbench_gives_it(profile, application, clbench):
+    listing = subprocess.check_output([clbench, "--list-devices", "--benchmark_format=json"])
+    context = profile(application, "count", 1).result["context"]
+    keys = ("board", "model", "device_id")
+    assert [context[key] for key in keys] in [[device[key] for key in keys] for device in json.loads(listing)]
 
 
 def test_a_signal_reaches_the_application_and_the_result_is_written(track, application):

@@ -18,7 +18,7 @@ from clbench_track.subjects.application.journal import Bin, Device, Journal, Tal
 from clbench_track.subjects.application.outputs import compare_reads
 from clbench_track.subjects.application.result import Findings, make_document
 
-GPU = Device("Some GPU", "", "gpu", "Some platform", "1", "OpenCL 3.0", "")
+GPU = Device("Some GPU", "Some GPU", "Some GPU", "gpu", "Some platform", "1", "OpenCL 3.0", "1234")
 WALL, SPAN = "whole-run/wall", "whole-run/span"
 BLUR, COPY = ("blur", 64, 100, 200), ("copy", 64, 10, 500)  # 20 ms and 5 ms
 NOISY = (1, 1.5, 0.7, 1.2, 0.8, 1.1)

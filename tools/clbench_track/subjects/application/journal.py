@@ -21,11 +21,12 @@ _CALL, _READ = struct.Struct("=qQ"), struct.Struct("=Q")
 class Device(NamedTuple):
     name: str
     board: str
+    model: str
     type: str
     platform: str
     driver: str
     version: str
-    uuid: str
+    id: str
     place: str = "0"  # among its platform's devices
 
 

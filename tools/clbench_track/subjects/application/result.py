@@ -1,8 +1,6 @@
 """One run of an application, as a result file's content."""
 
-import hashlib
 import secrets
-import socket
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +10,7 @@ from clbench_track import __version__
 from clbench_track.base.process import Ending
 from clbench_track.base.units import count, some
 from clbench_track.results.document import Document, Entry
-from clbench_track.results.model import FORMAT, model_of
+from clbench_track.results.model import FORMAT
 from clbench_track.subjects.application.execution import Execution
 from clbench_track.subjects.application.journal import Device
 from clbench_track.subjects.application.rows import Axes, part_entries
@@ -96,13 +94,11 @@ def _describe(devices: Sequence[Device]) -> dict[str, str]:
     def joined(values: Iterable[str]) -> str:
         return " + ".join(dict.fromkeys(values))
 
-    cards = joined(device.uuid or f"{socket.gethostname()} {device.name}" for device in devices)
     return {
         "device": joined(device.name for device in devices),
-        "board": joined(device.board or device.name for device in devices),
-        # AMD names a device by its instruction set, and many a board just "AMD Radeon Graphics".
-        "model": joined(", ".join(filter(None, (device.board, model_of(device.name)))) for device in devices),
-        "device_id": hashlib.sha256(cards.encode(errors="replace")).hexdigest()[:16],
+        "board": joined(device.board for device in devices),
+        "model": joined(device.model for device in devices),
+        "device_id": joined(device.id for device in devices),
         "device_type": joined(device.type for device in devices),
         "platform": joined(device.platform for device in devices),
         "driver": joined(device.driver for device in devices),
