@@ -31,7 +31,7 @@ TEST_F(Kinds, VectorsPassThroughLocalMemory) {
   size_t local = 8;
   script = [&](clbench::Run& run) {
     run.launch(kernel, kernel.with_group(8).cover(count), in, out, LocalArray<cl_float4>(local));
-    EXPECT_EQ(run.commands()[0].code->local_bytes, 16 * local);
+    EXPECT_EQ(run.commands()[0].code->local_bytes - kernel.code()->local_bytes, 16 * local);
   };
   const auto reversed = [&](size_t i) { return in.initial(i ^ 7U); };
   instance->run_first();

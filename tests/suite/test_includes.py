@@ -153,8 +153,9 @@ def test_a_header_found_through_an_option_is_tracked(probes, tmp_path):
 def test_a_file_that_a_macro_names_is_left_to_the_driver(probes, tmp_path):
     write(tmp_path, {"named.h": "#define TILE_X 6"})
     flag = opening(probes, '#define HEADER "named.h"\n#include HEADER', {})
-    row = probes.describe("Twice", flag, f"--build-options=-I{tmp_path}").row()
-    assert (row["label"], "work_id" in row) == ("tile 6", False)
+    result = probes.describe("Twice", flag, f"--build-options=-I{tmp_path}")
+    hashes_compiled_code = result.context["platform"].startswith("NVIDIA")
+    assert (result.row()["label"], "work_id" in result.row()) == ("tile 6", hashes_compiled_code)
 
 
 @pytest.fixture
