@@ -1,6 +1,5 @@
 """Rows and context in clbench's result format. Neither names the host or a path."""
 
-import json
 import os
 import uuid
 from datetime import UTC, datetime
@@ -9,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from clbench_track.base.output import write_atomically
+from clbench_track.results.document import Document
 from clbench_track.results.model import FORMAT, Role
+from clbench_track.results.writer import new_entry, result_text
 from clbench_vendor.backend import Backend
 from clbench_vendor.problems import Case
 from clbench_vendor.timing import Timing
@@ -18,19 +19,8 @@ Row = dict[str, object]
 
 
 def _row(case: Case, index: int, runs: int, time_ns: float) -> Row:
-    return {
-        "name": case.name,
+    return new_entry(case.name, runs, time_ns) | {
         "family_index": index,
-        "per_family_instance_index": 0,
-        "run_name": case.name,
-        "run_type": "iteration",
-        "repetitions": 1,
-        "repetition_index": 0,
-        "threads": 1,
-        "iterations": runs,
-        "real_time": time_ns,
-        "cpu_time": time_ns,
-        "time_unit": "ns",
         "family": case.shape.family,
         "variant": case.variant,
         "axes": case.shape.axes,
@@ -85,5 +75,4 @@ def make_context(backend: Backend, identity: dict[str, str], label: str) -> dict
 
 def write_result(path: Path, context: dict[str, object], rows: list[Row]) -> None:
     """Replaces `path` in one step, so that an interrupted run leaves a valid file."""
-    text = json.dumps({"context": context, "benchmarks": rows}, indent=2, allow_nan=False) + "\n"
-    write_atomically(path, text)
+    write_atomically(path, result_text(Document(context, rows)))
