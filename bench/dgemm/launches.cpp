@@ -60,7 +60,7 @@ Launches<T>::Launches(clbench::Setup& setup, Fallbacks& fallbacks, const Rung& r
   // The kernel knows its tile, which a fallback or a tunable may have changed.
   tile_ = {multiply_.tile_or("TILE_Y", 1), multiply_.tile_or("TILE_X", 1)};
   const bool can_cut = rung.works_in_waves() && !wishes.gated && !std::is_same_v<T, Half>;
-  const size_t parts = can_cut ? multiply_.tile_or("TILE_PARTS", 0) : 1;
+  const size_t parts = can_cut ? multiply_.number_or("HOST_PARTS", 0) : 1;
   const Job job = job_of(setup.device(), rung, product_);
   if (parts > 1) waves_ = waves_with(job, tile_, parts);
   if (parts == 0 && !setup.device().is_cpu()) waves_ = choose_waves(job, tile_);

@@ -70,7 +70,7 @@ void Pivoting::prepare_short() {
 }
 
 bool Pivoting::is_short(size_t rows) const {
-  return in_registers_ && rows <= in_registers_->factor.tile("TILE_SHORT");
+  return in_registers_ && rows <= in_registers_->factor.number("HOST_SHORT");
 }
 
 void Pivoting::form_teams(const Kernel& ordinary) {
@@ -100,7 +100,7 @@ const Kernel* Pivoting::team_for(size_t rows) const {
 void Pivoting::prepare_bands() {
   const Kernel factor = fallbacks_.beside({kBandsFile, "factor_band"});
   by_bands_ = {factor, fallbacks_.beside({kBandsFile, "update_strip"}),
-               setup_.output<double>("band", elements(n_, factor.tile("TILE_BAND")))};
+               setup_.output<double>("band", elements(n_, factor.number("HOST_BAND")))};
 }
 
 void Pivoting::factor_strip(size_t first) {
@@ -130,8 +130,8 @@ void Pivoting::factor_by_bands(const ByBands& kernels, size_t first) {
   };
   update(first, 0);
   const size_t end = std::min(first + factor.tile("TILE_STRIP"), n_);
-  for (size_t start = first; start < end; start += factor.tile("TILE_BAND")) {
-    const size_t width = std::min(factor.tile("TILE_BAND"), end - start);
+  for (size_t start = first; start < end; start += factor.number("HOST_BAND")) {
+    const size_t width = std::min(factor.number("HOST_BAND"), end - start);
     add_launch(method_, factor, factor.groups(1), a_, n_, first, kernels.copy, static_cast<cl_int>(start),
                static_cast<cl_int>(width), pivots_);
     update(start, width);

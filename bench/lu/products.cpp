@@ -34,10 +34,10 @@ void Products::subtract(const char* name, Range rows, Range columns, Range throu
 
 Range panel_from(size_t start, size_t n, const clbench::Kernel& kernel, size_t unit) {
   const size_t left = n - start;
-  if (left <= kernel.tile_or("TILE_LAST", 0)) return {start, n};
+  if (left <= kernel.number_or("HOST_LAST", 0)) return {start, n};
   // Whole multiples of the least width keep the products' tiles whole.
-  const size_t least = clbench::round_up(kernel.tile("TILE_PANEL"), unit);
-  const size_t width = least * std::max<size_t>(left / kernel.tile("TILE_PANELS") / least, 1);
+  const size_t least = clbench::round_up(kernel.number("HOST_PANEL"), unit);
+  const size_t width = least * std::max<size_t>(left / kernel.number("HOST_PANELS") / least, 1);
   return {start, std::min(start + width, n)};
 }
 

@@ -80,9 +80,9 @@ class Pipeline : public Fixture {
       add_chunk(setup, 0, n, "");
       return;
     }
-    const double ratio = static_cast<double>(add_.tile("TILE_CHUNK_PERCENT")) / 100;
+    const double ratio = static_cast<double>(add_.number("HOST_CHUNK_PERCENT")) / 100;
     size_t first = 0;
-    for (const size_t length : chunk_lengths(n, add_.tile("TILE_CHUNKS"), ratio)) {
+    for (const size_t length : chunk_lengths(n, add_.number("HOST_CHUNKS"), ratio)) {
       add_chunk(setup, first, length, fmt::format(" #{}", chunks_.size() + 1));
       first += length;
     }

@@ -217,7 +217,7 @@ class Chains : public Fixture {
                       fmt::format("-DIN={}", call.in))),
         chains_(setup.device().is_gpu() ? kGpuChains : kCpuChains),
         // An even number of exclusive ors could cancel, and leave the check nothing to see.
-        steps_(static_cast<cl_uint>(kernel_.tile("TILE_CHAIN_LANES") / call.out) | 1U),
+        steps_(static_cast<cl_uint>(kernel_.number("HOST_CHAIN_LANES") / call.out) | 1U),
         inputs_(table<Bits>(setup, "inputs", input_value, call, kTrials * call.input_lanes())),
         masks_(table<Bits>(setup, "masks", mask_value, call, kTrials * call.out)),
         loose_(table<Bits>(setup, "loose_bits", loose_value, call, masks_.size())),

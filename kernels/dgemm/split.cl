@@ -8,12 +8,12 @@
 //
 // A kernel includes blocks.cl first, takes SPLIT_PARAMETERS, and asks `assignment_of` and `target_of`.
 
-#ifndef TILE_PARTS  // tunable: 0 1 2 4 8
-#define TILE_PARTS 0  // of each tile in the last wave; 0 leaves that to the host
+#ifndef HOST_PARTS  // tunable: 0 1 2 4 8
+#define HOST_PARTS 0  // of each tile in the last wave; 0 leaves that to the host
 #endif
 
-#if TILE_PARTS < 0 || TILE_PARTS > 4096
-#error "TILE_PARTS must be from 0 to 4096"
+#if HOST_PARTS < 0 || HOST_PARTS > 4096
+#error "HOST_PARTS must be from 0 to 4096"
 #endif
 
 // There are `whole` tiles, and `cut` more in parts that are `depth` long. `parts` has a tile for each part.

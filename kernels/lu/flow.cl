@@ -4,20 +4,20 @@
 //
 // OpenCL promises no order among work-groups, so each draws a ticket when it starts, and the ticket names its
 // tile. A tile waits only for earlier tickets, whose holders have started, and NVIDIA lets those make progress.
-#ifndef TILE_PANEL  // tunable: 512 1024 2048 4096
-#define TILE_PANEL 2048  // as in tiles.cl
+#ifndef HOST_PANEL  // tunable: 512 1024 2048 4096
+#define HOST_PANEL 2048  // as in tiles.cl
 #endif
-#ifndef TILE_PANELS  // tunable: 8 16 32
-#define TILE_PANELS 16
+#ifndef HOST_PANELS  // tunable: 8 16 32
+#define HOST_PANELS 16
 #endif
-#ifndef TILE_LAST  // tunable: 1024 2048 4096 6144
-#define TILE_LAST 4096  // so many columns make one panel: their products hide behind the chain
+#ifndef HOST_LAST  // tunable: 1024 2048 4096 6144
+#define HOST_LAST 4096  // so many columns make one panel: their products hide behind the chain
 #endif
 
-#if TILE_PANEL < 1 || TILE_PANEL > 65536 || TILE_PANELS < 1 || TILE_PANELS > 65536
-#error "TILE_PANEL and TILE_PANELS must be from 1 to 65536"
-#elif TILE_LAST < 1 || TILE_LAST > 65536
-#error "TILE_LAST must be from 1 to 65536"
+#if HOST_PANEL < 1 || HOST_PANEL > 65536 || HOST_PANELS < 1 || HOST_PANELS > 65536
+#error "HOST_PANEL and HOST_PANELS must be from 1 to 65536"
+#elif HOST_LAST < 1 || HOST_LAST > 65536
+#error "HOST_LAST must be from 1 to 65536"
 #endif
 
 // The main loop is that of dgemm/tensor.cl, for four warps and a tile of 64×64.

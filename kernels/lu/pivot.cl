@@ -7,14 +7,14 @@
 #ifndef ITEMS  // tunable: 32 128 256 512 1024
 #define ITEMS BY_CHOICE(DEVICE_MAX_GROUP < 1024 ? DEVICE_MAX_GROUP : 1024, 256, 32)  // of that one work-group
 #endif
-#ifndef TILE_BAND  // tunable: 4 8 16
-#define TILE_BAND 8  // a wider band saves launches, but each of its columns reads all those before it
+#ifndef HOST_BAND  // tunable: 4 8 16
+#define HOST_BAND 8  // a wider band saves launches, but each of its columns reads all those before it
 #endif
 
 #if ITEMS < 1 || ITEMS > 8192
 #error "ITEMS must be from 1 to 8192"
-#elif TILE_BAND < 1 || TILE_BAND > 64
-#error "TILE_BAND must be from 1 to 64"
+#elif HOST_BAND < 1 || HOST_BAND > 64
+#error "HOST_BAND must be from 1 to 64"
 #endif
 
 // The better of two bids is the larger element; of equals, the one in the first row, as LAPACK has it.
@@ -70,8 +70,8 @@ __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void factor_band(global double* a, int n, long ld, int first, global double* band, int start, int width,
                         global int* pivots) {
   local Bid table[ITEMS];
-  local double weights[TILE_BAND][TILE_STRIP];
-  local double won[TILE_BAND];  // the pivot's row of the copy
+  local double weights[HOST_BAND][TILE_STRIP];
+  local double won[HOST_BAND];  // the pivot's row of the copy
   const int id = get_local_id(0);
   const int columns = min(TILE_STRIP, n - first);
   a += first;
@@ -110,8 +110,8 @@ kernel void factor_band(global double* a, int n, long ld, int first, global doub
 // 0, it only copies out the band at `start`.
 __attribute__((reqd_work_group_size(UPDATERS, 1, 1)))
 kernel void update_strip(global double* a, int n, long ld, int first, global double* band, int start, int width) {
-  local double lower[TILE_BAND][TILE_ROWS];
-  local double upper[TILE_BAND][TILE_STRIP];
+  local double lower[HOST_BAND][TILE_ROWS];
+  local double upper[HOST_BAND][TILE_STRIP];
   const int id = get_local_id(0);
   const int next = start + width;
   const int top = next + get_group_id(0) * TILE_ROWS;
@@ -138,6 +138,6 @@ kernel void update_strip(global double* a, int n, long ld, int first, global dou
     if (beyond < 0) values[e] = lower[width + beyond][r];
     for (int i = 0; beyond >= 0 && i < width; ++i) values[e] -= lower[i][r] * upper[i][c];
     a[(top + r) * ld + first + c] = values[e];
-    if (beyond >= 0 && beyond < TILE_BAND) COPY(beyond, top + r) = values[e];
+    if (beyond >= 0 && beyond < HOST_BAND) COPY(beyond, top + r) = values[e];
   }
 }

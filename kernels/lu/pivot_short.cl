@@ -1,14 +1,14 @@
 // A team (pivot_team.cl) waits for two messages through global memory in every column. A short strip needs no
 // team: one work-group has a work-item for each row, and half of that row at a time in its registers.
 // No row moves here. Each knows where it would lie by now, and exchange_rows moves the strip with the rest.
-#ifndef TILE_SHORT  // tunable: 128 256 512
-#define TILE_SHORT 512  // the most rows. Those work-items have all of an NVIDIA compute unit's registers
+#ifndef HOST_SHORT  // tunable: 128 256 512
+#define HOST_SHORT 512  // the most rows. Those work-items have all of an NVIDIA compute unit's registers
 #endif
 #define ROWS_STAY
 #include "lu/largest.cl"
 
-#if TILE_SHORT < 1 || TILE_SHORT > 8192 || TILE_SHORT % LANES != 0
-#error "TILE_SHORT must be from 1 to 8192, and on NVIDIA a multiple of 32: whole warps search for the pivot"
+#if HOST_SHORT < 1 || HOST_SHORT > 8192 || HOST_SHORT % LANES != 0
+#error "HOST_SHORT must be from 1 to 8192, and on NVIDIA a multiple of 32: whole warps search for the pivot"
 #elif TILE_STRIP % 4 != 0
 #error "TILE_STRIP must be a multiple of 4: each half of a row is read in pairs"
 #endif
@@ -18,12 +18,12 @@
 
 INLINE void show_row(local double* to, const double* row) { FOR_EACH_COLUMN(c) to[c] = row[c]; }
 
-__attribute__((reqd_work_group_size(TILE_SHORT, 1, 1)))
+__attribute__((reqd_work_group_size(HOST_SHORT, 1, 1)))
 kernel void factor_short_strip(global double* a, int n, long ld, int first, global int* pivots) {
-  local double finished[TILE_SHORT][HALF + 1];
+  local double finished[HOST_SHORT][HALF + 1];
   local double pivot_rows[2][HALF] __attribute__((aligned(16)));
-  local ulong sizes[TILE_SHORT / LANES];
-  local int places[TILE_SHORT / LANES];
+  local ulong sizes[HOST_SHORT / LANES];
+  local int places[HOST_SHORT / LANES];
   const int id = get_local_id(0);
   const int height = n - first;
   const int width = min(TILE_STRIP, height);
@@ -57,7 +57,7 @@ kernel void factor_short_strip(global double* a, int n, long ld, int first, glob
         places[id / LANES] = open ? place : INT_MAX;
       }
       barrier(CLK_LOCAL_MEM_FENCE);
-      const int winner = places[largest(sizes, places, TILE_SHORT / LANES)];
+      const int winner = places[largest(sizes, places, HOST_SHORT / LANES)];
       place = place == winner ? p : place == p ? winner : place;
       if (place == p) {
         show_row(pivot_rows[0], row);
@@ -73,7 +73,7 @@ kernel void factor_short_strip(global double* a, int n, long ld, int first, glob
 
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #pragma unroll 4
-    for (int i = id; i < height * HALF; i += TILE_SHORT) {
+    for (int i = id; i < height * HALF; i += HOST_SHORT) {
       if (left + i % HALF < width) a[i / HALF * ld + left + i % HALF] = finished[i / HALF][i % HALF];
     }
   }

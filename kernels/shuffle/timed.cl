@@ -9,8 +9,8 @@
 
 #include "shuffle/shuffle.cl"
 
-#ifndef TILE_CHAIN_LANES  // tunable: 4096
-#define TILE_CHAIN_LANES 4096  // the lanes of all of a chain's results: the host turns this into `steps`
+#ifndef HOST_CHAIN_LANES  // tunable: 4096
+#define HOST_CHAIN_LANES 4096  // the lanes of all of a chain's results: the host turns this into `steps`
 #endif
 
 // A step must wait for the one before. A GPU fills the wait with other work-items; a CPU needs several
@@ -19,8 +19,8 @@
 #define CHAINS (DEVICE_CPU ? 4 : 1)
 #endif
 
-#if TILE_CHAIN_LANES < 1 || TILE_CHAIN_LANES > 16777216
-#error "TILE_CHAIN_LANES must be from 1 to 16777216: the host replays the chains to check them"
+#if HOST_CHAIN_LANES < 1 || HOST_CHAIN_LANES > 16777216
+#error "HOST_CHAIN_LANES must be from 1 to 16777216: the host replays the chains to check them"
 #elif CHAINS < 1 || CHAINS > 64
 #error "CHAINS must be from 1 to 64: each has registers and code of its own"
 #endif

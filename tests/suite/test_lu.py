@@ -6,11 +6,11 @@ import support
 CPU = "--device=cpu"
 # Oclgrind calls itself a GPU, so it runs the kernels that PoCL does not.
 OCLGRIND = ("oclgrind", "--local-mem-size", "100000", "--compute-units", "4")
-SMALL_BLOCKS = "-DTILE_STRIP=16 -DTILE_PANEL=32"
-TEAM = f"--build-options={SMALL_BLOCKS} -DTEAM_ANYWHERE -DITEMS=64 -DTILE_TEAM=32 -DTILE_SHORT=1"
-BANDS = f"--build-options={SMALL_BLOCKS} -DITEMS=6 -DTILE_BAND=5"
+SMALL_BLOCKS = "-DTILE_STRIP=16 -DHOST_PANEL=32"
+TEAM = f"--build-options={SMALL_BLOCKS} -DTEAM_ANYWHERE -DITEMS=64 -DTILE_TEAM=32 -DHOST_SHORT=1"
+BANDS = f"--build-options={SMALL_BLOCKS} -DITEMS=6 -DHOST_BAND=5"
 REGISTERS = TEAM.replace("SHORT=1", "SHORT=48")
-FLOW = "--build-options=-DEMULATE_PTX -DTILE_PANEL=64 -DTILE_LAST=1"
+FLOW = "--build-options=-DEMULATE_PTX -DHOST_PANEL=64 -DHOST_LAST=1"
 
 
 @pytest.fixture

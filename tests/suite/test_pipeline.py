@@ -100,7 +100,7 @@ def test_kernels_that_outlast_everything_overlap_throughout(clbench, probes):
     ids=["one", "equal", "growing", "more than fit", "a ratio that overflows"],
 )
 def test_build_options_lay_out_the_chunks(clbench, chunks, percent, used):
-    options = f"--build-options=-DTILE_CHUNKS={chunks} -DTILE_CHUNK_PERCENT={percent}"
+    options = f"--build-options=-DHOST_CHUNKS={chunks} -DHOST_CHUNK_PERCENT={percent}"
     row = support.measure(clbench, "Pipeline/chunked/pageable", "--size=4099", options).row()
     assert int(row["label"].split()[0]) == used
 

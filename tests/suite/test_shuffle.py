@@ -115,7 +115,7 @@ def test_width_3_is_labelled(clbench):
 
 
 def test_the_rate_counts_the_bytes_that_the_shuffles_return(clbench):
-    flags = ("--device=cpu", "--build-options=-DTILE_CHAIN_LANES=808 -DCHAINS=3")
+    flags = ("--device=cpu", "--build-options=-DHOST_CHAIN_LANES=808 -DCHAINS=3")
     row = support.measure(clbench, "Shuffle/shuffle2/double/in:16/out:8/", *flags).row()
     chains, steps, result_bytes = 2048, 101, 8 * 8
     assert row["time_unit"] == "ns"

@@ -61,7 +61,7 @@ def test_the_docs_list_the_declared_tunables_and_set_no_others():
 
 @pytest.mark.parametrize(("file", "name"), TUNABLES)
 def test_each_tunable_is_limited_at_both_ends_by_name(file, name):
-    too_small = [-1] if name in ("PADDING", "PATIENCE", "TILE_PARTS") else [-32, 0]
+    too_small = [-1] if name in ("PADDING", "PATIENCE", "HOST_PARTS") else [-32, 0]
     for value in (*too_small, 2**32):
         assert name in refusal(file, f"{name}={value}"), value
 
@@ -118,7 +118,7 @@ def test_the_defaults_are_legal_on_the_smallest_device_and_at_every_tile_size():
         ("lu/strips_cpu.cl", "TILE_STRIP=33", "even"),
         ("lu/strips.cl", "TILE_STRIP=8", "on a GPU"),
         ("lu/strips.cl", "TILE_STRIP=48", "on a GPU"),
-        ("lu/pivot_short.cl", "TILE_SHORT=48", "whole warps"),
+        ("lu/pivot_short.cl", "HOST_SHORT=48", "whole warps"),
         ("lu/pivot_team.cl", "ITEMS=80 TILE_TEAM=80", "whole warps"),
         ("lu/pivot_team.cl", "TILE_TEAM=96", "must divide ITEMS"),
         ("lu/pivot_team.cl", "TILE_TEAM=32 ITEMS=32", "at least two"),
@@ -163,8 +163,8 @@ def test_a_refused_setting_skips_its_own_rows_with_the_reason(clbench):
             "dgemm/tensor.cl",
             "TILE_Y=48 TILE_X=16 WARP_Y=16 WARP_X=8 DEPTH=24 STAGES=2",
         ),
-        ("LU/blocked/", "35", "lu/tiles.cl", "TILE_STRIP=16 TILE_PANEL=20"),
-        ("LU/pivoted/", "12", "lu/pivot.cl", "ITEMS=15 TILE_BAND=7"),
+        ("LU/blocked/", "35", "lu/tiles.cl", "TILE_STRIP=16 HOST_PANEL=20"),
+        ("LU/pivoted/", "12", "lu/pivot.cl", "ITEMS=15 HOST_BAND=7"),
     ],
 )
 def test_an_odd_but_legal_setting_verifies(clbench, tmp_path, rows, size, file, settings):

@@ -6,7 +6,7 @@ import support
 pytestmark = pytest.mark.system_packages
 
 EMULATE = "--build-options=-DEMULATE_PTX"
-THREE_PARTS = "--param=dgemm/split.cl:TILE_PARTS=3"
+THREE_PARTS = "--param=dgemm/split.cl:HOST_PARTS=3"
 
 
 def gpu(units, *flags):
@@ -56,7 +56,7 @@ def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
 
 
 def test_one_part_turns_the_cutting_off(clbench):
-    assert labels(clbench, 132, "1536", "--param=dgemm/split.cl:TILE_PARTS=1") == [""]
+    assert labels(clbench, 132, "1536", "--param=dgemm/split.cl:HOST_PARTS=1") == [""]
 
 
 def test_a_product_with_few_rows_gets_wide_tiles(clbench):

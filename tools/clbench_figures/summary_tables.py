@@ -129,7 +129,7 @@ def sources(devices: Sequence[Device]) -> str:
         ]
 
     header = ["Device", "Platform and driver", "Commit", "Vendor's libraries", "Heavy rows", "Processes"]
-    return table([header, *map(line, devices)], text_columns=4)
+    return table([header, *map(line, devices)], text_columns=5)
 
 
 def _heavy_rows(context: Mapping[str, str]) -> str:
