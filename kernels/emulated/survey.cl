@@ -103,7 +103,6 @@ INLINE float2 worse_of(float2 a, float2 b) { return (float2)(fmin(a.x, b.x), fma
 
 INLINE float2 worst_of(global const float2* verdicts, int count) {
   float2 worst = (float2)(1, 0);
-#pragma unroll 8
   for (int i = get_local_id(0); i < count; i += GROUP) worst = worse_of(worst, verdicts[i]);
   return worst;
 }

@@ -59,7 +59,10 @@ def test_the_tuned_variant_runs_only_with_parameters(clbench, tmp_path):
     selection = (CPU, "--size=8", "--benchmark_filter=Dgemm/clblast")
     assert len(support.list_names(clbench, *selection)) == 1
     assert len(support.list_names(clbench, *selection, params_in(tmp_path, xgemm=tuner_output()))) == 2
-    assert "needs --clblast-params" in support.check(clbench, "Dgemm/clblast_tuned", CPU, "--size=8").stdout
+    assert (
+        "needs --clblast-params"
+        in support.check(clbench, "Dgemm/clblast_tuned", CPU, "--size=8", status=2).stdout
+    )
 
 
 def test_the_fastest_tuning_of_a_kernel_wins(clbench, tmp_path):
