@@ -11,6 +11,9 @@
 #error "LOOPS must be 1, 2 or 3"
 #endif
 
+typedef Real ASlab[DEPTH * PITCH(TILE_Y)];
+typedef Real BSlab[DEPTH * PITCH(TILE_X)];
+
 typedef struct {
   global const Element* next;  // from LOOPS 2 on, this work-item's first vector in the next slab
   long ld;

@@ -36,9 +36,6 @@ INLINE void read_step(Values* into, local const Real* a_slab, local const Real* 
   read_vectors(into->b, BLOCK_VECTORS, b_slab + WIDTH * PLACE_X(id) + q * PITCH(TILE_X), WIDTH * ITEMS_X);
 }
 
-typedef Real ASlab[DEPTH * PITCH(TILE_Y)];
-typedef Real BSlab[DEPTH * PITCH(TILE_X)];
-
 // Multiplies the slabs in `buffer`, and returns the buffer that holds the next. feed.cl explains `whole`.
 INLINE uint multiply_slabs(Vector sums[BLOCK_ROWS][BLOCK_VECTORS], Values values[2], Feed* feed, local ASlab* a_slabs,
                            local BSlab* b_slabs, uint buffer, bool whole) {
@@ -88,8 +85,8 @@ kernel void GEMM(GEMM_PARAMETERS SPLIT_PARAMETERS) {
   const uint id = get_local_id(0);
   const int row = BLOCK_ROWS * PLACE_Y(id), column = WIDTH * PLACE_X(id);
   const Target to = target_of(WAVES, (Target){alpha, beta, &C(own.top, own.left), ldc, m - own.top, n - own.left});
-#if SHOULD_STAGE(2 * DEPTH * PITCH(TILE_X))
-  write_staged((local Real*)b_slabs, to, sums, row, column, 1, WIDTH * ITEMS_X);
+#if SHOULD_STAGE(2)
+  write_staged(b_slabs, to, sums, row, column, 1, WIDTH * ITEMS_X);
 #else
   write_to(to, sums, row, column, 1, WIDTH * ITEMS_X);
 #endif

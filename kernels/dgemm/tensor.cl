@@ -54,8 +54,8 @@ kernel void dgemm(GEMM_PARAMETERS SPLIT_PARAMETERS) {
     sums[i][j] = (double2)(d[i / 2][j][i % 2 * 2], d[i / 2][j][i % 2 * 2 + 1]);
   }
   const Target to = target_of(WAVES, (Target){alpha, beta, &C(top, left), ldc, m - top, n - left});
-#if SHOULD_STAGE(STAGES * DEPTH * TILE_X)
-  write_staged((local double*)b_slabs, to, sums, WARP_TOP + LANE_G, WARP_LEFT + 2 * LANE_T, 8, 8);
+#if SHOULD_STAGE(STAGES)
+  write_staged(b_slabs, to, sums, WARP_TOP + LANE_G, WARP_LEFT + 2 * LANE_T, 8, 8);
 #else
   write_to(to, sums, WARP_TOP + LANE_G, WARP_LEFT + 2 * LANE_T, 8, 8);
 #endif
