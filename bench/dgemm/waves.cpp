@@ -64,7 +64,7 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 580, 3300, 1, 1'940'000, 8192, {}, kTiles};
+const Traits kTensorTraits{1, 580, 3450, 1, 1'940'000, 8192, {}, kTiles};
 const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
                            kDoubleTiles};
 const Traits kFloatTraits{0.88, 1450, 4000, 1.2, 1'250'000, 28672, {}, kTiles};
