@@ -208,6 +208,7 @@ def test_the_context_records_the_timing_settings_and_the_families_flags(probes):
         "timing.budget": "2",
         "timing.repetitions": "3",
         "timing.warmup_time": "0.25",
+        "timing.settle": "true",
     }
     assert context["family_flags"] == "probe_flavour"
 
