@@ -27,6 +27,20 @@ TunedRows rows_for_model(const std::string& path, const std::string& model) {
   return {};
 }
 
+// Release 0.1 wrote files in which every tunable that the host reads started with TILE_.
+Params migrated(const Params& stored, const Sources& sources) {
+  Params all;
+  for (const auto& [file, values] : stored) {
+    for (const auto& [name, value] : values) {
+      const std::string now = name.starts_with("TILE_") ? "HOST" + name.substr(4) : name;
+      const bool is_renamed = find_undeclared({{file, {{name, value}}}}, sources) &&
+                              !find_undeclared({{file, {{now, value}}}}, sources);
+      all[file][is_renamed ? now : name] = value;
+    }
+  }
+  return all;
+}
+
 // The parts of a name that are not numbers.
 std::set<std::string> text_axes(const Case& item) {
   std::set<std::string> texts;
@@ -42,11 +56,12 @@ std::set<std::string> text_axes(const Case& item) {
 Tuning::Tuning(const std::string& path, const Session& session) : given_(session.programs.settings.params) {
   if (path.empty()) return;
   for (const auto& [name, row] : rows_for_model(path, session.device.model)) {
-    if (const auto fault = find_undeclared(row.values, session.programs.sources)) {
+    const Params values = migrated(row.values, session.programs.sources);
+    if (const auto fault = find_undeclared(values, session.programs.sources)) {
       warnings_[name] = "its values in --params are NOT used: " + *fault;
       continue;
     }
-    tuned_[name] = row.values;
+    tuned_[name] = values;
     std::vector<std::string> edited;
     for (const auto& [file, hash] : row.sources) {
       if (hash != session.programs.sources.source_hash(file)) edited.push_back(file);

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import support
 
+from clbench_track.analysis.tune.space import Space, Tunable
 from clbench_track.cli import main
 from clbench_track.results.params_file import read_models
 from clbench_track.results.read.files import read_results
@@ -76,6 +77,16 @@ def test_stored_tuned_values_open_whole_and_reach_their_row(clbench, tmp_path):
     (tmp_path / "params.json").write_text(json.dumps(here))
     row = support.measure(clbench, *flags, f"--params={tmp_path}").row()
     assert "dgemm/tiled.cl:TILE_X=8" in row["commands"][0]["options"]
+
+
+def test_stored_values_reach_a_tunable_that_has_been_renamed(clbench, tmp_path):
+    flags = "Pipeline/chunked/pinned", "--device=cpu", "--size=10000", "--no-ceilings"
+    values = {"pipeline/add.cl": {"TILE_CHUNKS": 2}}
+    rows = {"Pipeline/chunked/pinned/n:10000": {"values": values}}
+    models = {support.describe(clbench, *flags).context["model"]: rows}
+    (tmp_path / "params.json").write_text(json.dumps({"clbench_params": 1, "models": models}))
+    assert support.measure(clbench, *flags, f"--params={tmp_path}").row()["label"] == "2 chunks"
+    assert Space((Tunable("pipeline/add.cl", "HOST_CHUNKS", (2, 6), 6),)).candidate(values) == (2,)
 
 
 def test_stored_case_files_run_verified(clbench):

@@ -88,7 +88,11 @@ class Space:
         return values
 
     def candidate(self, values: Mapping[str, Mapping[str, int]]) -> Candidate:
-        return tuple(values.get(each.file, {}).get(each.name, each.default) for each in self.tunables)
+        def value(tunable: Tunable) -> int | None:
+            own, former = values.get(tunable.file, {}), tunable.name.replace("HOST_", "TILE_", 1)
+            return own.get(tunable.name, own.get(former, tunable.default))  # as release 0.1 named it
+
+        return tuple(map(value, self.tunables))
 
 
 def values_text(values: Values) -> str:
