@@ -14,10 +14,10 @@
 #define DEPTH USUAL_DEPTH  // of a slab, along k
 #endif
 #ifndef BLOCK_ROWS  // tunable: 2 4 8 16
-#define BLOCK_ROWS USUAL_BLOCK_ROWS
+#define BLOCK_ROWS USUAL_BLOCK_ROWS  // one work-item's rows
 #endif
 #ifndef BLOCK_PAIRS  // tunable: 1 2 4 8
-#define BLOCK_PAIRS USUAL_BLOCK_PAIRS
+#define BLOCK_PAIRS USUAL_BLOCK_PAIRS  // and its pairs of columns
 #endif
 #ifndef LOOPS  // tunable: 1 2 3
 #define LOOPS USUAL_LOOPS  // the way through k: see feed.cl

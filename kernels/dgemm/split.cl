@@ -9,7 +9,7 @@
 // A kernel includes blocks.cl first, takes SPLIT_PARAMETERS, and asks `assignment_of` and `target_of`.
 
 #ifndef HOST_PARTS  // tunable: 0 1 2 4 8
-#define HOST_PARTS 0  // of each tile in the last wave; 0 leaves that to the host
+#define HOST_PARTS 0  // of each tile in the last wave; 0 leaves that to the host, and 1 cuts none
 #endif
 
 #if HOST_PARTS < 0 || HOST_PARTS > 4096

@@ -22,7 +22,7 @@
 #define STAGES USUAL_STAGES  // buffers in the ring
 #endif
 #ifndef MMA_K  // tunable: 4 8 16
-#define MMA_K USUAL_MMA_K
+#define MMA_K USUAL_MMA_K  // one instruction's length along k; a slab takes an even number of them
 #endif
 #include "dgemm/ring.cl"
 #include "dgemm/odd_rows.cl"

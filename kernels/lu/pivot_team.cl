@@ -6,7 +6,7 @@
 // all answer in time, they leave the matrix untouched and the last to arrive factors the strip alone. That
 // needs only what NVIDIA does promise: a work-group that has started keeps making progress.
 #ifndef TILE_TEAM  // tunable: 32 64 128 256
-#define TILE_TEAM 128
+#define TILE_TEAM 128  // one member's rows
 #endif
 #ifndef ITEMS  // tunable: 128 256 512 1024
 #define ITEMS 512  // in each member; the host forms no team of more than ITEMS / 2 members

@@ -5,7 +5,7 @@
 // All of LU's kernels make the same choice, since they must agree on the strips. A CPU's need next to nothing.
 #define HOST_CHOICE (DEVICE_CPU || FITS(1, 256, 40000) ? 1 : FITS(2, 256, 16384) ? 2 : 3)
 #ifndef TILE_STRIP  // tunable: 16 32 64
-#define TILE_STRIP (DEVICE_CPU ? 32 : BY_CHOICE(64, 32, 16))
+#define TILE_STRIP (DEVICE_CPU ? 32 : BY_CHOICE(64, 32, 16))  // a strip's columns
 #endif
 // The trailing matrix is updated once for every HOST_PANEL columns, which the host rounds up to whole strips.
 #ifndef HOST_PANEL  // tunable: 64 128 256 512 1024

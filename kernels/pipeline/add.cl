@@ -2,7 +2,7 @@
 
 // The kernel does not use the next two. The host reads them, to lay out the `chunked` variant.
 #ifndef HOST_CHUNKS  // tunable: 2 4 6 8 16
-#define HOST_CHUNKS 6
+#define HOST_CHUNKS 6  // short arrays get fewer, since chunks start at multiples of 64 floats
 #endif
 #ifndef HOST_CHUNK_PERCENT  // tunable: 40 55 70 100
 #define HOST_CHUNK_PERCENT 55  // a chunk's length, against the one before it

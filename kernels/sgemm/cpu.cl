@@ -8,6 +8,6 @@
 #define TILE_X USUAL_TILE_X
 #endif
 #ifndef DEPTH  // tunable: 64 128 256 384
-#define DEPTH USUAL_DEPTH
+#define DEPTH USUAL_DEPTH  // along k
 #endif
 #include "dgemm/cpu.cl"

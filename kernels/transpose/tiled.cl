@@ -8,7 +8,7 @@
 #endif
 #define TILE_Y TILE_X
 #ifndef PADDING  // tunable: 1 2
-#define PADDING 1
+#define PADDING 1  // spare elements on each row of the tile
 #endif
 #define GROUP_ROWS BY_CHOICE(DEVICE_MAX_GROUP >= 8 * TILE_X ? 8 : 2, 2, 1)
 

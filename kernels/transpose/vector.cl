@@ -13,7 +13,7 @@
 #define TILE_Y BY_CHOICE(64, 64, 32)
 #endif
 #ifndef ITEMS  // tunable: 64 128 256 512 1024
-#define ITEMS BY_CHOICE(256, 128, 32)
+#define ITEMS BY_CHOICE(256, 128, 32)  // in a work-group
 #endif
 #ifndef BAND  // tunable: 16 64 256 1024
 #define BAND 256  // rows of tiles

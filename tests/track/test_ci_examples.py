@@ -189,7 +189,10 @@ def test_what_cannot_be_judged_is_refused(forge):
 
 
 def test_each_command_is_spared_exactly_the_options_that_only_the_other_takes():
-    ab, record = ({name for name in build_parser(c)[1] if name.startswith("--")} for c in ("ab", "record"))
+    ab, record = (
+        {name for name in build_parser(c)[1]._option_string_actions if name.startswith("--")}
+        for c in ("ab", "record")
+    )
     lists = dict(re.findall(r"only_for_(\w+)=\((.*)\)", (ROOT / "tools/github-action").read_text()))
     assert (set(lists["ab"].split()), set(lists["record"].split())) == (ab - record, record - ab)
 

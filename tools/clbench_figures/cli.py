@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from clbench_figures.markers import fill
+from clbench_figures.options import clbench_options, track_options
 from clbench_figures.tables import TABLES, generate
 from clbench_track.analysis.report.survey import read_survey
 from clbench_track.base.errors import Exit, TrackError
@@ -21,7 +22,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="figures",
         description="Rewrite the tables between <!-- figures: NAME [DEVICE…] --> and <!-- /figures -->"
         " in README.md and docs/*.md from the recorded results.",
-        epilog=f"Tables: {', '.join(TABLES)}.",
+        epilog=f"Tables: {', '.join(TABLES)}. `options of clbench` and `options of track` give their help.",
     )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="change nothing; exit 1 if a table is stale")
@@ -49,6 +50,8 @@ def _run(args: argparse.Namespace) -> int:
     survey = cache(lambda: read_survey([args.results or args.root / "results"]))
 
     def table(request: str) -> str:
+        if request.startswith("options of "):
+            return clbench_options(args.root) if request.endswith(" clbench") else track_options()
         return generate(request, survey().devices)
 
     if args.print is not None:

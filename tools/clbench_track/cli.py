@@ -31,10 +31,9 @@ COMMANDS = {
 }
 
 
-def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, dict[str, argparse.Action]]:
-    """With the chosen command's options. Only that command is imported, since SciPy is slow to load."""
-    known: dict[str, argparse.Action] = {}
-    parser = argparse.ArgumentParser(prog=PROGRAM, description="Track Google Benchmark results over commits.")
+def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, argparse.ArgumentParser]:
+    """The program's, and the chosen command's. Only that command is imported, since SciPy is slow to load."""
+    own = parser = argparse.ArgumentParser(prog=PROGRAM, description="Track benchmark results over commits.")
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
@@ -44,13 +43,14 @@ def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, dict[str,
             module = importlib.import_module(f"clbench_track.commands.{name}")
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
-            known = subparser._option_string_actions
-    return parser, known
+            own = subparser
+    return parser, own
 
 
 def parse_arguments(arguments: list[str]) -> argparse.Namespace:
     """The commands that run benchmarks pass on, as `flags`, the options that they do not know."""
-    parser, known = build_parser(arguments[0] if arguments else None)
+    parser, own = build_parser(arguments[0] if arguments else None)
+    known = own._option_string_actions
     if arguments[:1] not in (["record"], ["ab"], ["tune"]):
         return parser.parse_args(arguments)
     split = arguments.index("--") if "--" in arguments else len(arguments)
