@@ -1,6 +1,7 @@
 #include "measure/series.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "support/statistics.hpp"
 #include "support/text.hpp"
@@ -51,9 +52,13 @@ void Series::add_times(Row& row, std::span<const Sample> runs) const {
   std::vector<double> times;
   std::map<std::string, std::vector<double>> by_kind;
   const auto count = static_cast<double>(runs.size());
+  std::set<std::string> hashes;
+  for (const Sample& run : runs) hashes.insert(run.enqueued.hash);
+  // An argument that changes with every run, such as a step's number, makes no kinds.
+  const bool hashes_recur = 2 * hashes.size() <= runs.size();
   for (const Sample& run : runs) {
     const double time = times.emplace_back(run.time_ns);
-    by_kind[run.enqueued.hash].push_back(time);
+    by_kind[hashes_recur ? run.enqueued.hash : std::to_string(run.enqueued.commands)].push_back(time);
     row.cpu_ns += static_cast<double>(run.cpu_ns) / count;
     row.figures["mean_ns"] += time / count;
   }

@@ -22,7 +22,7 @@ def clbench_options(root: Path) -> str:
     # Versions of CLI11 differ in how they indent and wrap.
     groups = re.findall(r"^(\w[\w ]*):\n((?: +.*\n)+)", text, re.M)
     lines = []
-    for title, body in groups[1:-1]:
+    for title, body in groups[1:]:  # the first holds --help and --version
         flags = (flag.split() for flag in re.split(r"^ {2,12}(?=--)", body, flags=re.M)[1:])
         lines += [f"{title}:", *(_line(flag, " ".join(words)) for flag, *words in flags)]
     return _block(lines)
@@ -31,10 +31,13 @@ def clbench_options(root: Path) -> str:
 def track_options() -> str:
     """An option is explained once, under the first command that has it."""
     lines: list[str] = []
-    seen: set[tuple[str, str | None]] = set()
+    seen: set[tuple[str, str]] = set()
     for command, summary in COMMANDS.items():
-        own = [(_spelling(action), action.help) for action in _actions(command)]
-        shared = [flag.partition("=")[0] for flag, text in own if (flag, text) in seen]
+        own = [
+            (_spelling(action), (action.help or "").replace("%(default)s", str(action.default)))
+            for action in _actions(command)
+        ]
+        shared = [flag.partition("=")[0].split()[-1] for flag, text in own if (flag, text) in seen]
         lines += [f"{command}: {summary}", *(_line(*option) for option in own if option not in seen)]
         lines += [f"  and, as above: {' '.join(shared)}"] * bool(shared) + [""]
         seen.update(own)
@@ -53,8 +56,8 @@ def _spelling(action: argparse.Action) -> str:
     return "-o, " * ("-o" in action.option_strings) + flag + f"={value}" * bool(value)
 
 
-def _line(flag: str, text: str | None) -> str:
-    return f"  {flag:<{_COLUMN - 2}}  {(text or '').replace('%%', '%')}"
+def _line(flag: str, text: str) -> str:
+    return f"  {flag:<{_COLUMN - 2}}  {text.replace('%%', '%')}"
 
 
 def _block(lines: list[str]) -> str:

@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     content.add_argument(
         "--pending", action="store_true", help="take down an earlier verdict, before the benchmarks run"
     )
-    parser.add_argument("--name", default="", help="tells apart the comments of several jobs, such as a GPU")
+    parser.add_argument(
+        "--name", metavar="NAME", default="", help="tells apart the comments of several jobs, such as a GPU"
+    )
     parser.add_argument(
         "--number",
         metavar="N",
