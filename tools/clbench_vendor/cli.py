@@ -42,6 +42,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--cache", choices=["cold", "warm"], default="cold", help="the cache's state for Gemv (cold)")
     add("--benchmark_filter", default="", metavar="REGEX", help="rows to run; -REGEX: to leave out")
     add("--benchmark_out", type=Path, metavar="FILE", help="where to write the JSON result")
+    # With these it is a Google Benchmark program, which clbench-track can record like any other.
+    add("--benchmark_out_format", choices=["json"], help="that file's format")
+    add("--benchmark_list_tests", action="store_true", help="list the selected rows")
     return parser
 
 
@@ -70,10 +73,7 @@ def _select(backend: Backend, shapes: list[Shape], pattern: str) -> list[Case]:
     cases = [case for shape in shapes for case in cases_of(backend, shape)]
     if not cases:
         raise TrackError("none of the given shapes is one that this library has")
-    cases = [case for case in cases if bool(regex.search(case.name)) != pattern.startswith("-")]
-    if not cases:
-        raise TrackError(f"--benchmark_filter={pattern} matches nothing")
-    return cases
+    return [case for case in cases if bool(regex.search(case.name)) != pattern.startswith("-")]
 
 
 def _run_case(backend: Backend, case: Case, index: int, args: argparse.Namespace) -> Row:
@@ -99,6 +99,11 @@ def _run(args: argparse.Namespace) -> int:
     if shapes is None:
         shapes = template.shapes if template else default_shapes(gpu=backend.device_type == "gpu")
     cases = _select(backend, shapes, args.benchmark_filter)
+    if args.benchmark_list_tests:
+        write_output("".join(f"{case.name}\n" for case in cases))
+        return 0
+    if not cases:
+        raise TrackError(f"--benchmark_filter={args.benchmark_filter} matches nothing")
 
     context = make_context(backend, template.identity if template else {}, args.label)
     context |= {"cache": args.cache, "timing.settle": "" if args.no_settle else "true"}
