@@ -50,16 +50,13 @@ def test_check_fails_until_the_page_is_rewritten_and_again_after_an_edit(root, c
     [
         ("headline alpha cpu", "| DGEMM, GFLOPS | 48,000 (tensor, 8192³) | 48.0 (register, 1024³) |"),
         ("sources", "| Beta GPU | Made-up OpenCL, 1.2.3 | abc1234 | – | their first 0.1 s | 1 |"),
-        ("peak", "| copy 256 MiB | 3,000 GB/s | 4,500 GB/s | – |"),
         (
             "transpose",
             "| float 8192² | 900 (30%) | 1,350 (45%) | 1,950 (65%) | 2,850 (95%) | 2,700 (90%) | 3,000 |",
         ),
         ("dgemm", "| register | 24,000 | 4.00× tiled | 80% | 200% | 160% | 40% |"),
-        ("dgemm-shapes", "| col TN 1024³ | register | 43.2 | 90% | – | – | – | – |"),
         ("lu cpu", "| blocked | 9.00 (7.20) | 36.0 (28.8) |"),
         ("lu cpu", "| pivoted, of vendor | 40% | 40% |"),
-        ("shuffle", "| shuffle2 | float | 4 | 1,594 | 1,641 | 1,688 | 1,875 | 2,250 |"),
         ("pipeline", "| pinned | chunked | 2.63 ms | 76.0 | 1.73× | 95% | 60% | 2.0% |"),
     ],
 )

@@ -268,7 +268,7 @@ def test_a_comparison_shows_the_worst_first(page, tmp_path):
     assert page.texts("td.name")[0].startswith(HOSTILE)
     assert not page.overflows() and page.find("td.name").rect["y"] < 500
     counts = [f"{n} {word}" for word, n in zip(page.texts(".tally dt"), page.texts(".tally b"), strict=True)]
-    assert page.find(".conclusion").text.endswith(f"({', '.join(counts[1:])}).")
+    assert page.find(".conclusion").text.endswith(f" rows, {', '.join(counts[1:])}).")
     assert {"1 slower", "1 slower but not gated"} < {*counts}
 
     page.reveal("input").send_keys("slower GFLOPS")

@@ -4,7 +4,6 @@ import math
 from itertools import takewhile
 
 from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, percent, rate, share, table
-from clbench_track.analysis.report.best import fastest
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import in_ladder_order, sibling, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
@@ -58,21 +57,6 @@ def _gemm_rivals(device: Device, row: Measurement) -> list[Measurement | None]:
     return [sibling(device, row, "clblast"), sibling(device, row, "clblast_tuned"), vendor_rival(device, row)]
 
 
-def gemm_shapes(family: str, device: Device) -> tuple[str, str]:
-    cases = by_case(device.family(family))
-    winners = [row for case in cases if (row := fastest(filter(is_hand_written, case.values())))]
-    plain = {row.shape.sizes: row for row in winners if row.shape.tags == ("row", "NN")}
-    grid = [
-        ["Shape", "Best variant", "GFLOPS", "Of row NN", "CLBlast", "Tuned CLBlast", "Vendor", "Of vendor"]
-    ]
-    for row in winners:
-        rivals, reference = _gemm_rivals(device, row), plain.get(row.shape.sizes)
-        of_plain = ABSENT if reference is row else share(row, reference)
-        figures = [rate(row), of_plain, *map(rate, rivals), share(row, rivals[-1])]
-        grid.append([str(row.shape), row.variant, *figures])
-    return "in GFLOPS", table(grid, text_columns=2)
-
-
 def gemv(device: Device) -> tuple[str, str]:
     variants = _variants(device, "Gemv")
     grid = [["Shape", *variants]]
@@ -103,18 +87,6 @@ def lu(device: Device) -> tuple[str, str]:
             [f"{variant}, of vendor", *(share(row, row and vendor_rival(device, row)) for row in rows)]
         )
     return "in GFLOPS by device time, and in brackets by the host's clock", table(grid)
-
-
-def shuffle(device: Device) -> tuple[str, str]:
-    lines: dict[tuple[str, ...], dict[str | float, Measurement]] = {}
-    for row in device.family("Shuffle"):
-        if row.status is not Status.SKIPPED and (width := row.axes.get("out")):
-            key = (row.variant, " ".join(row.shape.tags), str(row.axes.get("in")))
-            lines.setdefault(key, {})[width] = row
-    widths = sorted({width for line in lines.values() for width in line}, key=float)
-    grid = [["Built-in", "Type", "Input width", *(f"out {width}" for width in widths)]]
-    grid += [[*key, *(rate(line.get(width)) for width in widths)] for key, line in lines.items()]
-    return "in GB/s of shuffled data", table(grid, text_columns=3)
 
 
 def pipeline(device: Device) -> tuple[str, str]:

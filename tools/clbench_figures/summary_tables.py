@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from clbench_figures.cells import ABSENT, any_of, by_case, gain, is_hand_written, rate, table
+from clbench_figures.cells import ABSENT, by_case, gain, is_hand_written, rate, table
 from clbench_track.analysis.report.best import fastest
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import sibling, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.base.names import short_commit
-from clbench_track.base.units import format_number, format_rate, format_time
+from clbench_track.base.units import format_number
 from clbench_track.results.model import Role
 from clbench_track.results.titles import title_of
 
@@ -86,24 +86,6 @@ def _showpiece(rows: Iterable[Measurement], wanted: Callable[[Measurement], bool
     ]
     most = max((number for number, row in rivals if row), default=0)
     return fastest(row for number, row in rivals if row and number == most)
-
-
-def peak(devices: Sequence[Device]) -> str:
-    def cell(row: Measurement | None) -> str:
-        if row and (latency := row.counters.get("latency_ns")):
-            return format_time(latency)
-        if row and row.time_ns:
-            return format_rate(*row.rate) if row.rate else format_time(row.time_ns)
-        return rate(row)
-
-    rows = {row.name: row for device in devices for row in device.family("Peak")}
-    variants = dict.fromkeys(row.variant for row in rows.values())
-    cases = (by_case(row for row in rows.values() if row.variant == variant) for variant in variants)
-    grid = [
-        [f"{row.variant} {row.shape}".strip(), *(cell(d.rows.get(row.name)) for d in devices)]
-        for row in (any_of(case) for group in cases for case in group)
-    ]
-    return table([["Peak", *(device.title for device in devices)], *grid])
 
 
 def sources(devices: Sequence[Device]) -> str:

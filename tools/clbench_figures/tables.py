@@ -11,16 +11,12 @@ from clbench_track.base.errors import TrackError
 TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
     "headline": summary_tables.headline,
     "sources": summary_tables.sources,
-    "peak": summary_tables.peak,
     "transpose": partial(each_device, draw=family_tables.transpose),
     "dgemm": partial(each_device, draw=partial(family_tables.gemm, "Dgemm")),
-    "dgemm-shapes": partial(each_device, draw=partial(family_tables.gemm_shapes, "Dgemm")),
     "sgemm": partial(each_device, draw=partial(family_tables.gemm, "Sgemm")),
-    "sgemm-shapes": partial(each_device, draw=partial(family_tables.gemm_shapes, "Sgemm")),
     "hgemm": partial(each_device, draw=partial(family_tables.gemm, "Hgemm")),
     "gemv": partial(each_device, draw=family_tables.gemv),
     "lu": partial(each_device, draw=family_tables.lu),
-    "shuffle": partial(each_device, draw=family_tables.shuffle),
     "pipeline": partial(each_device, draw=family_tables.pipeline),
 }
 

@@ -94,7 +94,8 @@ class Comparison:
             if accepted := sum(bool(row.accepted_by) and row.verdict is verdict for row in rows):
                 text += f"; {count(accepted, noun)} accepted"
         counts = [f"{number} {word}" for word, number in tally(rows).items()]
-        return f"{self.outcome}: {text} ({', '.join(counts)})."
+        whole = f"of {len(rows)} rows, " * (self.outcome == "FAIL" and not all(row.fails for row in rows))
+        return f"{self.outcome}: {text} ({whole}{', '.join(counts)})."
 
     def _failures(self) -> Iterator[str]:
         if regressions := sum(row.is_regression for row in self.judgements):
