@@ -3,6 +3,7 @@ project(clbench VERSION 0.2.0 DESCRIPTION "Verified benchmarks of OpenCL kernels
 
 option(CLBENCH_SUITE "Build the clbench program, which needs CLBlast" ${PROJECT_IS_TOP_LEVEL})
 option(CLBENCH_LAYER "Build the OpenCL layer that profiles applications" ${PROJECT_IS_TOP_LEVEL})
+option(CLBENCH_SIMULATOR "Build the program behind --simulate, where Oclgrind is found" ${PROJECT_IS_TOP_LEVEL})
 option(CLBENCH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLBENCH_TESTS "Build the tests" OFF)
 if(PROJECT_IS_TOP_LEVEL)
@@ -57,6 +58,10 @@ if(CLBENCH_LAYER)
   if(CLBENCH_SUITE)
     add_dependencies(clbench clbench_layer) # so that tools/run keeps it up to date
   endif()
+endif()
+
+if(CLBENCH_SIMULATOR)
+  add_subdirectory(simulator)
 endif()
 
 if(CLBENCH_INSTALL)

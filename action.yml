@@ -5,6 +5,9 @@ inputs:
   device:
     description: As --device. With gpu, a broken driver fails the job instead of falling back to the CPU.
     default: gpu
+  simulate:
+    description: As --simulate, such as h100. The runner then needs no GPU, and its CPU verifies the results.
+    default: ""
   fail-on:
     description: As --fail-on. When it is empty, the job fails for the same things as the command line.
     default: ""
@@ -46,6 +49,7 @@ runs:
       run: exec "$GITHUB_ACTION_PATH/tools/github-action" # so that no shell stays behind with the token
       env:
         CLBENCH_DEVICE: ${{ inputs.device }}
+        CLBENCH_SIMULATE: ${{ inputs.simulate }}
         CLBENCH_FAIL_ON: ${{ inputs.fail-on }}
         CLBENCH_BUDGET: ${{ inputs.budget }}
         CLBENCH_OPTIONS: ${{ inputs.options }}

@@ -11,6 +11,11 @@ endif()
 if(CLBENCH_LAYER)
   install(TARGETS clbench_layer LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/clbench")
 endif()
+# A component of its own, so that the rest does not depend on Oclgrind and LLVM.
+if(TARGET clbench_simulator)
+  install(TARGETS clbench_simulator COMPONENT simulator EXCLUDE_FROM_ALL)
+  install(DIRECTORY results DESTINATION "${CMAKE_INSTALL_DATADIR}/clbench" COMPONENT simulator EXCLUDE_FROM_ALL)
+endif()
 set_target_properties(clbench_harness PROPERTIES EXPORT_NAME harness)
 set_target_properties(clbench_main PROPERTIES EXPORT_NAME main)
 install(TARGETS clbench_harness clbench_main EXPORT clbench

@@ -32,7 +32,7 @@ add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp meas
          measure/plain_calls.cpp)
 add_part(tuning -O0 measure/params_file.cpp measure/tuning.cpp)
 add_part(options -O0 cli/options.cpp)
-add_part(json -O0 output/json.cpp output/trace.cpp)
+add_part(json -O0 measure/simulator.cpp output/json.cpp output/trace.cpp)
 add_part(protocol -O0 worker/channel.cpp worker/protocol.cpp)
 add_part(toml -O0 cases/toml.cpp)
 target_include_directories(clbench_toml SYSTEM PRIVATE "${CLBENCH_TOML_INCLUDE}")

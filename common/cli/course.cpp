@@ -8,6 +8,7 @@
 #include "cli/options.hpp"
 #include "device/devices.hpp"
 #include "measure/selection.hpp"
+#include "measure/simulator.hpp"
 #include "support/errors.hpp"
 #include "support/registry.hpp"
 #include "support/text.hpp"
@@ -54,7 +55,7 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
                 .context = make_context(session, tuning, family_flags, options),
                 .outputs = options.outputs,
                 .repetitions = options.library.repetitions,
-                .with_ceilings = options.ceilings,
+                .with_ceilings = options.ceilings && options.simulate.empty(),
                 .sizes_given = !options.request.sizes.empty()};
   if (channel != nullptr) {
     worker.outputs.format.clear();
@@ -68,6 +69,26 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
   if (!time_each(worker, tuned, false)) return 1;
   worker.require_given_tried();
   return 0;
+}
+
+void require_only_cases(const std::vector<Selected>& selected) {
+  const auto ordinary = std::ranges::find_if(selected, [](const Selected& one) { return !one.item; });
+  if (ordinary == selected.end()) return;
+  throw UsageError(fmt::format(
+      "--simulate: {} is an ordinary benchmark, which times itself. Leave it out with --benchmark_filter",
+      ordinary->name));
+}
+
+Timing simulated_timing(const Options& options, const Device& real) {
+  if (!options.outputs.trace.empty())
+    throw UsageError("--trace shows real runs, so it cannot go with --simulate");
+  if (!options.build.load_binaries.empty())
+    throw UsageError("--simulate needs source, so it cannot go with --load-binaries");
+  return {.timeout_seconds = options.timing.timeout_seconds,
+          .cold = options.timing.cold,
+          .flush_bytes = 0,
+          .verify = options.timing.verify,
+          .simulator = std::make_shared<Simulator>(options.simulate, real)};
 }
 
 int run_program(const Options& options, Channel* channel) {
@@ -96,12 +117,14 @@ int run_program(const Options& options, Channel* channel) {
   const bool has_cases =
       std::ranges::any_of(selected, [](const Selected& one) { return one.item.has_value(); });
   const bool needs_session = has_cases || request.check || options.list_tunables;
+  if (!options.simulate.empty()) require_only_cases(selected);
   if (devices.empty() && !needs_session) return run_mode(nullptr, channel, selected, family_flags, options);
 
   std::string remark;
   const Device& device = choose_device(devices, options.device, &remark);
-  if (has_cases && !remark.empty()) note(remark);
-  Session session(device, build, options.timing);
+  if (has_cases && !remark.empty() && options.simulate.empty()) note(remark);
+  const Timing timing = options.simulate.empty() ? options.timing : simulated_timing(options, device);
+  Session session(timing.simulator ? timing.simulator->device() : device, build, timing);
   const int status = run_mode(&session, channel, selected, family_flags, options);
   if (channel != nullptr) return status;  // it may have been asked for only a few of its cases
   session.programs.sources.require_used();

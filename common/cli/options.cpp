@@ -141,6 +141,13 @@ void declare_selection(Flags& flags, Options& options) {
 void declare_timing(Flags& flags, Options& options) {
   Timing& timing = options.timing;
   flags.group("Timing");
+  flags.value("--simulate", "DEVICE",
+              "Estimate the times of a recorded GPU, such as h100, or of a result file",
+              [&](auto flag, auto text) {
+                if (text.empty())
+                  throw UsageError(flag + ": name a recorded GPU, such as h100, or a result file");
+                options.simulate = text;
+              });
   flags.value("--iterations", "N", "A fixed number of timed runs",
               [&](auto flag, auto text) { timing.iterations = parse_count(flag, text, kMostRuns); });
   flags.value("--benchmark_min_time", "SECONDS|Nx", "Device time to collect for a row, or a number of runs",

@@ -21,6 +21,7 @@ struct Options {
   bool list_tunables = false;
   bool describe = false;
   std::string device;
+  std::string simulate;
   std::string filter;
   std::string cases;  ///< the file or folder
   Plan::Request request;

@@ -103,6 +103,10 @@ Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool
   }
   if (local_bytes != 0) next_.code = kernel.code_with_local(local_bytes);
   kernel.signature().bind(arguments);
+  if (watcher_) {
+    passing_ = Passing::library;  // its own calls are no commands of the run
+    watcher_(*this, kernel, grid, arguments);
+  }
   return enqueue(kernel.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
     try {
       queue.enqueueNDRangeKernel(kernel.handle(), grid.offset, grid.global, grid.local, waits, event);

@@ -2,12 +2,7 @@
 // that copy. A folder behind -I would not do, because PoCL looks in the working folder first.
 #include "compile/unit.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <deque>
 #include <iomanip>
 #include <random>
 #include <sstream>
@@ -33,29 +28,6 @@ constexpr const char* kPrelude = R"(#if defined(cl_khr_fp64)
 #pragma clang diagnostic ignored "-Wpsabi"  // vectors wider than the CPU's registers are meant
 #endif
 )";
-
-class MemoryFile {
- public:
-  MemoryFile() {
-    constexpr int kFirstNumber = 100;  // the same in every process, so that a driver's cache can answer
-    const int first = memfd_create("kernel", 0);
-    descriptor_ = first < 0 ? first : fcntl(first, F_DUPFD, kFirstNumber);
-    const int error = errno;
-    close(first);
-    if (descriptor_ < 0) throw std::system_error(error, std::generic_category(), "cannot hold a kernel file");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
-
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
-  void write(const std::string& text) const {
-    if (write_all(descriptor_, text) != 0) throw std::bad_alloc();
-  }
-
- private:
-  int descriptor_;
-};
 
 // Gives the operand that stands for the file at a place in the unit.
 using Naming = std::function<std::string(size_t place)>;
@@ -130,8 +102,7 @@ std::string Unit::text() const {
   return all;
 }
 
-cl::Program Unit::compile(const cl::Context& context, const Device& device) const {
-  const std::deque<MemoryFile> copies(files.size());
+std::string Unit::source(const std::deque<MemoryFile>& copies) const {
   const Naming name_of = [&](size_t place) { return '"' + copies[place].path() + '"'; };
   for (size_t place = 0; place < files.size(); ++place) {
     copies[place].write(source_of(files[place], params, name_of));
@@ -143,9 +114,12 @@ cl::Program Unit::compile(const cl::Context& context, const Device& device) cons
   for (const auto& [owner, values] : params) {
     for (const auto& [macro, value] : values) source += fmt::format("#undef {}\n", macro);
   }
-  source += fmt::format("{}#include {}\n{}", preamble_of(files.front(), {}), name_of(0), ending);
+  return source + fmt::format("{}#include {}\n{}", preamble_of(files.front(), {}), name_of(0), ending);
+}
 
-  cl::Program program(context, source);
+cl::Program Unit::compile(const cl::Context& context, const Device& device) const {
+  const std::deque<MemoryFile> copies(files.size());
+  cl::Program program(context, source(copies));
   try {
     const host_code::DriverAtWork driver;
     program.build({device.handle}, options.c_str());

@@ -1,6 +1,7 @@
 // A kernel file with all that it includes.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -12,6 +13,7 @@
 #include "clbench/device.hpp"
 #include "compile/build_settings.hpp"
 #include "compile/c_text.hpp"
+#include "compile/memory_file.hpp"
 
 namespace clbench {
 
@@ -53,6 +55,8 @@ struct Unit {
   /// The source of every file, for a hash.
   [[nodiscard]] std::string text() const;
 
+  /// Writes each file to one of `copies`, and gives the text that includes them.
+  [[nodiscard]] std::string source(const std::deque<MemoryFile>& copies) const;
   /// Throws CompileError, or TooLarge.
   [[nodiscard]] cl::Program compile(const cl::Context& context, const Device& device) const;
 };

@@ -135,7 +135,7 @@ double Instance::trial(const Stopwatch::Enqueue& enqueue) {
 }
 
 size_t Instance::fastest(size_t count, const std::function<void(Run&, size_t)>& enqueue) {
-  if (count <= 1) return 0;
+  if (count <= 1 || device().simulated) return 0;  // this machine's times must not move an estimate
   std::vector<double> times;
   std::vector<std::string> hashes;
   for (size_t form = 0; form < count; ++form) {
@@ -244,6 +244,14 @@ Sample Instance::run(Method method, bool cold, int64_t enqueue_ns) {
   if (method == Method::delayed) sample.counters = fixture_->own_counters(intervals(sample.timeline));
   runs_differ_ |= sample.enqueued.hash != first_.hash;
   return sample;
+}
+
+void Instance::run_watched(const Run::Watcher& watcher) {
+  prepare(false);
+  session_.stopwatch.time(Method::by_host, [&](Run& run) {
+    run.set_watcher(watcher);
+    enqueue_(run);
+  });
 }
 
 // An opaque call may have kept the handles.

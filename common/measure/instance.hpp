@@ -31,12 +31,16 @@ class Instance final : public Setup {
   void run_first();
   /// A later run, from the initial state.
   Sample run(Method method, bool cold = false, int64_t enqueue_ns = 0);
+  /// One that is not timed.
+  void run_watched(const Run::Watcher& watcher);
   void renew_arrays();
   /// When describing: enqueues further dry runs, since later ones may differ from the first.
   void look_ahead();
 
   /// Known after `run_first`, or at once when describing.
   [[nodiscard]] Workload workload() const;
+  [[nodiscard]] const Enqueued& first_run() const { return first_; }
+  [[nodiscard]] const std::set<const Program*>& programs() const { return programs_; }
   /// Null before `run_first`, and with --no-verify.
   [[nodiscard]] Audit* audit() { return audit_ ? &*audit_ : nullptr; }
   [[nodiscard]] bool verified() const {

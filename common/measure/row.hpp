@@ -121,6 +121,8 @@ struct Row {
   std::optional<bool> host_clock = {};       ///< whether that timed it, and not the device's
   std::optional<std::string> throttle = {};  ///< the reasons, with spaces between; empty for none
   std::string remark = {};                   ///< explains a figure that looks wrong and is not
+  bool simulated = false;                    ///< its time is an estimate, or it was skipped for want of one
+  std::string bound = {};                    ///< what limits the estimate
   std::vector<double> quantiles_ns = {};
   std::vector<CommandTime> commands = {};
   Timeline timeline = {};  ///< of an untimed run, for --trace

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 
 namespace clbench {
+
+class Simulator;
 
 /// What the command line says about measuring.
 struct Timing {
@@ -16,6 +19,7 @@ struct Timing {
   std::optional<size_t> flush_bytes = {};
   bool verify = true;
   bool settle = true;
+  std::shared_ptr<const Simulator> simulator = {};  ///< the clock of --simulate
 };
 
 }  // namespace clbench

@@ -8,9 +8,11 @@ namespace clbench {
 
 Enqueued Enqueued::by(const Run& run) {
   detail::Terms all;
-  bool is_known = true;
+  Enqueued found{"", run.commands().size()};
   for (const Run::Command& command : run.commands()) {
-    is_known &= command.vouched;
+    found.is_known &= command.vouched;
+    if (command.cleared != 0) found.cleared.push_back(command.cleared);
+    if (command.cleared == 0 && !command.code) found.other = command.name;
     if (!command.vouched) all.add(command.name);
     all.add(command.terms.bytes);
     for (const Storage* used : command.terms.arrays)
@@ -20,7 +22,8 @@ Enqueued Enqueued::by(const Run& run) {
     all.add(command.waits.size());
     for (const Step step : command.waits) all.add(step);
   }
-  return {hash_text(all.bytes), run.commands().size(), is_known};
+  found.hash = hash_text(all.bytes);
+  return found;
 }
 
 std::string work_id(const std::string& commands, const Arrays& arrays) {

@@ -16,7 +16,9 @@ using Arrays = std::vector<std::shared_ptr<GuardedStorage>>;
 struct Enqueued {
   std::string hash;  ///< of the code, geometry, arguments, queues and waits, as far as they are known
   size_t commands = 0;
-  bool is_known = true;  ///< no command is opaque
+  bool is_known = true;              ///< no command is opaque
+  std::vector<size_t> cleared = {};  ///< the bytes of each `Run::clear`
+  std::string other = {};            ///< the name of a command that is neither that nor a `Run::launch`
 
   static Enqueued by(const Run& run);
   /// The hash, or nothing where it does not tell all.

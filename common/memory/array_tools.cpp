@@ -28,7 +28,7 @@ std::span<std::byte> ArrayTools::staging() {
 // A CPU's work-item wants one long run of memory, and a GPU's want to take neighbouring vectors together.
 template <class... Args>
 void ArrayTools::sweep(const Kernel& kernel, const cl::Buffer& array, size_t vectors, const Args&... args) {
-  const bool runs = device.is_cpu();
+  const bool runs = device.is_cpu() || device.simulated;
   const Grid grid = runs ? Grid{16 * device.compute_units, 1} : kernel.cover(1024 * device.compute_units);
   const size_t items = grid.global[0];
   const size_t length = ceil_div(vectors, items);

@@ -33,6 +33,7 @@ Context::Keys session_keys(const Session& session) {
       {"build_options", session.programs.settings.options},
       {"params", to_string(session.programs.settings.params)},
   };
+  if (device.simulated) keys["simulated"] = "true";
   for (const auto& [file, hash] : session.programs.sources.hashes(session.programs.settings.options)) {
     keys["kernel." + file] = hash;
   }

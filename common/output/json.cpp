@@ -122,6 +122,8 @@ Json to_json(const Row& row) {
   for (const auto& [key, value] : row.figures) json[key] = value;
   add_facts(json, row);
   if (row.host_clock) json["clock"] = *row.host_clock ? "host" : "device";
+  if (row.simulated) json["clock"] = "simulated";
+  add_if_any(json, "bound", row.bound);
   if (row.throttle) json["throttle"] = *row.throttle;
   add_if_any(json, "remark", row.remark);
   if (row.verified) json["verified"] = *row.verified;

@@ -164,6 +164,7 @@ std::string Table::row(const Row& row) {
     for (const auto& [key, counter] : row.counters) cells += counter_column(key, counter_value(row, key));
   }
   std::string text = counter_titles(row) + name + cells + with(remark(row), cells.size(), kDim);
+  if (!row.bound.empty() && !row.is_aggregate()) text += wrap("bound by " + row.bound, 4);
   if (!row.warnings.empty() && (!row.is_aggregate() || row.position.aggregate == "median")) {
     text += paint(kYellow, wrap(fmt::format("warning: {}", fmt::join(row.warnings, "; ")), 4));
   }
@@ -190,6 +191,7 @@ std::string Table::time(const Row& row, double nanoseconds) const {
 
 std::string Table::remark(const Row& row) const {
   std::vector<std::string> parts;
+  if (row.simulated) parts.emplace_back("simulated");
   if (!row.label.empty() && !row.is_aggregate()) parts.push_back(row.label);
   if (!row.item && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
   if (row.throttle && !row.throttle->empty() && !row.is_aggregate()) {

@@ -3,6 +3,7 @@
 
 #include "library/library.hpp"
 #include "measure/measurement.hpp"
+#include "measure/simulated_row.hpp"
 #include "support/text.hpp"
 #include "worker/jobs.hpp"
 #include "worker/monitor.hpp"
@@ -72,6 +73,10 @@ class TimingJob final : public library::Client {
     if (state.outcome.ok()) {
       state.outcome = worker_.session->attempt([&] {
         const Timeline traced = prepare(index, item, iterations);
+        if (instance_->device().simulated) {
+          row = simulate(*worker_.session, *instance_);
+          return;
+        }
         row = measure(*instance_, *state.schedule, turns_, ++state.repetitions >= worker_.repetitions);
         if (!traced.empty())
           results_.trace->add(
@@ -80,8 +85,8 @@ class TimingJob final : public library::Client {
     }
     count_given_values(state.outcome);
     report_failed_ceilings();
-    if (state.outcome.ok()) {
-      annotate(row, one);
+    if (state.outcome.ok()) annotate(row, one);
+    if (state.outcome.ok() && state.schedule) {
       state.schedule->runs = static_cast<size_t>(row.iterations);
       state.schedule->adaptive = false;
     }
@@ -99,9 +104,11 @@ class TimingJob final : public library::Client {
     Session& session = *worker_.session;
     session.programs.use(selected_[index].params);
     instance_ = std::make_unique<Instance>(session, item);
-    if (selected_[index].by_default) ceilings_->require_brief(*instance_, starting_);
+    if (selected_[index].by_default && !session.device.simulated)
+      ceilings_->require_brief(*instance_, starting_);
     monitor_.start(*selected_[index].item);  // that may have run a ceiling
     instance_->run_first();
+    if (session.device.simulated) return {};
     Timing timing = session.timing;
     if (iterations != 0) timing.iterations = iterations;
     const Schedule schedule = warm_up(*instance_, timing);

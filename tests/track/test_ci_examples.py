@@ -158,6 +158,16 @@ def test_a_large_slowdown_fails_though_undecided_and_inputs_stay_text(forge):
     assert forge.api.comments[0]["body"].count("-->") == 1
 
 
+def test_the_input_simulate_takes_the_place_of_the_gpu(forge):
+    (forge.tools / "install-deps").unlink()
+    (forge.tools / "track").unlink()
+    for tool in ("install-deps", "track"):
+        (forge.tools / tool).write_text(f'#!/bin/sh\necho "$*" >>"{Path.cwd()}/asked"\n')
+        (forge.tools / tool).chmod(0o755)
+    assert forge.github(forge.tip, steps="install record", simulate="h100")[0] == 0
+    assert Path("asked").read_text() == f"run simulate\nrecord --store={STORE} --device=cpu --simulate=h100\n"
+
+
 def test_the_default_branch_is_recorded_and_drawn(forge):
     options = "--threshold=3\n--max-runs\n4\n--strict\n--runs=1"
     forge.prepare = lambda work: git(work, "remote", "remove", "origin")

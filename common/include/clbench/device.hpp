@@ -27,6 +27,7 @@ struct Device : DeviceIdentity {
   bool images = false;
   size_t clock_mhz = 0;
   size_t timer_resolution = 0;  ///< in nanoseconds, as the driver states it
+  bool simulated = false;       ///< it has a GPU's name and limits, and its handle is another device's
 
   [[nodiscard]] bool is_gpu() const { return type == "gpu"; }
   [[nodiscard]] bool is_cpu() const { return type == "cpu"; }

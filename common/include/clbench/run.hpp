@@ -58,6 +58,7 @@ class Run {
     Grid grid = {};
     detail::Terms terms = {};
     bool vouched = false;
+    size_t cleared = 0;  ///< the bytes that it sets to 0
   };
 
   /// When a command ran, in nanoseconds from the start of the run.
@@ -142,6 +143,7 @@ class Run {
   template <class T>
   Step clear(const Buffer<T>& buffer) {
     vouch("clear", buffer);
+    next_.cleared = buffer.bytes();
     return enqueue("clear " + buffer.name(), [&](const cl::CommandQueue& queue, auto waits, auto event) {
       queue.enqueueFillBuffer(buffer.memory(), detail::ScalarOf<T>{}, 0, buffer.bytes(), waits, event);
     });
@@ -165,6 +167,10 @@ class Run {
   /// A dry run then throws at its next command. The fixture may be waiting for results that never come.
   void give_up_if_dry() { gave_up_ = dry_; }
   [[nodiscard]] bool gave_up() const { return gave_up_; }
+  /// It is called ahead of each launch.
+  using Watcher =
+      std::function<void(const Run&, const Kernel&, const Grid&, std::span<const detail::Argument>)>;
+  void set_watcher(Watcher watcher) { watcher_ = std::move(watcher); }
   [[nodiscard]] const Queue& main_queue() const { return main_; }
   [[nodiscard]] Passing passing() const { return passing_; }
   /// The queue that has this handle. It lives as long as the run.
@@ -210,6 +216,7 @@ class Run {
   bool dry_ = false;
   bool gave_up_ = false;
   Passing passing_ = Passing::nothing;
+  Watcher watcher_;
   Command next_;
   std::vector<Command> commands_;
   std::vector<const Queue*> queues_;

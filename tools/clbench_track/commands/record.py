@@ -29,8 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--runs",
         metavar="N",
         type=values.positive_integer,
-        default=USUAL_RUNS,
-        help=f"how many processes to run ({USUAL_RUNS})",
+        help=f"how many processes to run ({USUAL_RUNS}, or 1 with --simulate)",
     )
     parser.add_argument("--label", metavar="TEXT", help="a name for these results in comparisons and reports")
     parser.add_argument(
@@ -50,7 +49,8 @@ def run(args: argparse.Namespace) -> int:
     folder = args.output or (None if store else Path("results"))
     with Destination(folder, store) as destination, exclusive_machine():
         invocation, commit = prepare(invocation, config, args.executable)
-        status = Recorder(destination, policy, args.runs, commit, args.label).record(invocation)
+        runs = args.runs or (1 if invocation.simulates else USUAL_RUNS)
+        status = Recorder(destination, policy, runs, commit, args.label).record(invocation)
     if store and (delivery := store.push()):
         write_output("".join(f"{store.branch}:{path}\n" for path in delivery.paths))
         for news in find_news(store, delivery, policy):

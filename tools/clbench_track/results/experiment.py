@@ -76,7 +76,7 @@ _KEYS = {
 }
 # Keys that say when and where a result was made, or what it found.
 _INCIDENTAL = re.compile(
-    r"ceiling.*|clbench_format|json_schema_version|family_flags|board|device_type|lock_step"
+    r"ceiling.*|clbench_format|json_schema_version|family_flags|board|device_type|lock_step|simulated"
     r"|host_name|executable|program|load_avg|mhz_per_cpu|git.*|out(put)?[ _.-]?file"
     r"|(.*[ _.-])?(date|time|timestamp|id|uuid|pid|commit|sha|hash|branch|git)([ _.-].*)?",
     re.IGNORECASE,

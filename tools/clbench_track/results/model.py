@@ -93,7 +93,8 @@ class Row:
     host_dependent: bool = False  # the bus, the host's memory or its launch rate sets the time
     transfers: bool = False  # of those, the first two
     verified: bool | None = None
-    clock: str = "device"  # or "host", where the driver's timestamps were useless
+    clock: str = "device"  # or "host", where the driver's timestamps were useless, or "simulated"
+    bound: str = ""  # what limits a simulated time
     throttle: str = ""  # why the device lowered its clock
     cache: str = ""
     part_of: str = ""  # the name of the row whose time includes all the runs of this one
@@ -128,6 +129,10 @@ class Row:
     def work(self) -> float | None:
         """The flops, bytes or items of one run: whichever its main rate counts."""
         return getattr(self, RATES[self.headline][2]) if self.headline else None
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.clock == "simulated"
 
     @property
     def is_ceiling(self) -> bool:
@@ -179,6 +184,10 @@ class Result:
     def is_vendor(self) -> bool:
         """Whether it holds a vendor library's reference figures instead of this project's."""
         return self.context.get("source") == "vendor"
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.context.get("simulated") == "true"
 
     def prefixed(self, prefix: str) -> dict[str, str]:
         """The context under `kernel.`, `version.` or `ceiling.`, with the prefix taken off."""

@@ -43,6 +43,10 @@ class Invocation:
     folder: Path | None = None  # where it runs; None for the current one
     script: Script | None = None  # runs in place of the executable
 
+    @property
+    def simulates(self) -> bool:
+        return any(flag.partition("=")[0] == "--simulate" for flag in self.flags)
+
     def argv(self, *more: str) -> list[str]:
         """Adds none of clbench's own flags unasked, so that any Google Benchmark program runs."""
         chosen = {"--device": self.device, "--benchmark_filter": self.name_filter}

@@ -136,7 +136,7 @@ def _listed(rows: Iterable[Judgement]) -> set[str]:
 
 
 def _worth_repeating(last: Round, policy: Policy) -> set[str]:
-    """Rows with a time on both sides. Ceilings cannot fail the gate, so once is enough for them."""
+    """Rows with a time on both sides. Once is enough for estimates, and for ceilings, which are not gated."""
     base, new = last
     renamed = policy.renames(base.rows, new.rows)
     return {
@@ -146,6 +146,7 @@ def _worth_repeating(last: Round, policy: Policy) -> set[str]:
         and old.time_ns
         and young.time_ns
         and not young.is_ceiling
+        and not young.is_simulated
     }
 
 

@@ -90,7 +90,8 @@ class Trial:
             # On a GPU, two live processes disturb each other more than the machine disturbs them in turn.
             manner = replace(manner, takes_turns=described[0].context.get("device_type") == "cpu")
             contest = replace(contest, manner=manner, too_large=_too_large(described))
-            spared = set() if self.time_all else spare(contest, described, self.policy)
+            is_one_round = self.time_all or described[1].is_simulated
+            spared = set() if is_one_round else spare(contest, described, self.policy)
         checked = check_awkward(new, old, young, is_filtered, self.policy)
         known, names = self._same(spared, _SPARED) | checked.failures, names - spared
         if spared:

@@ -26,7 +26,14 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Poli
         yield from _machine_drift(judgements)
         if changed := list(notable_changes(base, new, judgements)):
             yield f"Counters changed that are not gated: {some(changed)}. To gate one, add it to [counters]."
-    if hosts_differ(base, new):
+    if new.results[0].is_simulated:
+        yield "These times are simulated: they are a model's estimates, and no GPU ran the kernels."
+    elif new.results[0].context.get("device_type") == "cpu":
+        yield (
+            "This verdict is the CPU's, and may not hold on a GPU. To judge a GPU's kernels without one,"
+            " give --simulate=h100 (docs/simulation.md)."
+        )
+    if hosts_differ(base, new) and not new.results[0].is_simulated:
         yield (
             "The sides ran on different cards or hosts, so the intervals allow for what differs between them:"
             " 2% or more, and far more where the host or the power limit sets the time."
@@ -40,7 +47,7 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Poli
     if not is_unverified(new) and {row.verified for rows in new.rows.values() for row in rows} == {False}:
         yield "NEW's rows are unverified: they were timed, and nothing checked their results."
     yield from _idle_settings(new, judgements, policy)
-    if len(base.results) == len(new.results) == 1 and any(row.change is not None for row in judgements):
+    if len(base.results) == len(new.results) == 1 and any(row.detectable is not None for row in judgements):
         if all(
             row.spread is None and "noise_percent" not in row.counters for row in new.results[0].rows.values()
         ):

@@ -10,6 +10,7 @@ from itertools import compress
 import numpy as np
 
 from clbench_track.analysis.compare.application import applications
+from clbench_track.analysis.compare.estimates import judge_estimates, unestimated
 from clbench_track.analysis.compare.explanation import command_changes, explain
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool, hosts_differ, lock_step_rows, ran_in_lock_step
@@ -37,6 +38,9 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         )
         if outcome := _without_times(old, young, same_device):
             row = replace(row, verdict=outcome[0], reason=outcome[1])
+        elif row.base_ns and row.new_ns and young[0].is_simulated:
+            sample = _sample(name, base, new, same_device and not found and bool(young[0].kernels))
+            row = judge_estimates(row, sample)
         elif row.base_ns and row.new_ns:
             samples[name] = _sample(name, base, new, same_device and not found and bool(young[0].kernels))
             if _has_slow_runs(samples[name]):
@@ -128,6 +132,8 @@ def _without_times(base: Sequence[Row], new: Sequence[Row], same_device: bool) -
         return Verdict.MISSING, "not in NEW"
     if not base:
         return Verdict.ADDED, "not in BASE"
+    if doubt := unestimated(base, new):
+        return Verdict.INCONCLUSIVE, doubt
     if Status.OK not in young:
         why = young[Status.SKIPPED] or "no reason given"
         if Status.OK in old and same_device:

@@ -9,6 +9,7 @@ from clbench_track.analysis.report.devices import Device, gather_devices, make_t
 from clbench_track.analysis.report.slow_cards import SlowCard, find_slow_cards
 from clbench_track.base.config import Config
 from clbench_track.base.errors import TrackError
+from clbench_track.base.output import tell
 from clbench_track.results.identify import identify
 from clbench_track.results.model import Result
 from clbench_track.results.read.files import read_results
@@ -47,6 +48,11 @@ def read_survey(
     reader = reader or Reader()
     results = reader.read(paths) if paths or reader.store or not reference else []
     config = config or Config()
+    if any(result.is_simulated for result in results) and (
+        reference or not all(r.is_simulated for r in results)
+    ):
+        tell("Leaving out the simulated results, which are not ranked against measured ones.")
+        results = [result for result in results if not result.is_simulated]
     results = identify(results, config)
     series = build_series(results, [*paths[:1], Path()], config.renames)
     devices = gather_devices(results, series)

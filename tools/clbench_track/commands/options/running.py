@@ -12,6 +12,7 @@ from clbench_track.commands.options import values
 from clbench_track.subjects.application.fingerprint import fingerprint
 from clbench_track.subjects.application.layer import find_layer
 from clbench_track.subjects.application.whole import COLD_BUILDS
+from clbench_track.subjects.simulator import offer_simulator
 from clbench_track.subjects.subject import Invocation, Script
 
 _STALL_SECONDS = 300.0
@@ -40,6 +41,9 @@ def add_run_arguments(parser: argparse.ArgumentParser, device_help: str) -> None
         "--benchmark-filter",
         metavar="REGEX",
         help="run only these benchmarks",
+    )
+    parser.add_argument(
+        "--simulate", metavar="DEVICE", help="estimate the times of a recorded GPU, such as h100, with no GPU"
     )
     parser.add_argument(
         "--config", metavar="FILE", type=Path, help=f"the project's TOML file (the nearest {FILE_NAME})"
@@ -72,6 +76,11 @@ def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequenc
         return Invocation(Path(), flags, args.device, args.filter, stall_limit, config.folder, script)
     ours = dict(zip(_OURS, (args.filter, args.device), strict=True))
     passed_on = [] if args.timeout is None else [f"--timeout={args.timeout:g}"]
+    if args.simulate is not None:
+        # A result file must still be found from the folder in which a side runs.
+        passed_on.append(
+            f"--simulate={Path(args.simulate).absolute() if Path(args.simulate).is_file() else args.simulate}"
+        )
     words = iter(flags)
     for word in words:
         name, equals, value = word.partition("=")
@@ -84,10 +93,17 @@ def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequenc
         else:
             passed_on.append(word)
     name_filter, device = ours.values()
-    return Invocation(Path(), tuple(passed_on), device, name_filter, stall_limit)
+    invocation = Invocation(Path(), tuple(passed_on), device, name_filter, stall_limit)
+    if invocation.simulates:
+        offer_simulator()
+    return invocation
 
 
 def _require_fit_for_application(args: argparse.Namespace) -> None:
+    if args.simulate is not None:
+        raise TrackError(
+            "--simulate cannot run an application. Save its launches with `capture`, and give them as --cases"
+        )
     if re.fullmatch(r"all|\d+:\d+", args.device or ""):
         raise TrackError(
             f"an application chooses its own device, and --device={args.device} cannot be checked against it;"

@@ -18,6 +18,7 @@ _TEXTS = (
     "work_id",
     "result_id",
     "clock",
+    "bound",
     "throttle",
     "part_of",
     "unmeasured",
