@@ -72,7 +72,8 @@ Unit::Reply Unit::request(const Step& step, std::span<const LaneAddress> lanes, 
     cycles = static_cast<double>(words.size());
     std::vector<LaneAddress> spread;
     for (const auto& [lane, address] : lanes) spread.push_back({lane, address / 4 * kLineBytes + lane * 4});
-    const auto sectors = static_cast<double>(pieces(spread, 4, kSectorBytes).size() * ((bytes + 3) / 4));
+    const size_t rows = (bytes + 3) / 4;
+    const auto sectors = static_cast<double>(pieces(spread, 4, kSectorBytes).size() * rows);
     if (access.kind == Access::store) counts[kL2Bytes] += kPartialWriteCost * kSectorBytes * sectors;
     reply.latency = gpu_.l1_latency;
   } else if (access.kind == Access::atomic && !access.counts && words.size() > 1) {
