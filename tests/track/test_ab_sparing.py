@@ -180,3 +180,14 @@ def test_identical_work_still_runs_where_the_gate_asks_for_more_than_its_time(tr
     assert track("ab", base, new).status == 0
     Path("clbench-track.toml").write_text('[counters]\nmemory = { better = "lower", threshold = 1 }\n')
     assert track("ab", base, new).status == 1
+
+
+@pytest.mark.parametrize(
+    ("edited", "outcome"), [("a/tensor.cl", "UNDECIDED"), ("a/plain.cl", "PASS"), ("b/x.cl", "PASS")]
+)
+def test_an_edit_that_only_a_skipped_row_may_use_is_no_pass(track, edited, outcome):
+    facts = {"A/plain": DEVICE_BOUND | {"kernels": "a/plain.cl"}, "A/tensor": {"family": "A"}}
+    hashes = dict.fromkeys(("kernel.a/plain.cl", "kernel.a/tensor.cl", "kernel.b/x.cl"), "1")
+    base = side("base", facts, {"A/tensor": "skip"}, **hashes)
+    new = side("new", facts, {"A/tensor": "skip"}, **hashes | {f"kernel.{edited}": "2"})
+    assert track("ab", base, new).out.splitlines()[-1].startswith(outcome)

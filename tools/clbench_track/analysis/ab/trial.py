@@ -10,14 +10,14 @@ from pathlib import Path
 from clbench_track.analysis.ab.awkward import check_awkward
 from clbench_track.analysis.ab.contest import Contest, NoBaselineError, kept, require_one_device
 from clbench_track.analysis.ab.rounds import Experiment, Limits, Round, judge_rounds
-from clbench_track.analysis.ab.sparing import is_one_program, spare
+from clbench_track.analysis.ab.sparing import changed_kernels, is_one_program, spare
 from clbench_track.analysis.compare.judge import unmeasured
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.verdicts import Judgement, Section
 from clbench_track.base.errors import TrackError
 from clbench_track.base.output import tell
 from clbench_track.base.progress import step
-from clbench_track.base.units import count
+from clbench_track.base.units import count, some
 from clbench_track.results.model import Status
 from clbench_track.subjects.opening import open_subject
 from clbench_track.subjects.subject import Invocation, Manner, Subject
@@ -100,7 +100,8 @@ class Trial:
             section = self._untimed(described, known)
         else:
             section = Experiment(self.titles, self.policy, self.limits).run(contest.play, names, known)
-        return replace(section, notes=(*checked.notes, *section.notes))
+        doubts = (*section.doubts, *(_unseen_edits(described) if described else ()))
+        return replace(section, notes=(*checked.notes, *section.notes), doubts=doubts)
 
     def _same(self, names: set[str], reason: str) -> dict[str, Judgement]:
         return {name: unmeasured(name, reason, self.policy) for name in names}
@@ -112,6 +113,17 @@ class Trial:
             for result in described
         )
         return judge_rounds([(base, new)], self.titles, self.policy, known)
+
+
+def _unseen_edits(described: Round) -> tuple[str, ...]:
+    """A skipped row states no kernel files, so it is taken to have those in its family's folder."""
+    rows = described[1].rows.values()
+    skipped, others = (
+        {file for row in rows if (row.status is Status.SKIPPED) is wanted for file in row.kernels}
+        for wanted in (True, False)
+    )
+    unseen = sorted((skipped - others) & set(changed_kernels(*described)))
+    return (f"{some(unseen)} changed, which only rows that are skipped here may use",) * bool(unseen)
 
 
 def _too_large(described: Round) -> set[str]:
