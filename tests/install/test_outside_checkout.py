@@ -27,7 +27,7 @@ def commit_all(folder):
 
 def copy_source(target):
     """What a source archive holds of the C++ side."""
-    for folder in ("bench", "cmake", "common", "kernels", "layer"):
+    for folder in ("bench", "cmake", "common", "kernels", "layer", "simulator"):
         shutil.copytree(support.ROOT / folder, target / folder)
     shutil.copy(support.ROOT / "CMakeLists.txt", target)
     return target
@@ -109,7 +109,7 @@ def test_ab_catches_a_broken_variant_of_the_example(example):
     failed = [
         row["name"] for row in support.strict_json(done.stdout)["benchmarks"] if row["verdict"] == "failed"
     ]
-    assert [name.split("/")[1] for name in failed] == ["vector4"]
+    assert {name.split("/")[1] for name in failed} == {"vector4"}
 
     support.run("cmake", "--build", folder / "build")
     assert support.run(folder / "build" / "saxpy", "--version").stdout.endswith("-dirty)\n")

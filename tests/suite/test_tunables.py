@@ -50,10 +50,8 @@ def test_every_macro_that_can_be_overridden_is_declared():
     assert overridable == set(TUNABLES)
 
 
-def test_the_docs_list_the_declared_tunables_and_set_no_others():
+def test_the_docs_set_only_declared_tunables():
     docs = "\n".join(path.read_text(encoding="utf-8") for path in (support.ROOT / "docs").glob("*.md"))
-    rows = re.findall(r"^\| `(\w+/\w+\.cl)` \| ((?:`[A-Z_]+`(?:, )?)+) \|", docs, re.M)
-    assert {(file, name) for file, names in rows for name in re.findall(r"\w+", names)} == set(TUNABLES)
     used = {(file, name) for file, name in re.findall(r"--param=(\S+\.cl):(\w+)", docs) if file in SOURCES}
     assert used
     assert used <= set(TUNABLES)

@@ -129,7 +129,7 @@ def test_a_reload_keeps_the_zoom_and_the_filter(page, tmp_path):
     show(page, tmp_path, pipeline("out_of_order"), pipeline("queues"), pipeline("chunked", 8))
     page.find("#search input").send_keys("chunked")
     changes_the_view(page, page.find("#zoom-in").click)
-    page.wait(lambda: "zoom" in page.driver.current_url)
+    page.wait(lambda: "zoom" in page.run("return location.hash"))
     (before,) = in_view(page)
     page.driver.refresh()
     page.wait(lambda: in_view(page) == [before])

@@ -2,8 +2,8 @@
 
 All values are in log time. They were chosen on recorded processes of unchanged code, and
 tools/dev/split_runs.py gives the rates that they achieve on any others. Three hosts with an H100 80GB HBM3
-agreed within 4% in most rows, but differed by up to 19% in a large GEMM, 24% in launch-bound LU, and a factor
-of 2.5 in transfers. CPU hosts get the same allowance, which has not been measured there.
+agreed within 4% in most rows, but differed by up to 19% in a large product, 24% in launch-bound rows, and a
+factor of 2.5 in transfers. CPU hosts get the same allowance, which has not been measured there.
 """
 
 import numpy as np
