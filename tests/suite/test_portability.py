@@ -14,7 +14,7 @@ def sample(names):
     """Two cases of each of our own variants, spread over its list: the simulator is slow."""
     variants = {}
     for name in names:
-        if "clblast" not in name:
+        if not re.search("clblast|/emulated/", name):  # test_emulated.py gives that one a smaller problem
             variants.setdefault(tuple(name.split("/")[:2]), []).append(name)
     return {name for cases in variants.values() for name in (cases[len(cases) // 3], cases[-1])}
 

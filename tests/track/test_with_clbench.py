@@ -104,7 +104,7 @@ def test_record_carries_on_past_a_kernel_that_crashes(track, clbench, tmp_path):
 
 
 def test_ab_catches_a_slowed_kernel_and_names_it(track, clbench):
-    slowed = kernel_dir("slow", "for (int i = 0; i < 100000; ++i) *element;")
+    slowed = kernel_dir("slow", "for (int i = 0; i < 10000; ++i) *element;")
     new = wrapper("slowed", clbench, slowed)
     selection = "--filter=Transpose/naive/float"
     outcome = track("ab", clbench, new, selection, "--max-runs=1", "--format=json", *QUICK)
