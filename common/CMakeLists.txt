@@ -1,6 +1,7 @@
 # clbench::harness. Most of a compiler's time here goes into the headers of OpenCL, CLI11 and JSON, so the
 # files of a folder are compiled together, and only those that run during a measurement are optimised.
 # A folder has several parts where that keeps the rebuild after an edit under 15 seconds.
+# Names in anonymous namespaces must therefore differ between the files of a folder.
 
 # What the parts, and the tests of their insides, compile with.
 add_library(clbench_internals INTERFACE)

@@ -1,4 +1,7 @@
-// Everything that depends on how Google Benchmark behaves, from 1.7.1 on.
+// Everything that depends on how Google Benchmark behaves, from 1.7.1 on. The library supplies registration
+// by macros, repetitions and aggregates. The harness chooses the number of runs, filters and writes the
+// output itself, because the library has no wall-clock limit under manual time, exits 0 on a bad filter, and
+// can write a bare NaN.
 #pragma once
 
 #include <cstddef>

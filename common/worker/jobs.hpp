@@ -50,7 +50,7 @@ void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
 /// Times the benchmarks, and sends their rows to the outputs and the channel. Returns whether none failed.
 bool time_each(Worker& worker, const std::vector<Selected>& selected, bool in_turns);
 
-/// The first message of the protocol, which needs no device to be chosen. docs/reference.md describes them
+/// The first message of the protocol, which needs no device to be chosen. README.md, here, describes them
 /// all.
 void say_hello(Channel& channel, const std::vector<Device>& devices);
 /// Names the selected benchmarks, and then answers requests until the socket closes.

@@ -1,4 +1,4 @@
-"""Our end of the protocol that a program on the harness speaks. docs/reference.md defines it."""
+"""Our end of the protocol that a program on the harness speaks. common/worker/README.md defines it."""
 
 import json
 import os
