@@ -71,6 +71,18 @@ std::string code_hash(const cl::Program& program, const Device& device, const Un
   return hash_text(fmt::format("{}\n{}\n{}", device.driver, options, code));
 }
 
+// The compiler's own built-ins are inline PTX too, so the mark that it puts on that would tell nothing.
+std::string vendor_instruction(const cl::Program& program, const Device& device) {
+  if (device.nvidia_sm == 0) return "";
+  const std::string ptx = binary_of(program);
+  for (const char* name : {"wgmma", "wmma", "mma.sync", "ldmatrix", "cp.async", "redux.sync", "shfl.sync"}) {
+    for (const char before : {'\t', ' '}) {
+      if (ptx.find(fmt::format("{}{}.", before, name)) != std::string::npos) return name;
+    }
+  }
+  return "";
+}
+
 bool was_compiled(const cl::Program& program, const Device& device) {
   return device.nvidia_sm != 0 && build_log(program, device).find(" registers") != std::string::npos;
 }

@@ -18,6 +18,10 @@ std::string binary_of(const cl::Program& program);
 /// that rests on the source, and the unit is not whole.
 std::string code_hash(const cl::Program& program, const Device& device, const Unit& unit);
 
+/// The most telling instruction of the program that OpenCL C cannot express, such as "mma.sync". Empty for
+/// portable code. Only NVIDIA's binaries can be read.
+std::string vendor_instruction(const cl::Program& program, const Device& device);
+
 /// Whether NVIDIA's driver really compiled this, and did not answer from its cache.
 bool was_compiled(const cl::Program& program, const Device& device);
 

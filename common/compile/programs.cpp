@@ -168,6 +168,7 @@ void Programs::build(Program& program) const {
   }
   program.aliases = detail::aliases_in(unit);
   program.hash = code_hash(program.handle, device, unit);
+  program.vendor_instruction = vendor_instruction(program.handle, device);
   program.usage = usage_report(program.handle, device, unit.options);
 
   const auto names =

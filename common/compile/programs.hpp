@@ -24,6 +24,7 @@ struct Program {
   Kernel::Tiles tiles = {};
   detail::Aliases aliases = {};
   std::string hash = {};
+  std::string vendor_instruction = {};
   std::string usage = {};
   int64_t build_ns = 0;
   std::exception_ptr failure = {};  ///< kept, so that a broken file is compiled once too

@@ -193,7 +193,10 @@ Workload Instance::workload() const {
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
   if (audit_) load.result_id = audit_->result_id();
   if (audit_ && !choice_) load.written = audit_->written();  // each form may have scratch space of its own
-  for (const Program* program : programs_) load.kernel_files.merge(program->unit.kernel_files());
+  for (const Program* program : programs_) {
+    load.kernel_files.merge(program->unit.kernel_files());
+    if (!program->vendor_instruction.empty()) load.vendor_instructions.insert(program->vendor_instruction);
+  }
   return load;
 }
 

@@ -60,6 +60,7 @@ struct Workload {
   std::string result_id;
   std::map<std::string, bool> written;
   std::set<std::string> kernel_files;
+  std::set<std::string> vendor_instructions;  ///< one for each of its programs that is not portable
   double memory_share = 0;  ///< of the device's memory or the host's, whichever it strains more
 };
 

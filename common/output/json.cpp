@@ -69,6 +69,7 @@ void add_workload(Json& json, const Workload& load) {
   add_if_any(json, "result_id", load.result_id);
   if (!load.written.empty()) json["written"] = load.written;
   json["kernels"] = fmt::to_string(fmt::join(load.kernel_files, " "));
+  add_if_any(json, "vendor_instructions", fmt::to_string(fmt::join(load.vendor_instructions, " ")));
 }
 
 void add_facts(Json& json, const Row& row) {

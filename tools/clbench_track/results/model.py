@@ -88,6 +88,7 @@ class Row:
     role: Role = Role.KERNEL
     algorithm: str = ""  # set where a family's variants solve its problem in ways that do not compare
     emulated: bool = False  # other arithmetic stands in for the one that `flops` counts
+    vendor_instructions: str = ""  # some that it uses, and that OpenCL C cannot express; none if portable
     ceiling: str = ""  # what peak_percent is of
     defines_ceiling: str = ""
     host_dependent: bool = False  # the bus, the host's memory or its launch rate sets the time

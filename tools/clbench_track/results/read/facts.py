@@ -12,6 +12,7 @@ _TEXTS = (
     "family",
     "variant",
     "algorithm",
+    "vendor_instructions",
     "ceiling",
     "defines_ceiling",
     "cache",

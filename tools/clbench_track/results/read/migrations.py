@@ -80,6 +80,8 @@ def migrate_row(name: str, stated: Facts, entry: Entry, context: Mapping[str, st
     if facts["family"] == "LU":
         pivots = facts["variant"] in ("pivoted", "portable", "cusolver", "lapack")
         facts.setdefault("algorithm", "pivoted" if pivots else "")
+    if facts.get("ceiling") == "fp64_tensor":
+        facts.setdefault("vendor_instructions", "mma.sync")
     return facts
 
 
