@@ -64,7 +64,8 @@ def test_what_only_a_run_shows_is_seen(track, time, measured, verdict):
 
 
 @pytest.mark.parametrize(
-    ("file", "is_run"), [("README.md", False), ("docs/LICENSE", False), ("expected.txt", True)]
+    ("file", "is_run"),
+    [("README.md", False), ("docs/LICENSE", False), ("expected.txt", True), ("docs/corpus.md", True)],
 )
 def test_only_a_change_to_prose_passes_without_a_run(track, monkeypatch, file, is_run):
     project = Project("project")
@@ -72,10 +73,10 @@ def test_only_a_change_to_prose_passes_without_a_run(track, monkeypatch, file, i
     monkeypatch.chdir(project.home)
     Path(file).parent.mkdir(exist_ok=True)
     Path(file).write_text("more\n")
-    outcomes = [track("ab", "HEAD")]
+    outcomes = [track("ab", "HEAD", "--words=corpus.md")]
     git(".", "add", "--all")
     git(".", "commit", "--message=more")
-    outcomes.append(track("ab", "HEAD~1", "HEAD"))
+    outcomes.append(track("ab", "HEAD~1", "HEAD", "--words=corpus.md"))
     closing = "no regression found" if is_run else "nothing that runs has changed, so nothing was run"
     assert [each.out.splitlines()[-1] for each in outcomes] == [f"PASS: {closing} (1 same)."] * 2
     assert bool(calls(Path(".."))) == is_run

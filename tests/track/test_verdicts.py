@@ -323,7 +323,7 @@ def test_each_device_meets_its_own_model():
 
 @pytest.mark.parametrize("key", ["cache", "build_options", "driver", "clblast_params", "kernel.a.cl"])
 def test_runs_that_disagree_are_never_pooled(key):
-    with pytest.raises(TrackError, match="BASE mixes runs that cannot be pooled"):
+    with pytest.raises(TrackError, match="BASE mixes results that cannot be pooled"):
         compare([*side({"a": 1}, **OWN, **{key: "x"}), *side({"a": 1}, **OWN, **{key: "y"})], side({"a": 1}))
 
 

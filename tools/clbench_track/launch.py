@@ -27,8 +27,8 @@ def launch(arguments: "list[str]") -> int:
         return main(arguments)
     if not relaunched and Path(_SYSTEM_PYTHON).exists():
         # -E, because a PYTHONPATH or PYTHONHOME meant for the other Python would mislead this one.
-        command = [_SYSTEM_PYTHON, "-E", *sys.argv]
-        os.execve(_SYSTEM_PYTHON, command, {**os.environ, _RELAUNCHED: "1"})
+        argv = [_SYSTEM_PYTHON, "-E", *sys.argv]
+        os.execve(_SYSTEM_PYTHON, argv, {**os.environ, _RELAUNCHED: "1"})
     advice = "Run tools/run once to install what is missing, or `pip install ./tools`."
     print("clbench-track: needs " + ", ".join(missing) + ".", advice, file=sys.stderr)
     return 2

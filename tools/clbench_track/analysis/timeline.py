@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from clbench_track.results.traced import Command
+from clbench_track.results.traced import TracedCommand
 
 
 class Occupancy(NamedTuple):
@@ -11,7 +11,7 @@ class Occupancy(NamedTuple):
     overlapped: int  # and with at least two
 
 
-def critical_path(commands: Sequence[Command]) -> list[int]:
+def critical_path(commands: Sequence[TracedCommand]) -> list[int]:
     """The last command to end, the dependency of it that ended last, and so on; earliest first."""
     path = []
     candidates: Sequence[int] = range(len(commands))
@@ -21,7 +21,7 @@ def critical_path(commands: Sequence[Command]) -> list[int]:
     return path[::-1]
 
 
-def occupancy(commands: Iterable[Command]) -> Occupancy:
+def occupancy(commands: Iterable[TracedCommand]) -> Occupancy:
     edges = sorted(edge for command in commands for edge in ((command.start, 1), (command.end, -1)))
     busy = overlapped = running = previous = 0
     for time, change in edges:

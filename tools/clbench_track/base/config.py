@@ -50,7 +50,7 @@ class Config:
     build: str = ""
     executable: str = ""
     only_cases: bool = False  # the executable is clbench, the same for every revision, and runs case files
-    commands: Mapping[str, str] = field(default_factory=dict)  # an application's, in place of `executable`
+    shell_lines: Mapping[str, str] = field(default_factory=dict)  # `command`: an application's, by name
     check: str = ""  # judges the application's output
     preload: bool = False
     shared: tuple[str, ...] = ()  # paths that git does not hold, and that both sides of `ab` read
@@ -64,9 +64,9 @@ class Config:
     counters: tuple[CounterGate, ...] = ()
 
     @property
-    def command(self) -> str:
-        """The text of all the commands; empty for a suite."""
-        return "\n".join(self.commands.values())
+    def shell_text(self) -> str:
+        """Empty for a suite."""
+        return "\n".join(self.shell_lines.values())
 
     @property
     def folder(self) -> Path:
@@ -133,7 +133,7 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
         path,
         build=get("build", str, "a shell command in a string"),
         executable=get("executable", str, "a path in a string"),
-        commands=_commands(table.get("command", "")),
+        shell_lines=_shell_lines(table.get("command", "")),
         check=get("check", str, "a shell command in a string"),
         preload=get("preload", bool, "true or false"),
         shared=shared,
@@ -148,7 +148,7 @@ def _interpret(path: Path, table: dict[str, Any]) -> Config:
     )
 
 
-def _commands(value: object) -> dict[str, str]:
+def _shell_lines(value: object) -> dict[str, str]:
     """By name. Those of a list are numbered from the second on, so that adding one renames no row."""
     if not isinstance(value, dict):
         listed = value if isinstance(value, list) else [value] * (value != "")

@@ -78,7 +78,7 @@ class Child:
 
 @contextmanager
 def start(
-    command: Sequence[str],
+    argv: Sequence[str],
     *,
     folder: Path | None = None,
     environment: Mapping[str, str] | None = None,
@@ -90,7 +90,7 @@ def start(
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr, _guard(scratch) as guard:
         try:
             process = subprocess.Popen(
-                command,
+                argv,
                 stdin=subprocess.DEVNULL,
                 stdout=stderr if merge_output else stdout,
                 stderr=stderr,
@@ -100,7 +100,7 @@ def start(
                 start_new_session=True,  # so that one signal reaches its children too
             )
         except OSError as error:
-            raise TrackError(f"cannot run {command[0]}: {error.strerror}") from None
+            raise TrackError(f"cannot run {argv[0]}: {error.strerror}") from None
         child = Child(process, stdout, stderr)
         try:
             guard.write(b"%d\n" % process.pid)

@@ -90,12 +90,12 @@ def _compare(args: argparse.Namespace) -> Comparison:
         accepted = from_trailers(new.source.folder, base.source.commit, new.source.commit)
         policy, notes = make_policy(args, config, accepted), behind_warnings(base, new)
     # Both sides of a suite are asked for the same rows, so one that NEW lacks has been removed.
-    fail_on = policy.fail_on | (set() if config.command else {FailOn.MISSING})
+    fail_on = policy.fail_on | (set() if config.shell_lines else {FailOn.MISSING})
     policy = replace(policy, interleaved=True, times_all=args.all, fail_on=fail_on)
     _check_outputs(args.keep, args.output)
 
     # A process of a suite times each row many times, and one of an application times the whole once.
-    limits = Limits(args.max_runs or (MOST_RUNS if config.command else _SUITE_RUNS), args.budget)
+    limits = Limits(args.max_runs or (MOST_RUNS if config.shell_lines else _SUITE_RUNS), args.budget)
     trial = Trial((old.title, young.title), policy, limits, args.all, args.keep)
     section = build_and_judge(old, young, trial, args.rebuild, args.bisect or args.base == WORKING_TREE)
     comparison = Comparison((replace(section, notes=(*section.notes, *notes)),), policy)
@@ -110,7 +110,7 @@ def _entrants(args: argparse.Namespace) -> list[Entrant]:
     sides = _resolve(args, found)
     are_cases = [isinstance(side, Path) and holds_cases(side) for side in sides]
     if all(are_cases):
-        config, program = replace(found, commands={}), own_clbench()
+        config, program = replace(found, shell_lines={}), own_clbench()
         return [
             Entrant(
                 program,
@@ -162,7 +162,7 @@ def _check_outputs(keep: Path | None, outputs: list[Path]) -> None:
         require_writable(folder)
         if any(folder.iterdir()):
             raise TrackError(
-                f"{folder} already holds files; give --keep a new folder, so that runs do not mix"
+                f"{folder} already holds files; give --keep a new folder, so that results do not mix"
             )
 
 

@@ -48,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    command = args.application[1:] if args.application[:1] == ["--"] else args.application
-    if not command:
+    argv = args.application[1:] if args.application[:1] == ["--"] else args.application
+    if not argv:
         raise TrackError("name the application to run: clbench-track capture -o DIR -- COMMAND...")
     layer = find_layer()
     invocation = prepare(Invocation(Path(), (), None, None, _STALL_SECONDS), Config(), args.executable)[0]
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         environment = layer_environment(layer, Path(journals), args.preload)
         environment |= capture_variables(Path(saved), args.kernel, args.limit)
-        execution = run_attended(command, environment, Path(journals))
+        execution = run_attended(argv, environment, Path(journals))
         if status := execution.ending.status:
             tell(f"Warning: the application {execution.ending.describe()}.")
         tallies = [tally for journal in execution.journals for tally in journal.tallies if tally.is_kernel]

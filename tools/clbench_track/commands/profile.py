@@ -60,8 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    command = args.application[1:] if args.application[:1] == ["--"] else args.application
-    if not command:
+    argv = args.application[1:] if args.application[:1] == ["--"] else args.application
+    if not argv:
         raise TrackError("name the application to run: clbench-track profile -o run.json -- COMMAND...")
     if args.trace and args.trace.resolve() == args.output.resolve():
         raise TrackError(f"--trace and --output both name {args.output}")
@@ -73,17 +73,15 @@ def run(args: argparse.Namespace) -> int:
         environment = layer_environment(layer, Path(folder), args.preload, args.trace_limit if trace else 0)
         if args.sample:
             environment["CLBENCH_PROFILE_SAMPLE"] = args.sample
-        execution = run_attended(command, environment, Path(folder))
+        execution = run_attended(argv, environment, Path(folder))
 
-    known_as = fingerprint("", command, Path.cwd()) | {"commit": commit, "label": args.label}
+    known_as = fingerprint("", argv, Path.cwd()) | {"commit": commit, "label": args.label}
     document = make_document({"": execution}, known_as)
-    write_output(result_text(scrub(document, command)), output)
+    write_output(result_text(scrub(document, argv)), output)
     if trace:
         _write_trace(execution.journals, document.context.get("device", ""), trace, args.trace_limit)
     if not args.quiet:
-        tell(
-            "\n".join([*summary(document), f"Wrote {output}", *capture_hint(document, command, args.preload)])
-        )
+        tell("\n".join([*summary(document), f"Wrote {output}", *capture_hint(document, argv, args.preload)]))
     if unmeasured := document.entries[0].get("unmeasured"):
         tell(f"Warning: {unmeasured}.")
     for failure in document.failures().values():

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         if why := _REFUSED.get(name := flag.partition("=")[0].replace("_", "-")):
             raise TrackError(f"tune cannot pass on {name}: {why}")
     config = Config() if args.executable else for_flags(find_config(args.config), args.flags)
-    if config.command:
+    if config.shell_lines:
         raise TrackError(f"{config.path} names an application: `capture` its kernels, and give --cases")
     invocation = make_invocation(args, Config())
     settings = Settings(args.output, args.budget, args.threshold, args.jobs, args.timeout, args.restart)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class TracedCommand:
     """Times are nanoseconds on the device's clock."""
 
     name: str
@@ -28,7 +28,7 @@ class TracedRun:
     name: str
     device: str
     lanes: tuple[str, ...]
-    commands: tuple[Command, ...]  # in the order of enqueueing
+    commands: tuple[TracedCommand, ...]  # in the order of enqueueing
     median_ns: float | None = None  # of its row's timed runs, which do not include this one
 
     @property

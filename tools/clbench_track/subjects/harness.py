@@ -20,9 +20,9 @@ class HarnessSuite(Suite):
     is_on_harness = True
     _checks: Sequence[Entry] = ()
 
-    def describe(self) -> Result | None:
+    def describe(self, names: Sequence[str]) -> Result | None:
         program = self.invocation.executable
-        stint = without_turns(self._request("describe", self.names, Manner(), math.inf, lambda _: None))
+        stint = without_turns(self._request("describe", names, Manner(), math.inf, lambda _: None))
         if not stint.is_complete:
             tell(f"Warning: {program} {stint.ending.describe()} without describing its work.")
             return None

@@ -9,9 +9,10 @@ from clbench_track.base.config import FILE_NAME, Config, load_config
 from clbench_track.base.errors import TrackError
 from clbench_track.base.git import commit_of
 from clbench_track.storage.checkouts.build import build, is_executable
+from clbench_track.subjects.own_build import CHECKOUT
 from clbench_track.subjects.subject import Invocation
 
-_CHECKOUT_CONFIG = Path(__file__).resolve().parents[3] / FILE_NAME
+_CHECKOUT_CONFIG = CHECKOUT / FILE_NAME
 
 
 def prepare(invocation: Invocation, config: Config, executable: str | None) -> tuple[Invocation, str]:
@@ -28,7 +29,7 @@ def for_flags(config: Config, flags: Iterable[str]) -> Config:
     """Case files need no program of the project's own: where it has none, clbench runs them."""
     if config.executable or not any(flag.partition("=")[0] == "--cases" for flag in flags):
         return config
-    return replace(config, build="", commands={}, executable=str(own_clbench()), only_cases=True)
+    return replace(config, build="", shell_lines={}, executable=str(own_clbench()), only_cases=True)
 
 
 def own_clbench() -> Path:
@@ -39,7 +40,7 @@ def own_clbench() -> Path:
 def _built(config: Config) -> tuple[Path, str]:
     if config.path is None and not config.only_cases and _CHECKOUT_CONFIG.is_file():
         config = load_config(_CHECKOUT_CONFIG)
-    if config.executable or config.command:
+    if config.executable or config.shell_lines:
         build(config, config.folder, "the project")
         return config.folder / config.executable, commit_of(config.folder)
     if installed := shutil.which("clbench"):

@@ -24,7 +24,7 @@ def prepare_side(
             )
         return replace(invocation, executable=side)
     top = side.source.folder
-    if re.search(rf"{re.escape(str(top))}(?![\w.-])", config.command):
+    if re.search(rf"{re.escape(str(top))}(?![\w.-])", config.shell_text):
         raise TrackError(f"{config.path}: command must not name {top}, or both sides would use its files")
     tree = built_copy(side, config, rebuild)
     here = invocation.folder or Path.cwd()

@@ -21,7 +21,7 @@ class OutOfTimeError(Exception):
 class Script:
     """An application, as the configuration's `command` gives it."""
 
-    commands: Mapping[str, str]  # by name
+    shell_lines: Mapping[str, str]  # by name
     fingerprint: Mapping[str, str]  # of those and their arguments, as the user gave them
     layer: Path
     preload: bool
@@ -83,8 +83,8 @@ class Subject(ABC):
     awkward: Sequence[Row] = ()  # further rows, on shapes that are only checked; known once it is described
     failure = ""  # set once a fault has spoilt all its rows, so that it can be measured no more
 
-    def describe(self) -> Result | None:
-        """Its rows without times, if it can tell what they do without running them."""
+    def describe(self, names: Sequence[str]) -> Result | None:
+        """Those rows without times, if it can tell what they do without running them."""
         return None
 
     @abstractmethod

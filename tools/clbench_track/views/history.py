@@ -1,10 +1,10 @@
 """Renders the steps and failures of each series."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from clbench_track.analysis.history.methods import find_method_changes
+from clbench_track.analysis.history.methods import MethodChange, find_method_changes
 from clbench_track.analysis.history.news import News
 from clbench_track.analysis.history.outages import Outage
 from clbench_track.analysis.history.series import Point, Series
@@ -21,6 +21,8 @@ from clbench_track.storage.comments.summary import add_to_job_summary
 _HEADER = ("Benchmark", "Before", "After", "Change", "Last at old level", "First at new level")
 _FAILURE_HEADER = ("Failed", "Results", "Last good", "First bad", "Mended")
 
+_Entry = dict[str, object]
+
 
 class Findings(NamedTuple):
     steps: list[Step]
@@ -29,64 +31,61 @@ class Findings(NamedTuple):
 
 
 def as_json(findings: Mapping[Series, Findings]) -> str:
-    entries = [
-        {
-            "name": step.name,
-            "file": str(next(result.path for result in step.after.results if step.name in result.rows)),
-            "commit": step.after.commit or None,
-            "change": step.change,
-            "previous_commit": step.before.commit or None,
-            "before_ns": step.before_ns,
-            "after_ns": step.after_ns,
-            "device": series.device,
-            "variant": series.variant,
-            "differences": step.differences,
-            "gradual": step.gradual,
-        }
-        for series, found in findings.items()
-        for step in found.steps
-    ]
-    failures = [
-        {
-            "name": outage.name,
-            "last_good": _commit(outage.last_good),
-            "first_bad": _commit(outage.failed[0]),
-            "mended": _commit(outage.mended),
-            "still_fails": not outage.mended,
-            "results": len(outage.failed),
-            "message": outage.message,
-            "device": series.device,
-            "variant": series.variant,
-        }
-        for series, found in findings.items()
-        for outage in found.outages
-    ]
-    turnovers = [
-        {
-            "commit": turnover.at.commit or None,
-            "ended": turnover.ended,
-            "began": turnover.began,
-            "likely_renames": turnover.renames,
-            "device": series.device,
-            "variant": series.variant,
-        }
-        for series, found in findings.items()
-        for turnover in found.turnovers
-    ]
-    methods = [
-        {
-            "commit": change.at.commit or None,
-            "differences": change.differences,
-            "device": series.device,
-            "variant": series.variant,
-        }
-        for series in findings
-        for change in find_method_changes(series)
-    ]
-    unplaced = [title_of(series) for series in findings if series.points and not series.is_placed]
-    aside = list(dict.fromkeys(point.commit for series in findings for point in series.aside))
-    document = {"steps": entries, "failures": failures, "turnovers": turnovers, "commits_left_out": aside}
-    return json.dumps(document | {"method_changes": methods, "ordered_by_date": unplaced}, indent=2) + "\n"
+    def listed(entries_of: Callable[[Series], Iterable[_Entry]]) -> list[_Entry]:
+        return [
+            entry | {"device": series.device, "variant": series.variant}
+            for series in findings
+            for entry in entries_of(series)
+        ]
+
+    document = {
+        "steps": listed(lambda series: map(_step_entry, findings[series].steps)),
+        "failures": listed(lambda series: map(_outage_entry, findings[series].outages)),
+        "turnovers": listed(lambda series: map(_turnover_entry, findings[series].turnovers)),
+        "commits_left_out": list(
+            dict.fromkeys(point.commit for series in findings for point in series.aside)
+        ),
+        "method_changes": listed(lambda series: map(_method_entry, find_method_changes(series))),
+        "ordered_by_date": [
+            title_of(series) for series in findings if series.points and not series.is_placed
+        ],
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _step_entry(step: Step) -> _Entry:
+    return {
+        "name": step.name,
+        "file": str(next(result.path for result in step.after.results if step.name in result.rows)),
+        "commit": _commit(step.after),
+        "change": step.change,
+        "previous_commit": _commit(step.before),
+        "before_ns": step.before_ns,
+        "after_ns": step.after_ns,
+        "differences": step.differences,
+        "gradual": step.gradual,
+    }
+
+
+def _outage_entry(outage: Outage) -> _Entry:
+    return {
+        "name": outage.name,
+        "last_good": _commit(outage.last_good),
+        "first_bad": _commit(outage.failed[0]),
+        "mended": _commit(outage.mended),
+        "still_fails": not outage.mended,
+        "results": len(outage.failed),
+        "message": outage.message,
+    }
+
+
+def _turnover_entry(turnover: Turnover) -> _Entry:
+    names = {"ended": turnover.ended, "began": turnover.began, "likely_renames": turnover.renames}
+    return {"commit": _commit(turnover.at), **names}
+
+
+def _method_entry(change: MethodChange) -> _Entry:
+    return {"commit": _commit(change.at), "differences": change.differences}
 
 
 def _commit(point: Point | None) -> str | None:

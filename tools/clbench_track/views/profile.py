@@ -52,21 +52,13 @@ def summary(document: Document) -> Iterator[str]:
         yield f"{count(wall['refused_calls'], 'call')} {wall['label']}."
 
 
-def capture_hint(document: Document, command: Sequence[str], preload: bool) -> Iterator[str]:
+def capture_hint(document: Document, argv: Sequence[str], preload: bool) -> Iterator[str]:
     """Arguments may hold secrets, so only a terminal gets them, and no log."""
     totals = (entry for entry in document.entries if entry.get("is_total") and "-" not in entry["family"])
     if top := max(totals, key=lambda entry: entry["total_ns"], default=None):
-        shown = command if os.isatty(2) or len(command) == 1 else [command[0], "ARGUMENTS..."]
-        words = [
-            "capture",
-            "-o",
-            "capture",
-            f"--kernel={top['family']}",
-            *["--preload"] * preload,
-            "--",
-            *shown,
-        ]
-        yield f"To time, edit and tune {top['family']} by itself: clbench-track {shlex.join(words)}"
+        shown = argv if os.isatty(2) or len(argv) == 1 else [argv[0], "ARGUMENTS..."]
+        words = shlex.join([f"--kernel={top['family']}", *["--preload"] * preload, "--", *shown])
+        yield f"To time, edit and tune {top['family']} by itself: clbench-track capture -o capture {words}"
 
 
 def _remarks(entry: Entry) -> Iterator[str]:

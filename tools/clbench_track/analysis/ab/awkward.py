@@ -1,10 +1,9 @@
 """Checks NEW on the shapes of `--check`, since the timed ones hide a kernel's faults at its edges."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from clbench_track.analysis.ab.sparing import changed_kernels, same_host
+from clbench_track.analysis.ab.described import Described
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.base.names import listed_name
@@ -27,7 +26,7 @@ def check_awkward(
     """Takes the sides' descriptions. Where the user has filtered the rows, other variants are left out."""
     if new is None or new.context.get("verified") == "false":
         return Checked()
-    families = set(_changed_families(base, new))
+    families = _changed_families(Described(base, new)) if base else {row.family for row in new.rows.values()}
     variants = {(row.family, row.variant) for row in new.rows.values()}
     names = [
         row.name
@@ -53,11 +52,12 @@ def check_awkward(
     )
 
 
-def _changed_families(base: Result | None, new: Result) -> Iterator[str]:
-    rows = new.rows.values()
-    files = changed_kernels(base, new) if base else ()
+def _changed_families(described: Described) -> set[str]:
+    rows, files = described.new.rows.values(), described.changed_kernels
     # A file that no timed row uses may be one that only awkward shapes do.
-    is_traceable = base and same_host(base, new) and set(files) <= {f for row in rows for f in row.kernels}
-    for row in rows:
-        if not (base and is_traceable) or base.rows.get(row.name) != row or set(row.kernels) & set(files):
-            yield row.family
+    is_traceable = described.same_host and files <= {file for row in rows for file in row.kernels}
+    return {
+        row.family
+        for row in rows
+        if not is_traceable or described.base.rows.get(row.name) != row or not files.isdisjoint(row.kernels)
+    }

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from clbench_track.analysis.ab import lock_step
 from clbench_track.analysis.ab.rounds import Round
@@ -38,6 +39,11 @@ class Contest:
     keep: Path | None
     generator: random.Random
     title: str = "Round"
+
+    def fitted_to(self, described: Result, too_large: Collection[str]) -> Self:
+        """On a GPU, two live processes disturb each other more than the machine disturbs them in turn."""
+        takes_turns = described.context.get("device_type") == "cpu"
+        return replace(self, manner=replace(self.manner, takes_turns=takes_turns), too_large=too_large)
 
     def play(self, names: Collection[str], number: int, deadline: float) -> Round:
         """`names` are as NEW has them."""

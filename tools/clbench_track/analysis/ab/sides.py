@@ -1,5 +1,6 @@
 """From what the user names as BASE and NEW to their comparison."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext
@@ -50,7 +51,7 @@ def build_and_judge(base: Entrant, new: Entrant, trial: Trial, rebuild: bool, ne
             raise UntestableError(error) from None
         try:
             old = prepare_side(base.code, base.invocation, base.config, rebuild, loans)
-            return trial.run(old, young, _only_prose_differs(base, new))
+            return trial.run(old, young, _only_prose_differs(base, new, young))
         except (BuildError, NoBaselineError) as lack:
             if needs_base or base.own_flags or isinstance(base.code, Path):
                 raise  # the fault may lie in what the user gave, and not in BASE's commit
@@ -58,8 +59,13 @@ def build_and_judge(base: Entrant, new: Entrant, trial: Trial, rebuild: bool, ne
             return trial.run_alone(young, "does not build" if isinstance(lack, BuildError) else lack.reason)
 
 
-def _only_prose_differs(base: Entrant, new: Entrant) -> bool:
+def _only_prose_differs(base: Entrant, new: Entrant, built: Invocation) -> bool:
     """A program may read any other file, and an executable may be a script that sets anything up."""
     if isinstance(base.code, Path) or isinstance(new.code, Path) or base.own_flags != new.own_flags:
         return False
-    return all(map(is_prose, differing_files(base.code.source, new.code.source)))
+    # Prose is data to a suite that names it. What an application opens is seen as it runs.
+    mentions = b"" if built.script else built.executable.read_bytes() + os.fsencode(" ".join(built.flags))
+    return all(
+        is_prose(name) and os.fsencode(Path(name).name) not in mentions
+        for name in differing_files(base.code.source, new.code.source)
+    )

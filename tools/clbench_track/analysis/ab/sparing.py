@@ -2,15 +2,16 @@
 
 import math
 import statistics
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from clbench_track.analysis.ab.contest import Contest
+from clbench_track.analysis.ab.described import Described
 from clbench_track.analysis.ab.rounds import Round
 from clbench_track.analysis.compare.policy import FailOn, Policy
 from clbench_track.base.names import listed_name
-from clbench_track.results.experiment import Aspect, differences_for_row
-from clbench_track.results.model import Result, Row, Status
+from clbench_track.results.experiment import Aspect, differences, differences_for_row
+from clbench_track.results.model import Row, Status
 
 # The same work takes another time under other conditions.
 _CONDITIONS = Aspect.EXPERIMENT | Aspect.DRIVER | Aspect.CARD | Aspect.TIMING | Aspect.CHECKING
@@ -19,11 +20,11 @@ _ROUGHLY_ON_HOST = 0.5  # the same where the host, whose code is then identical,
 _MOST_TRIES = 4
 
 
-def spare(contest: Contest, described: Round, policy: Policy) -> set[str]:
+def spare(contest: Contest, described: Described, policy: Policy) -> set[str]:
     """Briefly runs the rows that are described alike, and gives those that behave alike, by NEW's names."""
     manner = replace(contest.manner, is_brief=True, settles=False)
     contest = replace(contest, manner=manner, keep=None, title="Brief round")
-    hosts_agree = same_host(*described)
+    hosts_agree = described.same_host
     open_rows = {new.name for _, new in _alike(described, contest.renamed, policy, hosts_agree)}
     changes: dict[str, list[float]] = {name: [] for name in open_rows}
     spared: set[str] = set()
@@ -43,26 +44,9 @@ def spare(contest: Contest, described: Round, policy: Policy) -> set[str]:
     return spared
 
 
-def is_one_program(described: Round, policy: Policy) -> bool:
-    """Whether the sides are the same in all that a description shows."""
-    base, new = described
-    return (
-        same_host(base, new)
-        and not changed_kernels(base, new)
-        and base.rows == new.rows
-        and not any(differences_for_row(name, [base], [new], _CONDITIONS) for name in new.rows)
-        and Status.FAILED not in {row.status for row in new.rows.values()}
-        and FailOn.UNVERIFIED not in policy.fail_on  # only a run shows whether a row is checked
-    )
-
-
-def same_host(base: Result, new: Result) -> bool:
-    """Whether the two programs are the same, but for their kernels."""
-    return bool(base.context.get("host_id")) and base.context["host_id"] == new.context.get("host_id")
-
-
-def changed_kernels(base: Result, new: Result) -> Collection[str]:
-    return {file for file, _ in base.prefixed("kernel.").items() ^ new.prefixed("kernel.").items()}
+def is_one_program(described: Described) -> bool:
+    """Whether the sides have the same host code and kernels, and run under the same conditions."""
+    return described.same_host and not described.changed_kernels and not differences(*described, _CONDITIONS)
 
 
 def _alike(

@@ -15,7 +15,7 @@ LAUNCHES = "launches"  # a counter
 
 @dataclass(frozen=True)
 class Application:
-    """The rows of one of its commands."""
+    """The rows of one of its shell lines."""
 
     base: Pool
     new: Pool
@@ -66,8 +66,8 @@ class Application:
 def applications(base: Pool, new: Pool) -> list[Application]:
     """Empty for a suite."""
     rows = [own[0] for own in (base.rows | new.rows).values() if own[0].is_total or own[0].part_of]
-    commands = grouped(rows, lambda row: row.axes.get("command"))
-    return [Application(base, new, {row.name: row for row in own}) for own in commands.values()]
+    groups = grouped(rows, lambda row: row.axes.get("command"))
+    return [Application(base, new, {row.name: row for row in own}) for own in groups.values()]
 
 
 def times_commands(row: Row) -> bool:

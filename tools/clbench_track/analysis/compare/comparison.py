@@ -62,18 +62,18 @@ def compare_pools(
         else row
         for row in judgements
     ]
-    commands = applications(base, new)
+    apps = applications(base, new)
     return Section(
         _side(base),
         _side(new),
         tuple(judgements),
         differences(base.results[0], new.results[0]),
         (
-            *(text for each in commands for text in whole.remarks(each)),
+            *(text for each in apps for text in whole.remarks(each)),
             *caveats(base, new, judgements, policy),
         ),
         devices_differ=base.machine != new.machine,
-        doubts=tuple(text for each in commands for text in whole.doubts(each)),
+        doubts=tuple(text for each in apps for text in whole.doubts(each)),
     )
 
 

@@ -23,11 +23,11 @@ def judge(base: Pool, new: Pool, policy: Policy, settled: Mapping[str, Judgement
     """Worst first. The `settled` verdicts stand, unless NEW has since failed that benchmark."""
     rows = {row.name: row for row in judge_times(base, new, policy)}
     rows |= {row.name: row for row in _judge_counters(base, new, list(rows.values()), policy)}
-    for application in (commands := applications(base, new)):
+    for application in (apps := applications(base, new)):
         rows |= {row.name: row for row in judge_whole(application, rows, policy)}
     failed = {name for name, row in rows.items() if row.verdict is Verdict.FAILED}
     rows |= {name: row for name, row in settled.items() if name not in failed}
-    for application in commands:
+    for application in apps:
         rows |= {row.name: row for row in weigh_parts(application, rows, policy)}
     rows |= {row.name: row for row in _probably_renamed(rows)}
     weighed = (_weigh(row, base, new, policy) for row in rows.values())

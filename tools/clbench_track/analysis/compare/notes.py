@@ -53,8 +53,8 @@ def caveats(base: Pool, new: Pool, judgements: Sequence[Judgement], policy: Poli
         ):
             yield "With a single sample, no significance test is possible: that needs repetitions."
         yield (
-            "One run a side cannot measure the drift between processes,"
-            " so the intervals allow for an assumed drift, which grows with any noise within each run."
+            "One process a side cannot measure the drift between processes,"
+            " so the intervals allow for an assumed drift, which grows with any noise within each process."
         )
     yield from _sensitivity(judgements)
 
@@ -67,8 +67,8 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
     rows = [row for row in judgements if row.is_open and row.runs_needed]
     if stuck := sum(row.is_open and not row.reading for row in judgements) - len(rows):
         yield (
-            f"Even {MOST_RUNS} runs a side would not settle {count(stuck, 'inconclusive row')}:"
-            " that needs the interleaved runs of `ab`, a quieter machine, or another --threshold."
+            f"Even {MOST_RUNS} processes a side would not settle {count(stuck, 'inconclusive row')}:"
+            " that needs the interleaved processes of `ab`, a quieter machine, or another --threshold."
         )
     if not rows:
         return
@@ -90,7 +90,7 @@ def how_to_settle(new: Pool, judgements: Sequence[Judgement]) -> Iterator[str]:
         yield f"{goal} run this on both sides and compare the folders: {command}"
     else:
         yield (
-            f"{goal} compare two folders of {processes} runs each, one file a process,"
+            f"{goal} compare two folders of {processes} processes each, one file for each,"
             f" or run: clbench-track ab BASE_EXECUTABLE NEW_EXECUTABLE{selection}"
         )
 

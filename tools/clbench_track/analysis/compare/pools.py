@@ -121,8 +121,8 @@ def _require_one(pools: list[Pool]) -> Pool:
     if len(pools) > 1:
         first, second = pools[0].results[0], pools[1].results[0]
         raise TrackError(
-            f"{pools[0].origin} mixes runs that cannot be pooled: {first.path} and {second.path} differ in "
-            f"{'; '.join(differences(first, second)) or 'kernel source'}."
+            f"{pools[0].origin} mixes results that cannot be pooled: {first.path} and {second.path}"
+            f" differ in {'; '.join(differences(first, second)) or 'kernel source'}."
             " Name a folder that holds one commit with one set of settings."
         )
     return pools[0]

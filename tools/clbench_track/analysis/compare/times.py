@@ -244,13 +244,13 @@ def _explained(row: Judgement, sample: Sample) -> Judgement:
 
 def _advice(processes: int | None, sample: Sample) -> str:
     if processes is None:
-        return f"{MOST_RUNS} runs a side would not settle it; use a quieter machine or another threshold"
+        return f"{MOST_RUNS} processes a side would not settle it; use a quieter machine or another threshold"
     rows = (*sample.base, *sample.new)
     if len(rows) == 2 and any(row.spread is None and "noise_percent" not in row.counters for row in rows):
         return (
-            f"one sample allows no significance test; it needs repetitions, best as {processes} runs a side"
+            f"one sample allows no significance test; it needs repetitions, or {processes} processes a side"
         )
-    return f"about {processes} runs a side should settle it"
+    return f"about {processes} processes a side should settle it"
 
 
 def _centre(values: Sequence[float]) -> float | None:

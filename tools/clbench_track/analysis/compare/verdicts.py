@@ -125,7 +125,7 @@ class Side:
     title: str  # its label, else the path or revision that the user gave
     device: str
     commit: str
-    runs: int
+    runs: int  # processes; the JSON has this name
     verified: bool = True  # False where the checking of results was switched off
 
 

@@ -66,12 +66,12 @@ def make_invocation(args: argparse.Namespace, config: Config, own_flags: Sequenc
     """Its executable is not known yet."""
     stall_limit = args.stall_limit or (2 * args.timeout + 60 if args.timeout else _STALL_SECONDS)
     flags = (*args.flags, *own_flags)
-    if config.command:
+    if config.shell_lines:
         _require_fit_for_application(args)
-        known_as = fingerprint(config.command, flags, config.folder)
+        known_as = fingerprint(config.shell_text, flags, config.folder)
         cold = any(pattern.search(f"{COLD_BUILDS}/manual_time") for pattern, _ in config.thresholds)
         script = Script(
-            config.commands, known_as, find_layer(), config.preload, config.check, args.timeout, cold
+            config.shell_lines, known_as, find_layer(), config.preload, config.check, args.timeout, cold
         )
         return Invocation(Path(), flags, args.device, args.filter, stall_limit, config.folder, script)
     ours = dict(zip(_OURS, (args.filter, args.device), strict=True))

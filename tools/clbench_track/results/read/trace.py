@@ -7,7 +7,7 @@ from typing import Any
 
 from clbench_track.base.decode import load_json, read_text
 from clbench_track.base.errors import FormatError, blaming
-from clbench_track.results.traced import Command, TracedRun
+from clbench_track.results.traced import TracedCommand, TracedRun
 
 _Event = dict[str, Any]
 _STAMPS = ("queued_ns", "submitted_ns", "start_ns", "end_ns")
@@ -76,7 +76,7 @@ def _run(name: str, device: str, lane_names: dict[str, str], events: list[_Event
     order = sorted(used, key=lambda tid: (queues.index(queue_of[tid]), len(titles[tid]), titles[tid]))
     lane_of = {tid: lane for lane, tid in enumerate(order)}
 
-    commands: list[Command] = []
+    commands: list[TracedCommand] = []
     index_of: dict[int, int] = {}
     last_on_queue: dict[str, int] = {}
     for event in events:
@@ -90,5 +90,5 @@ def _run(name: str, device: str, lane_names: dict[str, str], events: list[_Event
         follows = last_on_queue.get(queue_of[tid]) if args.get("in_order") else None
         index_of[args["id"]] = last_on_queue[queue_of[tid]] = len(commands)
         title = str(event.get("name", "command"))
-        commands.append(Command(title, lane_of[tid], queued, submitted, start, end, waits, follows))
+        commands.append(TracedCommand(title, lane_of[tid], queued, submitted, start, end, waits, follows))
     return TracedRun(name, device, tuple(titles[tid] for tid in order), tuple(commands))

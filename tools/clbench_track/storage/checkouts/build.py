@@ -21,8 +21,8 @@ def build(config: Config, folder: Path, title: str) -> None:
         tell(f"Building {title}")
         # These let ccache share its objects between checkouts in different folders.
         environment = {"CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1"} | git.environment()
-        command = ["sh", "-c", config.build]
-        with start(command, folder=folder, environment=environment, merge_output=True) as child:
+        argv = ["sh", "-c", config.build]
+        with start(argv, folder=folder, environment=environment, merge_output=True) as child:
             ending = child.finish(lambda: True)
         if ending.status != 0:
             log = ending.last_words(_LOG_LINES)
@@ -33,7 +33,7 @@ def build(config: Config, folder: Path, title: str) -> None:
 
 def is_built(config: Config, folder: Path) -> bool:
     """Only running an application's command would tell."""
-    return bool(config.command) or is_executable(folder / config.executable)
+    return bool(config.shell_lines) or is_executable(folder / config.executable)
 
 
 def is_executable(path: Path) -> bool:

@@ -61,7 +61,7 @@ def own_config(side: Revision | Path, config: Config) -> Config | None:
         if int(size) > MOST_BYTES:
             raise TrackError(f"{config.path} is over the limit of {MOST_BYTES >> 20} MiB")
         own = parse_config(config.path, git_bytes(side.source.folder, "cat-file", "blob", blob))
-        if own.executable or own.command:
+        if own.executable or own.shell_lines:
             _require_buildable(own)
             return own
     except TrackError as error:
@@ -110,7 +110,7 @@ def _revision(title: str, source: Source, config: Config) -> Revision:
 
 
 def _require_buildable(config: Config) -> None:
-    if not config.executable and not config.command:
+    if not config.executable and not config.shell_lines:
         where = config.path or f"a {FILE_NAME} at the top of the project"
         raise TrackError(f"to build a revision, set `build` and `executable` (or `command`) in {where}")
     if Path(config.executable).is_absolute() and not config.only_cases:

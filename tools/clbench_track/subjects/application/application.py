@@ -29,7 +29,7 @@ _LONGEST_SECONDS = 3600.0
 # NEW is stopped once it has taken both this long and this many times as long as BASE.
 _PATIENCE_SECONDS, _PATIENCE_FACTOR = 60.0, 5
 
-_Run = dict[str, Execution]  # of each command, by its name
+_Executions = dict[str, Execution]  # of each shell line, by its name
 
 
 class Application(Subject):
@@ -85,26 +85,28 @@ class Application(Subject):
             code = str(sorted({(c["name"], c.get("code", ""), c.get("options", "")) for c in commands}))
         return hashlib.sha256(code.encode(errors="replace")).hexdigest()
 
-    def _set_cold(self, run: _Run) -> None:
-        self._findings = {name: replace(each, cold=run.get(name)) for name, each in self._findings.items()}
+    def _set_cold(self, executions: _Executions) -> None:
+        self._findings = {
+            name: replace(each, cold=executions.get(name)) for name, each in self._findings.items()
+        }
 
-    def _run_first(self) -> tuple[_Run, Contents | None]:
+    def _run_first(self) -> tuple[_Executions, Contents | None]:
         """Also gives the revision's files that it opened, where that is wanted and known."""
         if not self._script.tree:
             return self._run_untimed(), None
         with closing(OpenedFiles(self._script.tree)) as opened:
             return self._run_untimed(), opened.contents()
 
-    def _run_untimed(self) -> _Run:
+    def _run_untimed(self) -> _Executions:
         return self._run(self._cache, math.inf, {READS_VARIABLE: "1"})
 
-    def _run(self, cache: Path, deadline: float, variables: Mapping[str, str] = {}) -> _Run:
-        invocation, script, run = self._invocation, self._script, {}
-        for name, text in script.commands.items():
+    def _run(self, cache: Path, deadline: float, variables: Mapping[str, str] = {}) -> _Executions:
+        invocation, script, executions = self._invocation, self._script, {}
+        for name, text in script.shell_lines.items():
             argv = ["sh", "-c", f"{text.strip()} {shlex.join(invocation.flags)}"]
             settings = {**cache_variables(cache), **variables}
-            run[name] = execute(argv, invocation, script, settings, self._time_limit(name), deadline)
-        return run
+            executions[name] = execute(argv, invocation, script, settings, self._time_limit(name), deadline)
+        return executions
 
     def _time_limit(self, name: str) -> float:
         known = self._base._first.get(name) if self._base else None
@@ -114,9 +116,9 @@ class Application(Subject):
         return max(min(_PATIENCE_SECONDS, self._invocation.stall_limit), _PATIENCE_FACTOR * seconds)
 
     def _compare_reads(self, base: "Application") -> None:
-        def compared(*runs: _Run) -> dict[str, str]:
+        def compared(*olds: _Executions) -> dict[str, str]:
             shared = self._first.keys() & base._first.keys()
-            return {n: outputs.compare_reads([run[n] for run in runs], self._first[n]) for n in shared}
+            return {n: outputs.compare_reads([old[n] for old in olds], self._first[n]) for n in shared}
 
         if "differ" in (found := compared(base._first)).values():
             tell("The sides read back different data, so BASE runs again to show whether it repeats itself")
@@ -130,11 +132,13 @@ class Application(Subject):
         self._findings = {name: replace(each, check=ending) for name, each in self._findings.items()}
         self._last = self._document(self._first)
 
-    def _document(self, run: _Run) -> Document:
-        document = make_document(run, {**self._script.fingerprint, **self._context}, self._findings)
+    def _document(self, executions: _Executions) -> Document:
+        document = make_document(executions, {**self._script.fingerprint, **self._context}, self._findings)
         self._require_device(document.context)
         for failure in document.failures().values():
-            endings = (each for name in run for each in (run[name].ending, self._findings[name].check))
+            endings = (
+                each for name in executions for each in (executions[name].ending, self._findings[name].check)
+            )
             said = next((each.last_words(_LAST_LINES) for each in endings if each and each.status != 0), "")
             self.failure = f"{failure}\n{said}".strip()
             break

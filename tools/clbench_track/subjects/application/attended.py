@@ -20,14 +20,14 @@ _PASSED_ON = (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP, sign
 _WITNESS_SECONDS = 0.05
 
 
-def run_attended(command: Sequence[str], environment: Mapping[str, str], folder: Path) -> Execution:
+def run_attended(argv: Sequence[str], environment: Mapping[str, str], folder: Path) -> Execution:
     """With our terminal and our open files. A signal that is meant for us goes to it, and we outlive it.
 
     `folder` is where the environment has the layer write.
     """
     with _witness() as was_sent_to_all:
         began_ns, interrupted = time.monotonic_ns(), False
-        child = _start(command, environment)
+        child = _start(argv, environment)
 
         def pass_on(number: int, _: object) -> None:
             nonlocal interrupted
@@ -45,13 +45,13 @@ def run_attended(command: Sequence[str], environment: Mapping[str, str], folder:
     return Execution(read_journals(folder), Ending(status), began_ns, ended_ns, left)
 
 
-def _start(command: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
+def _start(argv: Sequence[str], environment: Mapping[str, str]) -> subprocess.Popen[bytes]:
     before = signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     try:
         restore = not _caller_ignores_sigpipe()
-        return subprocess.Popen(command, env=environment, close_fds=False, restore_signals=restore)
+        return subprocess.Popen(argv, env=environment, close_fds=False, restore_signals=restore)
     except OSError as error:
-        raise TrackError(f"cannot run {command[0]}: {error.strerror}") from None
+        raise TrackError(f"cannot run {argv[0]}: {error.strerror}") from None
     finally:
         signal.signal(signal.SIGXFSZ, before)
 

@@ -4,13 +4,13 @@ import ctypes
 import os
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from clbench_track.base.errors import TrackError
 from clbench_track.base.output import tell
+from clbench_track.subjects.own_build import CHECKOUT, build_here
 
 FOLDER_VARIABLE = "CLBENCH_PROFILE_FOLDER"
 READS_VARIABLE = "CLBENCH_PROFILE_READS"  # 1 has the layer digest what is read back, which spoils the times
@@ -24,7 +24,6 @@ _CACHES = (
     "AMD_COMGR_CACHE_DIR",
     "MESA_SHADER_CACHE_DIR",
 )
-_CHECKOUT = Path(__file__).resolve().parents[4]
 
 
 def find_layer() -> Path:
@@ -32,7 +31,7 @@ def find_layer() -> Path:
         if not Path(given).is_file():
             raise TrackError(f"CLBENCH_LAYER is {given}, which is no file; it should name {_NAME}")
         return Path(given).absolute()
-    if (_CHECKOUT / "layer/CMakeLists.txt").is_file():
+    if (CHECKOUT / "layer/CMakeLists.txt").is_file():
         return _built_in_checkout()
     patterns = f"lib*/clbench/{_NAME}", f"lib/*/clbench/{_NAME}"
     if found := next((path for top in _prefixes() for each in patterns for path in top.glob(each)), None):
@@ -83,12 +82,10 @@ def _loader_has_layers() -> bool:
 
 
 def _built_in_checkout() -> Path:
-    layer = _CHECKOUT / "build/layer" / _NAME
+    layer = CHECKOUT / "build/layer" / _NAME
     if not layer.is_file():
         tell("Building the layer")
-        command = [f"{_CHECKOUT}/tools/build", f"{_CHECKOUT}/build", "clbench_layer"]
-        if subprocess.run(command, stdin=subprocess.DEVNULL, check=False).returncode:
-            raise TrackError("the layer does not build; run tools/run once to install what is missing")
+        build_here("layer", "Run tools/run once to install what is missing")
     return layer
 
 

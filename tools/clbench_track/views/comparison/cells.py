@@ -114,7 +114,7 @@ def remarks(row: Judgement, section: Section) -> list[str]:
 
 def describe(side: Side) -> str:
     commit = "" if side.commit in side.title else f"commit {side.commit}"
-    return f"{side.title} ({', '.join(filter(None, (side.device, commit, count(side.runs, 'run'))))})"
+    return f"{side.title} ({', '.join(filter(None, (side.device, commit, count(side.runs, 'process'))))})"
 
 
 def summary(section: Section) -> Iterator[str]:
