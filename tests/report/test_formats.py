@@ -22,14 +22,20 @@ def report(capsys, *arguments):
 def test_text_has_a_column_for_each_device_and_the_reason_for_a_skip(results, capsys):
     header, line, *notes = report(capsys, results, "--format=text", f"--filter={TENSOR}").splitlines()
     assert re.split(r"\s{2,}", header) == ["Benchmark", "Alpha GPU", "Beta GPU", "Gamma CPU"]
-    assert re.split(r"\s{2,}", line) == [TENSOR, "6,000 GFLOPS", "6,600 GFLOPS (1.10×)", "skipped [1]"]
-    assert "[1] no fp64 tensor cores" in notes
+    assert re.split(r"\s{2,}", line) == [
+        TENSOR,
+        "6,000 GFLOPS [1]",
+        "6,600 GFLOPS (1.10×) [1]",
+        "skipped [2]",
+    ]
+    assert {"[1] not portable: uses mma.sync", "[2] no fp64 tensor cores"} <= set(notes)
     assert notes[-1] == "Beta GPU, best variants over the shapes that both ran: Dgemm 1.10×."
 
 
 def test_markdown_follows_the_baseline(results, capsys):
     text = report(capsys, results, "--format=markdown", f"--filter={TENSOR}", "--baseline=beta")
-    assert f"| {TENSOR} | 6,000 GFLOPS (0.909×) | 6,600 GFLOPS | skipped \\[1\\] |" in text.splitlines()
+    cells = r"6,000 GFLOPS (0.909×) \[1\] | 6,600 GFLOPS \[1\] | skipped \[2\]"
+    assert f"| {TENSOR} | {cells} |" in text.splitlines()
 
 
 def test_csv_has_plain_numbers_and_never_a_zero_for_a_skip(results, tmp_path, capsys):

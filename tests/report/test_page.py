@@ -170,10 +170,9 @@ def test_families_with_new_names_get_a_ladder_a_heat_map_and_a_roofline(page, tm
     page.open(build(tmp_path, write(tmp_path / "run.json", rows, **context)))
 
     assert page.texts("nav a") == ["Overview", "Blur", "Hash", "Limit", "Roofline", "All rows"]
-    assert page.texts(".card dt, .card dd") == ["fp16", "9,000GFLOPS", "stream", "500GB/s"]
+    assert page.texts(".card dt, .card dd") == ["fp16", "9,000 GFLOPS", "stream", "500 GB/s"]
     assert page.texts("#best [data-family=Blur] p") == [
-        "800 GFLOPS",
-        "mean of 2 shapes",
+        "800 GFLOPS (2 shapes)",
         "Best: 800 GFLOPS, shared, wrap side=2048",
     ]
     ladder = f"{section('Blur')} .panel:nth-child(2)"

@@ -58,7 +58,7 @@ def test_an_emulated_row_stands_beside_the_best_and_under_no_roof(tmp_path):
     (device,) = survey.devices
     assert [row.variant for row in winners(device, "Dgemm").values()] == ["tensor"]
     assert [bool(roofline.place(row)) for row in device.rows.values()] == [True, False]
-    assert "emulated: 90,000 GFLOPS" in render(survey, "Title")
+    assert "Emulated: 90,000 GFLOPS" in render(survey, "Title")
 
 
 def test_each_row_is_from_the_newest_commit_that_ran_it(tmp_path):

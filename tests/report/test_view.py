@@ -106,7 +106,10 @@ def test_sensors_commands_and_cache_curves(page, tmp_path):
     assert "vs plain" in page.texts(f"{section('Blur')} thead th")
     page.press("Per watt")
     assert "vs plain" not in page.texts(f"{section('Blur')} thead th")
-    assert page.texts("#best .standing > :first-child, .winner .figure") == ["1.60 GFLOPS/W", "1.60†"]
+    assert page.texts("#best .standing > :first-child, .winner .figure") == [
+        "1.60 GFLOPS/W (1 shape)",
+        "1.60†",
+    ]
 
 
 def test_devices_that_ran_one_shape_each_get_one_ladder_each(page, tmp_path):

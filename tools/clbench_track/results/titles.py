@@ -3,7 +3,7 @@
 # In the order in which a report shows them.
 SUMMARIES = {
     "Transpose": "An out-of-place transpose, in bytes read and written. Its peak is the copy bandwidth.",
-    "Dgemm": "Matrix multiplication in double. Its peak is the fp64 FMA rate; for tensor, the tensor cores'.",
+    "Dgemm": "Matrix multiplication in double. Its peak is that of the fp64 units in use; emulated has none.",
     "Sgemm": "Matrix multiplication in float. Its peak is the fp32 FMA rate.",
     "Hgemm": "Matrix multiplication in half, summed in float. Its peak is that of the units in use.",
     "Gemv": "A matrix times a vector, in bytes of the matrix. Its peak is the read bandwidth.",

@@ -59,6 +59,25 @@ def winners(device: Device, family: str) -> Winners:
     return {row.shape: row for row in sorted(rated, key=lambda row: row.rate or ())}
 
 
+def portable_rival(device: Device, row: Measurement) -> Measurement | None:
+    """The fastest way to solve its problem that any vendor's device can run. That may be `row` itself."""
+    if not row.vendor_instructions:
+        return row
+    return fastest(
+        other
+        for other in device.rivals(row)
+        if not (other.vendor_instructions or other.is_vendor or other.emulated or other.transfers)
+    )
+
+
+def portable_winners(device: Device, family: str) -> Winners:
+    """Empty where the portable variants stop short of the largest shapes: they are then only for show."""
+    best = winners(device, family)
+    rivals = {shape: rival for shape, row in best.items() if (rival := portable_rival(device, row))}
+    reach, largest = (max((shape.volume for shape in shapes), default=0) for shapes in (rivals, best))
+    return rivals if reach == largest else {}
+
+
 def standing(own: Winners, other: Winners, measure: Measure = MEASURES["rate"]) -> Standing | None:
     """Swapping the two gives the reciprocal."""
     pairs = [(row, other[shape]) for shape, row in own.items() if shape in other]

@@ -17,7 +17,8 @@ _LEAST_GRID = 4
 class View(StrEnum):
     LADDER = "ladder"
     HEAT_MAP = "heat map"
-    MATRIX = "matrix"
+    TABLE = "table"
+    MATRIX = "matrix"  # a table of ceilings, which do not compete
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def _is_a_case(row: Measurement) -> bool:
 
 def _family(name: str, rows: list[Measurement]) -> Family:
     def first(role: Role) -> str | None:
-        return next((row.variant for row in rows if row.role is role), None)
+        return next((row.variant for row in rows if row.role is role and not row.emulated), None)
 
     view = view_of(rows)
     summary = SUMMARIES.get(name, _CEILINGS_SUMMARY if view is View.MATRIX else "")
@@ -65,19 +66,26 @@ def view_of(rows: Sequence[Measurement]) -> View:
     """A heat map suits two axes that were crossed, unless variants are climbing towards a ceiling."""
     if any(row.is_ceiling for row in rows):
         return View.MATRIX
-    cells = {row.shape.sizes for row in rows}
-    if len(cells) < _LEAST_GRID or any(len(cell) != 2 for cell in cells):
-        return View.LADDER
-    down, across = (len(set(axis)) for axis in zip(*cells, strict=True))
     climbing = any(row.ceiling for row in rows) and len({row.variant for row in rows}) > 1
-    return View.HEAT_MAP if 2 * len(cells) >= down * across and not climbing else View.LADDER
+    if _are_crossed({row.shape.sizes for row in rows}) and not climbing:
+        return View.HEAT_MAP
+    # One kernel makes no ladder. Its types are then what a reader wants side by side.
+    own = [row for row in rows if row.role is Role.KERNEL]
+    is_alone = len({row.variant for row in own}) == 1 < len({row.shape.tags for row in own})
+    return View.TABLE if is_alone else View.LADDER
+
+
+def _are_crossed(cells: set[tuple[tuple[str, float], ...]]) -> bool:
+    if len(cells) < _LEAST_GRID or any(len(cell) != 2 for cell in cells):
+        return False
+    down, across = (len(set(axis)) for axis in zip(*cells, strict=True))
+    return 2 * len(cells) >= down * across
 
 
 def in_ladder_order(rows: Iterable[Measurement]) -> list[str]:
-    """The variants of `rows`: the suite's own in its order, then libraries, then vendors."""
-    return list(
-        dict.fromkeys(row.variant for row in sorted(rows, key=lambda row: list(Role).index(row.role)))
-    )
+    """The variants of `rows`: the suite's own in its order, then emulated ones, libraries and vendors."""
+    ordered = sorted(rows, key=lambda row: (list(Role).index(row.role), row.emulated))
+    return list(dict.fromkeys(row.variant for row in ordered))
 
 
 def sibling(device: Device, row: Measurement, variant: str | None) -> Measurement | None:

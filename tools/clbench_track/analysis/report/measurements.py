@@ -33,7 +33,18 @@ class Measurement(Row):
 
     @property
     def peak_percent(self) -> float | None:
-        return self.counters.get("peak_percent")
+        """An emulated row does other arithmetic than it counts, so no ceiling applies to it."""
+        return None if self.emulated else self.counters.get("peak_percent")
+
+    @property
+    def remarks(self) -> list[str]:
+        """What its figure means, where it is not a plain measurement of portable code."""
+        said = (
+            self.emulated and "emulated in other arithmetic",
+            self.vendor_instructions and f"not portable: uses {', '.join(self.vendor_instructions.split())}",
+            self.bound and f"bound by {self.bound}",
+        )
+        return [text for text in said if text]
 
     @property
     def unit(self) -> str:

@@ -34,10 +34,13 @@ def find_slow_cards(devices: Sequence[Device]) -> list[SlowCard]:
 
 
 def _excess(device: Device, peers: list[Device]) -> dict[str, float]:
-    """Judges each family apart, since slow memory or a narrow bus shows in only some of them."""
+    """Judges each family apart, since slow memory or a narrow bus shows in only some of them.
+
+    An application's rows are left out, since its input and its host set them too.
+    """
     groups: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for row in device.rows.values():
-        if row.is_vendor or not row.time_ns or _measures_the_host(row):
+        if row.is_vendor or row.is_total or row.part_of or not row.time_ns or _measures_the_host(row):
             continue
         others = (peer.rows.get(row.name) for peer in peers)
         rivals = [other for other in others if other and other.time_ns and other.code == row.code]

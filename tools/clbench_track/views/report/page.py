@@ -1,11 +1,10 @@
 """The report as one HTML page. Its first screen is plain HTML, which even a mail preview shows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clbench_track.analysis.report.best import contenders, fastest, winners
+from clbench_track.analysis.report.best import contenders, fastest, portable_winners, winners
 from clbench_track.analysis.report.devices import Device
-from clbench_track.analysis.report.families import Family, View, families_of, vendor_rival
+from clbench_track.analysis.report.families import View, families_of, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.analysis.report.survey import Survey
 from clbench_track.base.names import short_commit
@@ -15,6 +14,8 @@ from clbench_track.results.titles import title_of
 from clbench_track.views.report.page_data import page_data
 from clbench_track.views.web.page import render_page
 
+_PORTABLE = "Portable"
+
 
 @dataclass(frozen=True)
 class Card:
@@ -23,14 +24,6 @@ class Card:
     ceilings: list[tuple[str, str, str, str]]  # its name, its title, its figure and its unit
     failures: int
     is_slow: bool
-
-
-@dataclass(frozen=True)
-class Best:
-    """A cell of the overview. Without a row, `remark` says why there is none."""
-
-    row: Measurement | None
-    remark: str
 
 
 def render(survey: Survey, title: str) -> str:
@@ -47,7 +40,7 @@ def render(survey: Survey, title: str) -> str:
         dates=" to ".join(str(date) for date in dict.fromkeys(dates[:1] + dates[-1:])),
         cards=[_card(device, is_slow=device in slow) for device in survey.devices],
         contests=contests,
-        best=[_best_of(device, contests) for device in survey.devices],
+        best=[[_best_of(device, family.name) for device in survey.devices] for family in contests],
         data=page_data(survey, families),
     )
 
@@ -83,23 +76,36 @@ def _card(device: Device, *, is_slow: bool) -> Card:
     return Card(device.title, lines, ceilings, failures, is_slow)
 
 
-def _best_of(device: Device, families: Sequence[Family]) -> list[Best]:
-    cells = []
-    for family in families:
-        rows = contenders(device, family.name)
-        if row := fastest(rows):
-            rival = vendor_rival(device, row)
-            share = row.speed_over(rival)
-            remark = f"{share:.0%} of {title_of(rival.variant)}" if rival and share else ""
-            if not winners(device, family.name):
-                remark = "the host and its bus set this"
-            emulated = fastest(other for other in device.rivals(row) if other.emulated)
-            if emulated and emulated.rate:
-                remark = "; ".join(filter(None, (remark, f"emulated: {format_rate(*emulated.rate)}")))
-            if not row.is_vendor and row.commit != device.results[0].commit:
-                remark = "; ".join(filter(None, (remark, f"from commit {short_commit(row.commit)}")))
-        else:
-            stopped = next((row for row in rows if not row.time_ns), None)
-            remark = f"{stopped.status}: {stopped.note}" if stopped else "no rate" if rows else "not run"
-        cells.append(Best(row, remark))
-    return cells
+def _best_of(device: Device, family: str) -> list[str]:
+    """The lines under a family's figure: its best row, and those that belong beside it."""
+    rows = contenders(device, family)
+    lines = []
+    if best := fastest(rows):
+        hosts = "" if winners(device, family) else "; the host and its bus set this"
+        lines.append(_line("Best", device, best) + hosts)
+        if best.vendor_instructions:
+            rivals = portable_winners(device, family)
+            rival = rivals.get(best.shape) or fastest(rivals.values())
+            lines.append(
+                _line(_PORTABLE, device, rival, best) if rival else "No portable variant ran at this size"
+            )
+    elif stopped := next((row for row in rows if not row.time_ns), None):
+        lines.append(f"{stopped.status}: {stopped.note}")
+    if emulated := fastest(row for row in device.family(family) if row.emulated):
+        lines.append(_line("Emulated", device, emulated, best))
+    return lines or ["no rate" if rows else "not run"]
+
+
+def _line(title: str, device: Device, row: Measurement, above: Measurement | None = None) -> str:
+    """It repeats neither its title, nor the shape of the line `above`."""
+    variant = "" if row.variant == title.lower() else row.variant
+    shape = "" if above and above.shape == row.shape else str(row.shape)
+    rival = None if title == _PORTABLE else vendor_rival(device, row)
+    share = row.speed_over(rival)
+    older = not row.is_vendor and row.commit != device.results[0].commit
+    parts = (
+        ", ".join(filter(None, (row.rate and format_rate(*row.rate), variant, shape))),
+        f"{share:.0%} of {title_of(rival.variant)}" if rival and share else "",
+        f"from commit {short_commit(row.commit)}" if older else "",
+    )
+    return f"{title}: {'; '.join(filter(None, parts))}"

@@ -4,12 +4,20 @@ import math
 from collections.abc import Sequence
 
 from clbench_track.analysis.report import roofline
-from clbench_track.analysis.report.best import LEAST_DOUBT, MEASURES, standing, winners
+from clbench_track.analysis.report.best import (
+    LEAST_DOUBT,
+    MEASURES,
+    Winners,
+    portable_winners,
+    standing,
+    winners,
+)
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import Family, View, sibling, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.analysis.report.survey import Survey
 from clbench_track.base.names import short_commit, short_name
+from clbench_track.results.application import TIME_SHARES
 from clbench_track.results.model import Command, Role
 from clbench_track.results.titles import TITLES, title_of
 from clbench_track.views.report.trends import trend_data
@@ -24,15 +32,18 @@ def page_data(survey: Survey, families: Sequence[Family]) -> Data:
     return {
         "baseline": survey.devices.index(survey.baseline),
         "leastDoubt": LEAST_DOUBT,
-        "benchmarks": [_benchmark(rows[name]) for name in names],
+        "benchmarks": [_benchmark(rows[name], names) for name in names],
         "devices": [_device(device, names, by_name) for device in survey.devices],
         "families": [_family(family, survey.devices) for family in families],
         "trends": trend_data(survey),
     }
 
 
-def _benchmark(row: Measurement) -> Data:
-    return {
+def _benchmark(row: Measurement, names: dict[str, int]) -> Data:
+    # Builds with an empty cache are timed in a run of their own, so they are no part of this one's time.
+    parent = None if row.cache == "cold" else names.get(row.part_of)
+    place = {"total": row.is_total, "whole": row.is_whole, "partOf": parent}
+    return (place if row.is_total or row.part_of else {}) | {
         "name": short_name(row.name),
         "family": row.family,
         "variant": row.variant,
@@ -64,6 +75,7 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
         "clock": row.counters.get("clock_mhz"),
         "power": row.counters.get("power_w"),
         "latency": row.counters.get("latency_ns"),
+        "launches": row.counters.get("launches") if row.is_total and not row.is_whole else None,
         "doubt": row.doubt,
         "noise": row.noise_percent,
         "spread": row.spread_percent,
@@ -85,6 +97,9 @@ def _row(device: Device, row: Measurement, family: Family | None) -> Data:
         "status": "" if row.time_ns else row.status.value,
         "note": row.note,
         "label": "; ".join(filter(None, (row.label, row.tuned and f"tuned: {row.tuned}"))),
+        "remarks": row.remarks,
+        "shares": [[title, row.counters[key]] for key, title in TIME_SHARES.items() if row.counters.get(key)],
+        "emulated": row.emulated,
         "vendor": row.is_vendor,
         "library": row.role is Role.LIBRARY,
         "olderCommit": short_commit(row.commit) if older else "",
@@ -114,11 +129,7 @@ def _rounded(value: float) -> float:
 
 def _family(family: Family, devices: Sequence[Device]) -> Data:
     best = [winners(device, family.name) for device in devices]
-    standings = {
-        name: [[standing(own, other, measure) for other in best] for own in best]
-        for name, measure in MEASURES.items()
-        if family.view is not View.MATRIX and any(measure(row) for own in best for row in own.values())
-    }
+    portable = [portable_winners(device, family.name) for device in devices]
     keys = {key: None for own in best for shape in own for key, _ in shape.sizes}
     return {
         "name": family.name,
@@ -130,5 +141,15 @@ def _family(family: Family, devices: Sequence[Device]) -> Data:
         "axisTitles": {key: TITLES.get(f"{family.name}/{key}", key) for key in keys},
         "counters": [[key, title_of(key.removesuffix("_percent"))] for key in family.shares],
         "units": [next((row.unit for row in own.values()), "") for own in best],
-        "standings": standings,
+        "standings": _standings(best) if family.view is not View.MATRIX else {},
+        "portable": _standings(portable) if portable != best and family.view is not View.MATRIX else {},
+    }
+
+
+def _standings(best: Sequence[Winners]) -> Data:
+    """By measure, each device against each."""
+    return {
+        name: [[standing(own, other, measure) for other in best] for own in best]
+        for name, measure in MEASURES.items()
+        if any(measure(row) for own in best for row in own.values())
     }

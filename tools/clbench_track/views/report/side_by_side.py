@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from clbench_track.analysis.report.best import standing, winners
+from clbench_track.analysis.report.best import Standing, portable_winners, standing, winners
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import View, families_of
 from clbench_track.analysis.report.measurements import Measurement
@@ -83,21 +83,29 @@ def _grid(survey: Survey) -> tuple[list[list[str]], list[str]]:
 
 def _notes(row: Measurement) -> list[str]:
     gone = row.is_gone and f"no longer exists; last at commit {short_commit(row.commit)}"
-    return [note for note in (row.note, row.throttle and f"throttled: {row.throttle}", gone) if note]
+    notes = (row.note, row.throttle and f"throttled: {row.throttle}", gone, *row.remarks)
+    return [note for note in notes if note]
 
 
 def _standings(survey: Survey) -> Iterator[str]:
     """For each device, its one ratio in each family."""
     families = [family.name for family in families_of(survey.devices) if family.view is not View.MATRIX]
     for device in survey.devices:
-        pairs = {name: standing(winners(device, name), winners(survey.baseline, name)) for name in families}
-        words = [
-            f"{name} {'a tie' if pair.is_tie else f'{format_number(pair.ratio)}×'}"
-            for name, pair in pairs.items()
-            if pair
-        ]
+        words = []
+        for name in families:
+            best, portable = (
+                standing(pick(device, name), pick(survey.baseline, name))
+                for pick in (winners, portable_winners)
+            )
+            if best:
+                beside = f" (portable code {_ratio(portable)})" if portable and portable != best else ""
+                words.append(f"{name} {_ratio(best)}{beside}")
         if words and device is not survey.baseline:
             yield f"{device.title}, best variants over the shapes that both ran: {', '.join(words)}."
+
+
+def _ratio(pair: Standing) -> str:
+    return "a tie" if pair.is_tie else f"{format_number(pair.ratio)}×"
 
 
 def _words(row: Measurement, baseline: Measurement | None) -> Iterator[str]:

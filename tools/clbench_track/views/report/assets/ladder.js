@@ -55,12 +55,12 @@ function ladderPanel(family, device, unordered, { metric, longest, columns }) {
   const place = (row) => family.variants.indexOf(row.of.variant);
   const rows = [...unordered].sort((a, b) => place(a) - place(b));
   const winner = highest(
-    rows.filter((row) => row.time && !row.vendor),
+    rows.filter((row) => row.time && competes(row)),
     (row) => -row.time,
   );
 
   function rung(row) {
-    const kind = row.vendor ? "vendor" : row.library ? "library" : "";
+    const kind = row.vendor ? "vendor" : row.library ? "library" : row.emulated ? "emulated" : "";
     const name = element("th", { scope: "row", title: row.of.name }, row.of.variant || family.name);
     if (!row.time) return element("tr", name, element("td", { colspan: columns.length + 1 }, reason(row)));
     const value = metric.value(row);
@@ -71,7 +71,10 @@ function ladderPanel(family, device, unordered, { metric, longest, columns }) {
     const cells = columns.map(({ value, title, kind, cell }) =>
       element(`td.${kind}`, { "data-title": title }, value(row) == null ? null : cell(value(row))),
     );
-    return element(`tr.${kind}.${row === winner ? "winner" : ""}`, name, element("td.figure", figure), cells);
+    return [
+      element(`tr.${kind}.${row === winner ? "winner" : ""}`, name, element("td.figure", figure), cells),
+      row.remarks && element("tr.remark", element("td"), element("td", { colspan: columns.length + 1 }, remarksOn(row))),
+    ];
   }
 
   const headings = columns.map(({ heading, kind }) => element(`th.${kind}`, { title: heading }, heading));

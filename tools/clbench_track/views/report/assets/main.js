@@ -1,6 +1,6 @@
 // Builds the sections and the toolbar.
 
-const VIEWS = { ladder: ladderSection, "heat map": heatMapSection, matrix: matrixSection };
+const VIEWS = { ladder: ladderSection, "heat map": heatMapSection, table: matrixSection, matrix: matrixSection };
 
 function measureSwitch() {
   const buttons = OFFERED_MEASURES.map((key) => {
@@ -24,8 +24,13 @@ const grouped = groupBy(
   (row) => familyOf.get(row.of.family) ?? null,
 );
 for (const family of DATA.families) VIEWS[family.view](family, grouped.get(family));
-if (grouped.has(null)) genericSection(grouped.get(null));
+const others = grouped.get(null) ?? [];
+const totals = others.filter((row) => row.of.total);
+const unplaced = others.filter((row) => !totals.length || !("total" in row.of));
+if (totals.length) applicationSection(totals);
+if (unplaced.length) genericSection(unplaced);
 rooflineSection();
 trendSection();
 rowsSection();
+keepClearOfToolbar();
 goToSection();

@@ -1,4 +1,4 @@
-// Benchmarks down and devices across: for the ceilings, and for suites other than clbench.
+// Benchmarks down and devices across: for the ceilings, a family of one kernel, and suites other than clbench.
 
 const MOST_MATRIX_ROWS = 60;
 const LEAST_SIZES_OF_A_CURVE = 5;
@@ -6,13 +6,20 @@ const LEAST_SIZES_OF_A_CURVE = 5;
 const kindredOf = (rows) => [...groupBy(rows, ({ of }) => [of.family, of.variant, of.tags].join("/")).values()];
 
 function matrixTable(rows, nameOf) {
-  const devices = distinct(rows.map((row) => row.device));
   const inOrder = kindredOf(rows).flatMap((some) => some.sort((a, b) => volumeOf(a.of) - volumeOf(b.of)));
-  const groups = [...groupBy(inOrder, (row) => row.of)];
   const size = (row) => row[measureOf(row)] ?? row.time;
   // With one device there is nothing across to compare with, so bars compare down, within a unit.
-  const scaleKey = (row) => (devices.length > 1 ? row.of.name : "") + unitOf(measureOf(row), row.unit);
+  const isAcross = rows.some((row) => row.device !== rows[0].device);
+  const scaleKey = (row) => (isAcross ? row.of.name : "") + unitOf(measureOf(row), row.unit);
   const longest = new Map([...groupBy(rows, scaleKey)].map(([key, same]) => [key, largest(same.map(size))]));
+  return tableByDevice(inOrder, nameOf, (row) => [size(row) / longest.get(scaleKey(row)), remarksOn(row)]);
+}
+
+/** `drawing(row)` gives the share of its room that the bar fills, and anything to put under it. */
+function tableByDevice(rows, nameOf, drawing) {
+  const present = new Set(rows.map((row) => row.device));
+  const devices = DEVICES.filter((device) => present.has(device));
+  const groups = [...groupBy(rows, (row) => row.of)];
 
   function cell(device, row) {
     const about = { style: seriesStyle(device.index), "data-title": devices.length > 1 ? device.title : null };
@@ -20,7 +27,8 @@ function matrixTable(rows, nameOf) {
     if (!row.time) return element("td", about, reason(row));
     const figure = element("span", figureText(row), caveatMarks(row));
     const ratio = element("span.ratio", speedMark(againstBaseline(row)));
-    return element("td", about, bar(size(row) / longest.get(scaleKey(row)), figure, ratio));
+    const [share, ...under] = drawing(row);
+    return element("td", about, bar(share, figure, ratio), under);
   }
 
   const column = { scope: "col", style: `width: ${78 / devices.length}%` }; // equal, or bars would mislead

@@ -55,6 +55,9 @@ const highest = (items, key) => items.reduce((best, item) => (key(item) > key(be
 
 const volumeOf = (benchmark) => benchmark.sizes.reduce((product, [, size]) => product * size, 1);
 
+/** Whether a row can be its family's best. */
+const competes = (row) => !row.vendor && !row.emulated;
+
 const rateText = (row) => (row.rate ? formatRate(row.rate, row.unit) : "");
 
 /** The chosen measure, if this row has it. */
@@ -79,6 +82,7 @@ function rowHover(row) {
     row.peak && `${formatPercent(row.peak)} of peak`,
     row.perWatt && `${formatNumber(row.perWatt)} ${row.unit}/W`,
     row.throttle && `throttled: ${row.throttle}`,
+    ...(row.remarks ?? []),
     pair && `${speedText(pair)} the baseline`,
   );
 }

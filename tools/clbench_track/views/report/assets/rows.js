@@ -7,6 +7,7 @@ function rowsSection() {
     [
       row.time && row.note,
       row.throttle && `throttled: ${row.throttle}`,
+      ...(row.remarks ?? []),
       row.label,
       row.gone && "no longer exists",
       row.olderCommit && `from commit ${row.olderCommit}`,

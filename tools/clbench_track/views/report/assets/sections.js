@@ -45,6 +45,14 @@ function unfoldButton(panels) {
   return button;
 }
 
+/** The toolbar takes more lines as the sections grow in number, or the window narrows. */
+function keepClearOfToolbar() {
+  const toolbar = document.querySelector(".toolbar");
+  const measure = () => document.body.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`);
+  new ResizeObserver(measure).observe(toolbar);
+  measure();
+}
+
 const namedSection = () => SECTIONS.get(address.get("section")) ?? SECTIONS.get("Overview");
 
 function markSection() {

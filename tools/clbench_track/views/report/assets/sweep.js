@@ -78,7 +78,7 @@ function sweepPanel(family, rows, tags) {
 
   const best = () =>
     devices.flatMap((device) => [
-      deviceLine(device, bestAtEachSize(on(device, (row) => !row.vendor))),
+      deviceLine(device, bestAtEachSize(on(device, competes))),
       { index: device.index, name: "", dash: "dot", rows: bestAtEachSize(on(device, (row) => row.vendor)) },
     ]);
   const ofDevice = (device) => () => {
@@ -86,7 +86,7 @@ function sweepPanel(family, rows, tags) {
       const own = on(device, (row) => row.of.variant === name);
       return { name, index, rows: own, dash: own[0]?.vendor ? "dot" : "solid" };
     });
-    const rival = device === settings.baseline ? [] : on(settings.baseline, (row) => !row.vendor);
+    const rival = device === settings.baseline ? [] : on(settings.baseline, competes);
     return [...lines, { name: "the baseline's best", index: -1, dash: "dash", rows: bestAtEachSize(rival) }];
   };
   const ofVariant = (variant) => () =>

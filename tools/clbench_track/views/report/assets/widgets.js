@@ -20,6 +20,9 @@ const reason = (row) =>
 const caveats = (row) =>
   [row.note && ["*", row.note], row.throttle && ["†", `throttled: ${row.throttle}`]].filter(Boolean);
 
+/** What a figure means, such as that it is emulated, or what bounds an estimate. */
+const remarksOn = (row) => row.remarks && element("small", row.remarks.join("; "));
+
 const caveatMarks = (row) => caveats(row).map(([mark, title]) => element("span.bad", { title }, mark));
 
 /** The texts behind the marks of these rows. */
