@@ -1,1 +1,1 @@
-"""Generates the tables in the README and docs/ from the results in results/."""
+"""Generates the manual's tables and charts from results/ and data/."""

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
+from clbench_figures.chart import chart
 from clbench_figures.markers import fill
 from clbench_figures.options import clbench_options, track_options
+from clbench_figures.sweeps import read_sweeps, summary
 from clbench_figures.tables import TABLES, generate
 from clbench_track.analysis.report.survey import read_survey
 from clbench_track.base.errors import Exit, TrackError
@@ -21,8 +23,9 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="figures",
         description="Rewrite the tables between <!-- figures: NAME [DEVICE…] --> and <!-- /figures -->"
-        " in README.md and docs/*.md from the recorded results.",
-        epilog=f"Tables: {', '.join(TABLES)}. `options of clbench` and `options of track` give their help.",
+        " in README.md and docs/*.md from results/, and redraw the charts of data/*-sweep.csv.",
+        epilog=f"Tables: {', '.join(TABLES)}, sweeps."
+        " `options of clbench` and `options of track` give their help.",
     )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="change nothing; exit 1 if a table is stale")
@@ -33,7 +36,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _stale_pages(root: Path, table: Callable[[str], str]) -> list[tuple[Path, str, str]]:
-    """Each page with its old and new text. All are worked out first, so that an error changes none."""
+    """Each page or chart with its old and new text. All are made first, so that an error changes none."""
     if not root.is_dir():
         raise TrackError(f"{root} is not a folder")
     pages = []
@@ -43,6 +46,9 @@ def _stale_pages(root: Path, table: Callable[[str], str]) -> list[tuple[Path, st
             pages.append((path, old, fill(old, table)))
         except (TrackError, OSError, UnicodeDecodeError) as error:
             raise TrackError(f"{path.relative_to(root)}: {error}") from None
+    for name, bars in read_sweeps(root / "data").items():
+        path = root / "docs" / name
+        pages.append((path, path.read_text(encoding="utf-8") if path.exists() else "", chart(bars)))
     return [(path, old, new) for path, old, new in pages if old != new]
 
 
@@ -52,6 +58,8 @@ def _run(args: argparse.Namespace) -> int:
     def table(request: str) -> str:
         if request.startswith("options of "):
             return clbench_options(args.root) if request.endswith(" clbench") else track_options()
+        if request == "sweeps":
+            return summary(read_sweeps(args.root / "data"))
         return generate(request, survey().devices)
 
     if args.print is not None:

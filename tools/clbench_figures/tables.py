@@ -1,23 +1,17 @@
-"""Every table that a marker can name."""
+"""Every table of the recorded results that a marker can name."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
-from clbench_figures import family_tables, summary_tables
-from clbench_figures.cells import each_device
+from clbench_figures import device_tables
 from clbench_track.analysis.report.devices import Device
 from clbench_track.base.errors import TrackError
 
 TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
-    "headline": summary_tables.headline,
-    "sources": summary_tables.sources,
-    "transpose": partial(each_device, draw=family_tables.transpose),
-    "dgemm": partial(each_device, draw=partial(family_tables.gemm, "Dgemm")),
-    "sgemm": partial(each_device, draw=partial(family_tables.gemm, "Sgemm")),
-    "hgemm": partial(each_device, draw=partial(family_tables.gemm, "Hgemm")),
-    "gemv": partial(each_device, draw=family_tables.gemv),
-    "lu": partial(each_device, draw=family_tables.lu),
-    "pipeline": partial(each_device, draw=family_tables.pipeline),
+    "headline": device_tables.headline,
+    "sources": device_tables.sources,
+    "best": device_tables.best,
+    "ceilings": device_tables.ceilings,
+    "ladders": device_tables.ladders,
 }
 
 

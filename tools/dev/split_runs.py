@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Measures the gate's rates on runs of unchanged code, for the tables in docs/gate.md.
+"""Measures the gate's rates on runs of unchanged code, for the tables in docs/results.md.
 
 The runs are split into two sides in every way, or in a seeded sample of the ways. Each split is compared as
 it is, and again with NEW's times multiplied.

@@ -15,6 +15,7 @@ SUMMARIES = {
 # How people name a library's variant, a ceiling, or a family's axis or flag.
 TITLES = {
     "clblast": "CLBlast",
+    "clblast_tuned": "tuned CLBlast",
     "cublas": "cuBLAS",
     "openblas": "OpenBLAS",
     "blas": "BLAS",
