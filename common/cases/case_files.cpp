@@ -74,24 +74,24 @@ void add_cases(const std::shared_ptr<const CaseFile>& file, Plan& plan) {
     Variables sides;
     for (size_t i = 0; i < axes.size(); ++i)
       item.axis(axes[i], sides[axes[i]] = static_cast<long long>(shape[i]));
-    for (const bool of_reference : {static_cast<bool>(root["reference"]), false}) {
-      const Entry keys = file->kernel_keys(of_reference);
-      item.ceiling = ceiling_for(root, Launch(*file, keys, untuned_variables(*file, keys, sides)));
-    }
+    if (root["reference"]) untuned_launch(*file, file->reference_keys(), sides);
+    item.ceiling = ceiling_for(root, untuned_launch(*file, root, sides));
     item.file = file->name;
     item.make = [file, sides](Setup& setup) { return make_fixture(setup, *file, sides); };
   }
 }
 
+void add_kernel_file(const CaseFile& file, const Entry& keys, CaseSources& sources) {
+  std::ignore = keys["kernel"].text();
+  if (std::error_code absent; !fs::is_regular_file(sources.folder / file.kernel_file(keys), absent))
+    keys["file"].refuse(fmt::format("there is no file {}", (file.folder / keys["file"].text()).string()));
+  sources.kernels.insert(file.kernel_file(keys));
+}
+
 void add_sources(const CaseFile& file, CaseSources& sources) {
   const Entry& root = file.root;
-  for (const bool of_reference : {static_cast<bool>(root["reference"]), false}) {
-    const Entry keys = file.kernel_keys(of_reference);
-    std::ignore = keys["kernel"].text();
-    if (std::error_code absent; !fs::is_regular_file(sources.folder / file.kernel_file(keys), absent))
-      keys["file"].refuse(fmt::format("there is no file {}", (file.folder / keys["file"].text()).string()));
-    sources.kernels.insert(file.kernel_file(keys));
-  }
+  if (root["reference"]) add_kernel_file(file, file.reference_keys(), sources);
+  add_kernel_file(file, root, sources);
   sources.tunables[file.name].insert(kLocalNames.begin(), kLocalNames.end());
   std::ignore = root["tune"]["local_x"];
   for (const Entry& tunable : root["tune"].items) {

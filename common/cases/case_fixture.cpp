@@ -43,13 +43,13 @@ bool takes_any_group(const Call& call, const Entry& local) {
 
 std::vector<long long> group_sides(size_t global, size_t most) {
   std::vector<long long> sides;
-  for (size_t side = 1; side <= most&& global % side == 0; side *= 2)
+  for (size_t side = 1; global % side == 0 && side <= most; side *= 2)
     sides.push_back(static_cast<long long>(side));
   return sides;
 }
 
 Call make_call(Instance& instance, const CaseFile& file, const Variables& axes, bool of_reference) {
-  const Entry keys = file.kernel_keys(of_reference);
+  const Entry keys = of_reference ? file.reference_keys() : file.root;
   const Entry tune = of_reference ? Entry() : keys["tune"];
   Variables variables = axes;
   variables.merge(defined_in(file.options(keys)));
@@ -142,11 +142,7 @@ class CaseFixture final : public Fixture {
     }
     if (!one.array) return {one.type, one.size, one.type.kind == value ? one.bytes.data() : nullptr};
     Storage& storage = *storages_[*one.array];
-    if (const auto& layout = storage.spec.image) {
-      return {{image, layout->type_name(), 1, storage.spec.role == Role::input},
-              sizeof(cl_mem),
-              &storage.image()};
-    }
+    if (storage.spec.image) return storage.as_image_argument();
     return {one.type, sizeof(cl_mem), one.offset ? &sub_buffer(one, storage.memory()) : &storage.memory()};
   }
 
@@ -187,10 +183,10 @@ std::unique_ptr<Fixture> make_fixture(Setup& setup, const CaseFile& file, const 
   return std::make_unique<CaseFixture>(dynamic_cast<Instance&>(setup), file, axes);
 }
 
-Variables untuned_variables(const CaseFile& file, const Entry& keys, Variables axes) {
+Launch untuned_launch(const CaseFile& file, const Entry& keys, Variables axes) {
   axes.merge(defined_in(file.options(keys)));
   set_group(axes, keys["local"] ? sides_of(keys["local"], axes, 1) : std::vector<size_t>(3, 1));
-  return axes;
+  return {file, keys, axes};
 }
 
 }  // namespace clbench::cases

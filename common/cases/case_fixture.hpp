@@ -8,7 +8,7 @@ namespace clbench::cases {
 /// `axes` has the sides of the problem.
 std::unique_ptr<Fixture> make_fixture(Setup& setup, const CaseFile& file, const Variables& axes);
 
-/// The axes, the macros and the work-group, as the file has them.
-Variables untuned_variables(const CaseFile& file, const Entry& keys, Variables axes);
+/// With the macros and the work-group as the file has them. Throws UsageError at a mistake in it.
+Launch untuned_launch(const CaseFile& file, const Entry& keys, Variables axes);
 
 }  // namespace clbench::cases

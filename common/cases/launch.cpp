@@ -75,9 +75,8 @@ Work work_of(const Entry& entry, const Variables& variables) {
 
 }  // namespace
 
-Entry CaseFile::kernel_keys(bool of_reference) const {
+Entry CaseFile::reference_keys() const {
   Entry keys = root;
-  if (!of_reference) return keys;
   Entry own = root["reference"];
   if (own.kind == Entry::Kind::text) {
     keys.items.insert(keys.items.begin(), own)->key = "kernel";

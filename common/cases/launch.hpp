@@ -16,8 +16,8 @@ struct CaseFile {
   std::filesystem::path folder;  ///< its own
   std::string name;              ///< from the folder of --cases, as the kernel files' names are
 
-  /// Its keys for the kernel that is timed, or with those of the reference in their place.
-  [[nodiscard]] Entry kernel_keys(bool of_reference) const;
+  /// The keys of `root`, with those that its `reference` gives in their place.
+  [[nodiscard]] Entry reference_keys() const;
   [[nodiscard]] std::string kernel_file(const Entry& keys) const;
   /// With each -I folder as the working folder sees it.
   [[nodiscard]] std::string options(const Entry& keys) const;
@@ -33,9 +33,8 @@ struct LaunchArgument {
   size_t size = 0;
   std::string bytes = {};  ///< of a value
   std::array<cl_uint, 3> sampler = {};
-  std::optional<size_t> array = {};  ///< its place among the arrays
-  std::optional<size_t> offset =
-      {};  ///< in bytes, where it is a sub-buffer of `size` bytes, or of all the rest
+  std::optional<size_t> array = {};   ///< its place among the arrays
+  std::optional<size_t> offset = {};  ///< in bytes, for a sub-buffer of `size` bytes or of all the rest
   Entry entry = {};
 };
 

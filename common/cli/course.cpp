@@ -72,18 +72,14 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
 }
 
 void require_only_cases(const std::vector<Selected>& selected) {
-  const auto ordinary = std::ranges::find_if(selected, [](const Selected& one) { return !one.item; });
-  if (ordinary == selected.end()) return;
+  const Selected* ordinary = first_ordinary(selected);
+  if (ordinary == nullptr) return;
   throw UsageError(fmt::format(
       "--simulate: {} is an ordinary benchmark, which times itself. Leave it out with --benchmark_filter",
       ordinary->name));
 }
 
 Timing simulated_timing(const Options& options, const Device& real) {
-  if (!options.outputs.trace.empty())
-    throw UsageError("--trace shows real runs, so it cannot go with --simulate");
-  if (!options.build.load_binaries.empty())
-    throw UsageError("--simulate needs source, so it cannot go with --load-binaries");
   return {.timeout_seconds = options.timing.timeout_seconds,
           .cold = options.timing.cold,
           .flush_bytes = 0,

@@ -53,13 +53,9 @@ class Flags {
 
   void group(const char* name) { group_ = name; }
 
+  /// A name that starts with ! turns the target off.
   void toggle(const std::string& flag, bool& target, const char* help) {
     finish(flag, app_.add_flag(flag, target, help));
-  }
-
-  void negation(const std::string& flag, bool& target, const char* help) {
-    finish(flag, app_.add_flag_function(
-                     flag, [&target](int64_t count) { target = count <= 0; }, help));
   }
 
   CLI::Option* value(const std::string& flag, const std::string& kind, const std::string& help, Take take) {
@@ -134,8 +130,8 @@ void declare_selection(Flags& flags, Options& options) {
   flags.toggle("--full", options.request.full, "Run the whole sweep");
   flags.toggle("--check", options.request.check, "No timing: verify on small, awkward shapes");
   flags.toggle("--describe", options.describe, "No runs: give each benchmark's work_id, and more in JSON");
-  flags.negation("--no-verify", options.timing.verify, "Skip verification; the rows record that");
-  flags.negation("--no-ceilings", options.ceilings, "Measure no ceilings, and give no percent of peak");
+  flags.toggle("!--no-verify", options.timing.verify, "Skip verification; the rows record that");
+  flags.toggle("!--no-ceilings", options.ceilings, "Measure no ceilings, and give no percent of peak");
 }
 
 void declare_timing(Flags& flags, Options& options) {
@@ -265,6 +261,7 @@ void reject_conflicts(const Options& options) {
   };
   const Outputs& outputs = options.outputs;
   const bool check = options.request.check;
+  const bool simulate = !options.simulate.empty();
   const bool has_files = !outputs.file.empty() || !outputs.trace.empty();
   conflict(check && !options.timing.verify, "--check and --no-verify contradict each other");
   conflict(check && (has_files || outputs.format != "console"),
@@ -280,6 +277,9 @@ void reject_conflicts(const Options& options) {
            "tunables are read from the kernels' source, so leave out --load-binaries");
   conflict(!options.build.dump_binaries.empty() && !options.build.load_binaries.empty(),
            "give --dump-binaries or --load-binaries, not both");
+  conflict(simulate && !outputs.trace.empty(), "--trace shows real runs, so it cannot go with --simulate");
+  conflict(simulate && !options.build.load_binaries.empty(),
+           "--simulate needs source, so it cannot go with --load-binaries");
   conflict(same_file(outputs.file, outputs.trace), "--benchmark_out and --trace name the same file");
 }
 

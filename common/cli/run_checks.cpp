@@ -13,7 +13,7 @@ int run_checks(Worker& worker, const std::vector<Selected>& selected) {
   size_t failed = 0;
   std::map<std::string, std::vector<std::string>> skipped_by_reason;
   do_each(worker, selected, check_case, [&](const Selected& one, const Row& row) {
-    std::string name = one.item ? one.item->name : one.name;
+    std::string name = one.short_name();
     if (one.params != worker.session->programs.settings.params) name += " with " + to_string(one.params);
     if (!one.item || row.outcome.status == Outcome::Status::skipped) {
       skipped_by_reason[one.item ? row.outcome.message : "an ordinary benchmark has no check"].push_back(

@@ -49,8 +49,8 @@ std::string tile_reporter(const std::set<std::string>& names, const std::set<std
   return text + "}\n";
 }
 
-cl::Program compile_with_tiles(Unit unit, const cl::Context& context, const Device& device) {
-  const std::set<std::string> names = tile_macros(unit);
+cl::Program compile_with_tiles(Unit unit, const std::set<std::string>& names, const cl::Context& context,
+                               const Device& device) {
   for (std::set<std::string> not_numbers;;) {
     unit.ending = tile_reporter(names, not_numbers);
     try {
@@ -103,13 +103,8 @@ void Programs::use(const Params& params) {
 }
 
 std::optional<long long> Programs::value_of(Tunable tunable) {
-  const auto own = params_.find(tunable.file);
-  tunable.given = own != params_.end() && own->second.contains(tunable.name);
-  if (tunable.given) {
-    tunable.value = own->second.at(tunable.name);
-    reached_.insert(to_string({*own}));
-    given_to_host_.insert(tunable.file);
-  }
+  tunable.take_from(params_);
+  if (tunable.given) note_reached(tunable.file);
   if (!tunable.choices.empty()) host_tunables_.push_back(tunable);
   return tunable.value;
 }
@@ -123,14 +118,14 @@ const Program& Programs::get(const std::string& file, const std::string& defines
     program.options = options;
     try {
       const std::string own = reporting_options(device) + " " +
-                              (sources.cases().kernels.contains(file) ? "" : device_defines(device));
+                              (settings.cases.kernels.contains(file) ? "" : device_defines(device));
       program.unit = sources.unit(file, trim(own + " " + options), params);
       build(program);
     } catch (...) {
       program.failure = std::current_exception();
     }
   }
-  for (const auto& own : program.unit.params) reached_.insert(to_string({own}));
+  for (const auto& [owner, values] : program.unit.params) note_reached(owner);
   if (adjustable && !settings.options.empty()) reached_.insert("--build-options");
   if (adjustable) adjustable_programs_.insert(&program);
   if (program.failure) std::rethrow_exception(program.failure);
@@ -145,25 +140,23 @@ bool Programs::driver_cache_is_empty() {
   return was_compiled(get("harness/delay.cl", "", false).handle, device);
 }
 
-Params Programs::unused_params() const {
-  Params unused = settings.params;
-  for (const auto& [key, program] : cache_) {
-    for (const auto& [file, values] : program.unit.params) unused.erase(file);
-  }
-  for (const std::string& file : given_to_host_) unused.erase(file);
-  return unused;
+void Programs::note_reached(const std::string& file) {
+  reached_.insert(to_string({{file, params_.at(file)}}));
+  unused_.erase(file);
 }
 
 void Programs::build(Program& program) const {
   const host_code::DriverAtWork driver;
   const int64_t start = now_ns();
   const Unit& unit = program.unit;
+  const bool of_case_file = settings.cases.kernels.contains(unit.files.front().name);
+  const auto tiles = of_case_file ? std::set<std::string>() : tile_macros(unit);
   try {
-    program.handle = runnable(compile_or_load(unit), device, unit.options);
+    program.handle = runnable(compile_or_load(unit, tiles), device, unit.options);
   } catch (const CompileError& error) {
     if (unit.params.empty()) throw;
     // Where the file compiles without them, the parameters are at fault and the kernel is not.
-    std::ignore = compile_or_load({unit.files, unit.options});
+    std::ignore = compile_or_load({unit.files, unit.options}, tiles);
     throw Unsupported(fmt::format("cannot run with {}: {}", to_string(unit.params), reason_in(error.what())));
   }
   program.aliases = detail::aliases_in(unit);
@@ -171,22 +164,19 @@ void Programs::build(Program& program) const {
   program.vendor_instruction = vendor_instruction(program.handle, device);
   program.usage = usage_report(program.handle, device, unit.options);
 
-  const auto names =
-      sources.cases().kernels.contains(unit.files.front().name) ? std::set<std::string>() : tile_macros(unit);
-  auto name = names.begin();
-  for (const cl_long value : run_reporter(program.handle, names.size())) {
+  auto name = tiles.begin();
+  for (const cl_long value : run_reporter(program.handle, tiles.size())) {
     if (value != 0) program.tiles[*name] = value;
     ++name;
   }
   program.build_ns = now_ns() - start;
 }
 
-cl::Program Programs::compile_or_load(const Unit& unit) const {
+cl::Program Programs::compile_or_load(const Unit& unit, const std::set<std::string>& tiles) const {
   const std::string& file = unit.files.front().name;
-  if (is_compiled(file)) return load_compiled(sources.cases().folder / file, unit.options, context, device);
+  if (is_compiled(file)) return load_compiled(settings.cases.folder / file, unit.options, context, device);
   if (!settings.load_binaries.empty()) return load_binary(settings.load_binaries, unit, context, device);
-  cl::Program program = sources.cases().kernels.contains(file) ? unit.compile(context, device)
-                                                               : compile_with_tiles(unit, context, device);
+  cl::Program program = compile_with_tiles(unit, tiles, context, device);
   if (!settings.dump_binaries.empty()) save_binary(settings.dump_binaries, unit, program, device);
   return program;
 }

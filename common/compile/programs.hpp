@@ -59,7 +59,7 @@ class Programs {
   std::set<std::string> take_reached() { return std::exchange(reached_, {}); }
 
   /// The parameters that have reached no program.
-  [[nodiscard]] Params unused_params() const;
+  [[nodiscard]] const Params& unused_params() const { return unused_; }
 
   /// The `count` numbers that a kernel `clbench_report(global long*)` at the end of the unit writes.
   [[nodiscard]] std::vector<cl_long> report(const Unit& unit, size_t count) const {
@@ -73,15 +73,16 @@ class Programs {
   const Sources sources{settings.kernel_dir, settings.cases};
 
  private:
+  void note_reached(const std::string& file);
   void build(Program& program) const;
-  [[nodiscard]] cl::Program compile_or_load(const Unit& unit) const;
+  [[nodiscard]] cl::Program compile_or_load(const Unit& unit, const std::set<std::string>& tiles) const;
   [[nodiscard]] std::vector<cl_long> run_reporter(const cl::Program& program, size_t count) const;
 
   Params params_ = settings.params;
+  Params unused_ = settings.params;
   std::set<std::string> reached_;
   std::set<const Program*> adjustable_programs_;
   std::vector<Tunable> host_tunables_;
-  std::set<std::string> given_to_host_;  // the files whose parameters `value_of` has answered with
   std::map<std::tuple<std::string, std::string, Params>, Program> cache_;
 };
 

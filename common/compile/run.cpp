@@ -76,27 +76,23 @@ void Run::append(const Run& other) {
   }
 }
 
-// A kernel whose arguments were not all given here may have got the rest through its handle.
-void Run::note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted) {
+Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool all_noted,
+                      const std::function<std::vector<detail::Argument>()>& bound) {
+  if (kernel.code() == nullptr)
+    throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
   next_.code = kernel.code();
   next_.grid = grid;
-  if (kernel.code() == nullptr) return;
   note(kernel.name(), kernel.code()->hash);
   for (const cl::NDRange& range : {grid.global, grid.local, grid.offset}) {
     note(range.dimensions());
     for (size_t side = 0; side < range.dimensions(); ++side) note(range[side]);
   }
+  // A kernel whose arguments were not all given here may have got the rest through its handle.
   next_.vouched |=
-      all_noted && !kernel.code()->hash.empty() && arguments == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
-}
-
-Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool all_noted,
-                      const std::function<std::vector<detail::Argument>()>& bound) {
-  note_launch(kernel, grid, count, all_noted);
+      all_noted && !kernel.code()->hash.empty() && count == kernel.handle().getInfo<CL_KERNEL_NUM_ARGS>();
   if (dry_) return enqueue(kernel.name(), {});
+
   const std::vector<detail::Argument> arguments = bound();
-  if (kernel.code() == nullptr)
-    throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
   size_t local_bytes = 0;
   for (const detail::Argument& argument : arguments) {
     if (argument.type.kind == detail::Argument::Kind::local) local_bytes += argument.size;

@@ -95,11 +95,8 @@ std::vector<Tunable> tunables_of_one(const Program& program, const Programs& pro
   }
 
   for (size_t i = 0; i < declared.size(); ++i) {
-    Tunable& tunable = declared[i];
-    const auto own = unit.params.find(tunable.file);
-    tunable.given = own != unit.params.end() && own->second.contains(tunable.name);
-    if (tunable.given) tunable.value = own->second.at(tunable.name);
-    if (reports[2 * i] != 0) tunable.value = reports[2 * i + 1];
+    declared[i].take_from(unit.params);
+    if (reports[2 * i] != 0) declared[i].value = reports[2 * i + 1];
   }
   std::erase_if(declared, [](const Tunable& tunable) { return !tunable.value; });
   return declared;
@@ -128,6 +125,11 @@ std::string to_string(const Params& params) {
   return trim(text);
 }
 
+void Tunable::take_from(const Params& params) {
+  given = params.contains(file) && params.at(file).contains(name);
+  if (given) value = params.at(file).at(name);
+}
+
 std::vector<Tunable> tunables_of(const Programs& programs) {
   std::map<std::pair<std::string, std::string>, Tunable> by_name;
   for (const Program* program : programs.adjustable_programs()) {
@@ -138,7 +140,6 @@ std::vector<Tunable> tunables_of(const Programs& programs) {
   }
   for (const Tunable& own : programs.host_tunables()) by_name[{own.file, own.name}] = own;
   std::vector<Tunable> all;
-  all.reserve(by_name.size());
   for (const auto& [name, tunable] : by_name) all.push_back(tunable);
   return all;
 }

@@ -22,6 +22,9 @@ struct Tunable {
   std::optional<long long> value = {};  ///< nothing where it differs between a row's programs
   bool given = false;                   ///< the value is a parameter, and not the file's default
   std::string passed_over = {};         ///< the listed values that are no whole numbers
+
+  /// Where `params` have a value for it, that is now given.
+  void take_from(const Params& params);
 };
 
 /// The tunables that list values, and that a parameter could change in what has been asked for. Only the

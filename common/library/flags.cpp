@@ -71,8 +71,8 @@ void initialize(const Settings& settings) {
 }
 
 void require_supported(const std::vector<Selected>& selected) {
-  const auto ordinary = std::ranges::find_if(selected, [](const Selected& one) { return !one.item; });
-  if (kHasUnits<benchmark::State> || given.min_iterations == 0 || ordinary == selected.end()) return;
+  const Selected* ordinary = first_ordinary(selected);
+  if (kHasUnits<benchmark::State> || given.min_iterations == 0 || ordinary == nullptr) return;
   throw UsageError(
       fmt::format("--benchmark_min_time={}x needs Google Benchmark 1.8 for an ordinary benchmark such as {}. "
                   "--iterations applies to clbench's own alone",

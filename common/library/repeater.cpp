@@ -42,8 +42,7 @@ class Repeater {
       benchmark::RegisterBenchmark(alias.c_str(), body)->UseManualTime();
     }
     case_handler = std::bind_front(&Repeater::drive_registered, this);
-    const bool ordinary = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
-    set_flags(ordinary ? Pass::with_ordinary : Pass::cases_only);
+    set_flags(first_ordinary(selected_) != nullptr ? Pass::with_ordinary : Pass::cases_only);
 
     // The library reports to the display first, and always to the file after it.
     std::vector<Row> shown;

@@ -9,7 +9,6 @@
 #include "measure/plain_calls.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
-#include "support/host_memory.hpp"
 #include "support/text.hpp"
 #include "support/watchdog.hpp"
 
@@ -27,11 +26,6 @@ void require_room(const std::string& what, size_t needed, const char* limit_name
       Outcome::Excess::memory,
       fmt::format("not enough memory: {} needs {}{}, and {} is {}", what, needed >> 62U != 0 ? "over " : "",
                   format_bytes(needed), limit_name, format_bytes(limit)));
-}
-
-size_t host_memory() {
-  static const size_t bytes = find_host_memory();
-  return bytes;
 }
 
 }  // namespace
@@ -119,7 +113,7 @@ std::shared_ptr<Storage> Instance::declare(Storage::Spec spec) {
 
 void Instance::require_memory() const {
   require_room("this case", device_bytes_ + session_.flush.bytes(), "the device's memory", device().memory);
-  require_room("this case", host_bytes(), "the host's memory", host_memory());
+  require_room("this case", host_bytes(), "the host's memory", session_.host_memory);
 }
 
 double Instance::trial(const Stopwatch::Enqueue& enqueue) {
@@ -188,7 +182,7 @@ Workload Instance::workload() const {
   load.cold = session_.timing.cold && is_flushed(load.work);
   load.id = work_id(runs_differ_ ? "" : commands_hash_, arrays_);
   load.memory_share = std::max(share(device_bytes_ + session_.flush.bytes(), device().memory),
-                               share(host_bytes(), host_memory()));
+                               share(host_bytes(), session_.host_memory));
   load.host_dependent = item_.host_dependent || item_.includes_host || first_.commands >= kManyCommands;
   for (const auto& array : arrays_) load.host_dependent |= array->spec.place != Place::device;
   if (audit_) load.result_id = audit_->result_id();

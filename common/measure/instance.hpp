@@ -23,8 +23,6 @@ class Instance final : public Setup {
 
   /// Throws Unsupported before any array is allocated.
   Instance(Session& session, const Case& item, Purpose purpose = Purpose::measure);
-  Instance(const Instance&) = delete;
-  Instance& operator=(const Instance&) = delete;
   ~Instance() override;
 
   /// The first run, on poisoned outputs. Unless --no-verify, throws WrongResult where it went wrong.

@@ -26,6 +26,11 @@ Row Row::of(const Case& item, Outcome outcome) {
   return {.run_name = item.name + kNameSuffix, .outcome = std::move(outcome), .item = item};
 }
 
+void Row::add_rates() {
+  for (const Rate& rate : rates_of(workload->work))
+    figures[rate.key] = workload->work.*rate.amount * rate.per_nanosecond / real_ns;
+}
+
 double Row::in_unit(double nanoseconds) const {
   static const std::map<std::string, double> lengths = {{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
   return position.relative ? nanoseconds : nanoseconds / lengths.at(time_unit);

@@ -119,17 +119,18 @@ struct Row {
   std::optional<Workload> workload = {};
   std::optional<Tunables> tunables = {};
   std::optional<bool> verified = {};
-  std::optional<bool> host_clock = {};       ///< whether that timed it, and not the device's
+  std::string clock = {};                    ///< what timed it: "device", "host" or "simulated"
   std::optional<std::string> throttle = {};  ///< the reasons, with spaces between; empty for none
   std::string remark = {};                   ///< explains a figure that looks wrong and is not
-  bool simulated = false;                    ///< its time is an estimate, or it was skipped for want of one
-  std::string bound = {};                    ///< what limits the estimate
+  std::string bound = {};                    ///< what limits a simulated time
   std::vector<double> quantiles_ns = {};
   std::vector<CommandTime> commands = {};
   Timeline timeline = {};  ///< of an untimed run, for --trace
 
   /// The row of a case, with no figures yet.
   static Row of(const Case& item, Outcome outcome = {});
+  /// From its workload and its time.
+  void add_rates();
 
   [[nodiscard]] bool is_aggregate() const { return !position.aggregate.empty(); }
   [[nodiscard]] std::string name() const {

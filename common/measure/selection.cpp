@@ -47,7 +47,7 @@ std::vector<Selected> candidates(const Plan::Request& request, std::vector<Selec
   for (const Selected& one : all) {
     const auto [earlier, is_new] = is_case.try_emplace(one.name, one.item.has_value());
     if (!is_new && (earlier->second || one.item)) {
-      throw UsageError("two benchmarks are named " + (one.item ? one.item->name : one.name));
+      throw UsageError("two benchmarks are named " + one.short_name());
     }
   }
   return all;
@@ -107,6 +107,11 @@ bool Plan::is_gpu_extra(const Shape& shape, const Shapes& lists) const {
   if (request.full || request.check) return false;
   const std::vector<Shape> asked_for = shapes(shape.size(), {.core = lists.core});
   return std::ranges::find(asked_for, shape) == asked_for.end();
+}
+
+const Selected* first_ordinary(const std::vector<Selected>& selected) {
+  const auto found = std::ranges::find_if(selected, [](const Selected& one) { return !one.item; });
+  return found == selected.end() ? nullptr : &*found;
 }
 
 std::vector<Case> all_cases(const Plan::Request& request) {

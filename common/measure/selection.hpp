@@ -19,7 +19,13 @@ struct Selected {
   Params params = {};        ///< the values of its tunables
   bool tuned = false;        ///< some of them are from --params
   std::string warning = {};  ///< why those are doubtful
+
+  /// A case's name has no suffix here, as in the table and in --params.
+  [[nodiscard]] const std::string& short_name() const { return item ? item->name : name; }
 };
+
+/// Null where all of them are cases.
+const Selected* first_ordinary(const std::vector<Selected>& selected);
 
 /// The cases of the families.
 std::vector<Case> all_cases(const Plan::Request& request);

@@ -28,11 +28,9 @@ Row Series::row(size_t skipped) const {
   const auto runs = std::span(runs_).subspan(skipped);
   Row row = Row::of(instance_.item());
   row.workload = instance_.workload();
-  row.host_clock = !schedule_.clock_fault.empty();
+  row.clock = schedule_.clock_fault.empty() ? "device" : "host";
   add_times(row, runs);
-  for (const Rate& rate : rates_of(row.workload->work)) {
-    row.figures[rate.key] = row.workload->work.*rate.amount * rate.per_nanosecond / row.real_ns;
-  }
+  row.add_rates();
   row.commands = commands_.medians(skipped);
   add_doubts(row, runs);
   row.timing_warning = !row.warnings.empty();
@@ -65,7 +63,7 @@ void Series::add_times(Row& row, std::span<const Sample> runs) const {
   row.iterations = std::ssize(times);
   // One median would hide the rarer kind of run, however slow it is.
   for (const auto& [enqueued, own] : by_kind) {
-    row.real_ns += typical_time(own, *row.host_clock ? 1 : schedule_.tick_ns) *
+    row.real_ns += typical_time(own, row.clock == "host" ? 1 : schedule_.tick_ns) *
                    (static_cast<double>(own.size()) / count);
   }
   if (by_kind.size() > 1) row.remark = "an average, since its runs enqueue different commands";
@@ -79,7 +77,7 @@ void Series::add_times(Row& row, std::span<const Sample> runs) const {
 
 void Series::add_doubts(Row& row, std::span<const Sample> runs) const {
   auto& warnings = row.warnings;
-  if (*row.host_clock) {
+  if (row.clock == "host") {
     warnings.push_back("timed by the host's clock, launch included, because " + schedule_.clock_fault);
     row.workload->host_dependent = true;
     return;

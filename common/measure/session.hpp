@@ -9,6 +9,7 @@
 #include "measure/stopwatch.hpp"
 #include "measure/timing.hpp"
 #include "memory/array_tools.hpp"
+#include "support/host_memory.hpp"
 
 namespace clbench {
 
@@ -34,6 +35,7 @@ class Session {
 
   const Device& device;
   const Timing timing;
+  const size_t host_memory = find_host_memory();
   const cl::Context context{device.handle};
   const Queue queue = make_queue("main", true);
   Programs programs;

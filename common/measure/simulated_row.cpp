@@ -73,7 +73,7 @@ void add_estimates(Row& row, Session& session, Instance& instance) {
 
 Row simulate(Session& session, Instance& instance) {
   Row row = Row::of(instance.item());
-  row.simulated = true;
+  row.clock = "simulated";
   row.workload = instance.workload();
   row.label = instance.label();
   try {
@@ -84,8 +84,7 @@ Row simulate(Session& session, Instance& instance) {
     return row;
   }
   row.iterations = 1;
-  for (const Rate& rate : rates_of(row.workload->work))
-    row.figures[rate.key] = row.workload->work.*rate.amount * rate.per_nanosecond / row.real_ns;
+  row.add_rates();
   row.verified = instance.verified();
   if (instance.audit() != nullptr && !instance.verified()) row.warnings.emplace_back(kUnchecked);
   return row;

@@ -11,16 +11,10 @@
 namespace clbench {
 namespace {
 
-std::string name_in_params(const Selected& row) {
-  const std::string_view suffix = kNameSuffix;
-  return row.name.ends_with(suffix) ? row.name.substr(0, row.name.size() - suffix.size()) : row.name;
-}
-
 TunedRows rows_for_model(const std::string& path, const std::string& model) {
   auto models = read_params(path);
   if (models.contains(model)) return models.at(model);
   std::vector<std::string> others;
-  others.reserve(models.size());
   for (const auto& [other, rows] : models) others.push_back(other);
   note(fmt::format("--params: {} has no values for {}{}{}, so the defaults apply", path, model,
                    others.empty() ? "" : ", only for ", fmt::join(others, "; ")));
@@ -77,7 +71,7 @@ Tuning::Tuning(const std::string& path, const Session& session) : given_(session
 
 std::vector<Selected> Tuning::for_rows(std::vector<Selected> rows) const {
   for (Selected& row : rows) {
-    const std::string name = name_in_params(row);
+    const std::string& name = row.short_name();
     row.tuned = tuned_.contains(name);
     row.params = row.tuned ? under_given(tuned_.at(name)) : given_;
     if (warnings_.contains(name)) row.warning = warnings_.at(name);
@@ -90,7 +84,7 @@ std::vector<Selected> Tuning::for_checks(const std::vector<Selected>& checks) co
   for (const Selected& check : checks) {
     std::set<Params> sets;
     for (const auto& [name, values] : tuned_) {
-      const bool reached = check.by_macro ? name == name_in_params(check) : stands_for(*check.item, name);
+      const bool reached = check.by_macro ? name == check.short_name() : stands_for(*check.item, name);
       if (reached) sets.insert(under_given(values));
     }
     if (sets.empty()) sets.insert(given_);

@@ -51,9 +51,11 @@ void spoil_bytes(std::span<std::byte> bytes, uint64_t poison, std::byte rubbish)
     word = (word & ~written) | (static_cast<uint64_t>(rubbish) * kOnes & written);
     std::memcpy(at, &word, length);
   };
-  const size_t whole = bytes.size() - bytes.size() % kWord;
-  for (size_t at = 0; at < whole; at += kWord) spoil(bytes.data() + at, kWord);
-  if (whole != bytes.size()) spoil(bytes.data() + whole, bytes.size() - whole);
+  const size_t words = bytes.size() / kWord;
+  parallel_for(words, size_t{1} << 18U, [=](size_t first, size_t last) {
+    for (size_t i = first; i < last; ++i) spoil(bytes.data() + i * kWord, kWord);
+  });
+  if (bytes.size() % kWord != 0) spoil(bytes.data() + words * kWord, bytes.size() % kWord);
 }
 
 }  // namespace clbench

@@ -20,16 +20,12 @@ bool is_simulator(const Device& device) { return device.platform == "Oclgrind"; 
 
 // A signalling NaN. Arithmetic on it changes its bits, so a stray `x = 0 * x` shows; and no two arrays
 // share one, so a copy from one guard zone to another shows too.
-std::vector<std::byte> poison_for(size_t lane_size, unsigned serial) {
-  const size_t width = std::gcd(lane_size, sizeof(uint64_t));
-  uint64_t bits = 0xA0;
-  if (width == 2) bits = 0x7D00;
-  if (width == 4) bits = 0x7FA0'DE00;
-  if (width == 8) bits = 0x7FF4'DEAD'DEAD'DE00;
-  bits += serial % 64 + 1;
-  std::vector<std::byte> pattern(width);
-  std::memcpy(pattern.data(), &bits, width);
-  return pattern;
+uint64_t poison_for(size_t width, unsigned serial) {
+  const uint64_t own = serial % 64 + 1;
+  if (width == 1) return (0xA0 + own) * 0x0101'0101'0101'0101;
+  if (width == 2) return (0x7D00 + own) * 0x0001'0001'0001'0001;
+  if (width == 4) return (0x7FA0'DE00 + own) * 0x0000'0001'0000'0001;
+  return 0x7FF4'DEAD'DEAD'DE00 + own;
 }
 
 }  // namespace
@@ -43,7 +39,8 @@ GuardedStorage::GuardedStorage(ArrayTools& tools, Spec spec, unsigned serial)
       guard_(this->spec.place == Place::device && !this->spec.image && !is_simulator(tools.device)
                  ? kGuardBytes
                  : 0),
-      poison_(poison_for(this->spec.element_size / this->spec.lanes, serial)) {
+      period_(std::gcd(this->spec.element_size / this->spec.lanes, sizeof poison_)),
+      poison_(poison_for(period_, serial)) {
   if (this->spec.image) image_.emplace(tools.device, tools.queue.handle, this->spec);
 }
 
@@ -73,30 +70,28 @@ void* GuardedStorage::host() {
   if (spec.place == Place::device) throw std::logic_error(spec.name + " is not on the host");
   allocate();
   accessed_ = true;
-  return host_;
+  return host_.get();
 }
 
 bool GuardedStorage::is_poison(const void* data) const {
+  const auto* pattern = reinterpret_cast<const std::byte*>(&poison_);
   return std::equal(
-      poison_.begin(), poison_.end(), static_cast<const std::byte*>(data),
+      pattern, pattern + period_, static_cast<const std::byte*>(data),
       [&](std::byte poison, std::byte byte) { return byte == poison || (spoilt_ && byte == kRubbish); });
 }
 
 // Bytes that start with the pattern, and equal themselves one pattern further on, repeat it.
 bool GuardedStorage::all_poison(std::span<const std::byte> bytes) const {
-  const size_t period = poison_.size();
-  return bytes.empty() || (std::memcmp(bytes.data(), poison_.data(), period) == 0 &&
-                           std::memcmp(bytes.data(), bytes.data() + period, bytes.size() - period) == 0);
+  return bytes.empty() || (std::memcmp(bytes.data(), &poison_, period_) == 0 &&
+                           std::memcmp(bytes.data(), bytes.data() + period_, bytes.size() - period_) == 0);
 }
 
 void GuardedStorage::allocate() {
   if (allocated_) return;
   if (spec.place == Place::pinned) {
-    pinned_ = pinned_memory(queue_, bytes_);
-    host_ = pinned_.get();
+    host_ = pinned_memory(queue_, bytes_);
   } else if (spec.place == Place::pageable) {
-    pageable_.resize(bytes_);
-    host_ = pageable_.data();
+    host_.reset(new std::byte[bytes_](), std::default_delete<std::byte[]>());
   } else {
     place_in(cl::Buffer(tools_.context, CL_MEM_READ_WRITE, allocation()));
     if (spec.role == Role::inout) pristine_ = cl::Buffer(tools_.context, CL_MEM_READ_WRITE, bytes_);
@@ -196,10 +191,10 @@ const void* GuardedStorage::reference() const {
 
 // clEnqueueFillBuffer would do this, but NVIDIA's faults the device on a buffer of 8 GB.
 void GuardedStorage::poison(size_t offset, size_t bytes) {
-  const std::span<std::byte> area = host_ != nullptr ? std::span(host_, bytes) : tools_.staging();
-  const size_t piece = std::min(bytes, area.size() / poison_.size() * poison_.size());
-  std::ranges::copy(poison_, area.begin());
-  for (size_t done = poison_.size(); done < piece; done *= 2) {
+  const std::span<std::byte> area = host_ != nullptr ? std::span(host_.get(), bytes) : tools_.staging();
+  const size_t piece = std::min(bytes, area.size() / period_ * period_);
+  std::memcpy(area.data(), &poison_, period_);
+  for (size_t done = period_; done < piece; done *= 2) {
     std::memcpy(&area[done], area.data(), std::min(done, piece - done));
   }
   for (size_t done = 0; host_ == nullptr && done < bytes; done += piece) {
@@ -211,17 +206,10 @@ void GuardedStorage::poison(size_t offset, size_t bytes) {
 void GuardedStorage::spoil() {
   if (spec.role != Role::output || prepared_by_fixture_) return;
   spoilt_ = true;
-  std::array<std::byte, sizeof(uint64_t)> word{};
-  for (size_t i = 0; i < word.size(); ++i) word.at(i) = poison_[i % poison_.size()];
   const size_t done = bytes_for_kernels();
   from_image();
-  if (done != 0) tools_.spoil(payload_, done, std::bit_cast<uint64_t>(word), kRubbish);
-  const auto spoil_piece = [&](std::span<std::byte> bytes, size_t) {
-    parallel_for(ceil_div(bytes.size(), word.size()), kSmallBytes, [&](size_t first, size_t last) {
-      spoil_bytes(bytes.first(std::min(last * word.size(), bytes.size())).subspan(first * word.size()),
-                  std::bit_cast<uint64_t>(word), kRubbish);
-    });
-  };
+  if (done != 0) tools_.spoil(payload_, done, poison_, kRubbish);
+  const auto spoil_piece = [&](std::span<std::byte> bytes, size_t) { spoil_bytes(bytes, poison_, kRubbish); };
   on_host(Access::update, spoil_piece, done);
   to_image();
 }
@@ -265,7 +253,7 @@ size_t GuardedStorage::bytes_for_kernels() {
 // however large the array. Each piece is a whole number of elements and of 64-bit words.
 void GuardedStorage::on_host(Access access, const Piece& work, size_t from) {
   const size_t end = spec.count * spec.element_size;
-  if (host_ != nullptr) return work({host_, end}, 0);
+  if (host_ != nullptr) return work({host_.get(), end}, 0);
   const std::span<std::byte> staging = tools_.staging();
   const size_t piece = staging.size() - staging.size() % std::lcm(sizeof(uint64_t), spec.element_size);
   if (piece == 0) throw std::runtime_error(fmt::format("an element of {} is too large", spec.name));
@@ -319,8 +307,8 @@ void GuardedStorage::verify_guard(bool after) {
   std::vector<std::byte> zone(guard_);
   queue_.enqueueReadBuffer(whole_, CL_TRUE, after ? guard_ + bytes_ : 0, guard_, zone.data());
   if (all_poison(zone)) return;
-  for (size_t at = 0; at < guard_; at += poison_.size()) {
-    if (all_poison({&zone[at], poison_.size()})) continue;
+  for (size_t at = 0; at < guard_; at += period_) {
+    if (all_poison({&zone[at], period_})) continue;
     const auto index = after ? fmt::format("{}", (bytes_ + at) / spec.element_size)
                              : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
     throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",

@@ -79,7 +79,8 @@ class GuardedStorage final : public Storage {
   const cl::CommandQueue& queue_ = tools_.queue.handle;
   size_t bytes_;
   size_t guard_;
-  std::vector<std::byte> poison_;
+  size_t period_;    // the bytes after which the poison repeats
+  uint64_t poison_;  // as many periods as fill a word
   bool allocated_ = false;
   bool accessed_ = false;
   bool known_to_fixture_ = false;
@@ -92,10 +93,7 @@ class GuardedStorage final : public Storage {
   cl::Buffer payload_;
   cl::Buffer pristine_;
   std::optional<ImageMemory> image_;
-
-  std::shared_ptr<std::byte> pinned_;
-  std::vector<std::byte> pageable_;
-  std::byte* host_ = nullptr;
+  std::shared_ptr<std::byte> host_;  // null for an array on the device
 };
 
 }  // namespace clbench

@@ -53,7 +53,7 @@ void add_case(Json& json, const Case& item) {
   add_if_any(json, "ceiling", item.ceiling);
   add_if_any(json, "defines_ceiling", item.defines_ceiling);
   if (item.emulated) json["emulated"] = true;
-  if (!item.file.empty()) json["case_file"] = item.file;
+  add_if_any(json, "case_file", item.file);
 }
 
 void add_workload(Json& json, const Workload& load) {
@@ -92,7 +92,7 @@ void add_tunables(Json& json, const Tunables& tunables) {
     Json entry = {{"file", tunable.file}, {"name", tunable.name}, {"choices", tunable.choices}};
     if (tunable.value) entry["value"] = *tunable.value;
     entry["given"] = tunable.given;
-    if (!tunable.passed_over.empty()) entry["passed_over"] = tunable.passed_over;
+    add_if_any(entry, "passed_over", tunable.passed_over);
     json["tunables"].push_back(entry);
   }
   json["sources"] = tunables.sources;
@@ -122,8 +122,7 @@ Json to_json(const Row& row) {
   add_times(json, row);
   for (const auto& [key, value] : row.figures) json[key] = value;
   add_facts(json, row);
-  if (row.host_clock) json["clock"] = *row.host_clock ? "host" : "device";
-  if (row.simulated) json["clock"] = "simulated";
+  add_if_any(json, "clock", row.clock);
   add_if_any(json, "bound", row.bound);
   if (row.throttle) json["throttle"] = *row.throttle;
   add_if_any(json, "remark", row.remark);

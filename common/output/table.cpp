@@ -191,7 +191,7 @@ std::string Table::time(const Row& row, double nanoseconds) const {
 
 std::string Table::remark(const Row& row) const {
   std::vector<std::string> parts;
-  if (row.simulated) parts.emplace_back("simulated");
+  if (row.clock == "simulated") parts.push_back(row.clock);
   if (!row.label.empty() && !row.is_aggregate()) parts.push_back(row.label);
   if (!row.item && !row.is_aggregate()) parts.push_back("CPU " + time(row, row.cpu_ns));
   if (row.throttle && !row.throttle->empty() && !row.is_aggregate()) {

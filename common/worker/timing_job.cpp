@@ -13,8 +13,7 @@ namespace {
 
 size_t longest_name(const std::vector<Selected>& selected, size_t repetitions) {
   size_t longest = 0;
-  for (const Selected& one : selected)
-    longest = std::max(longest, columns_of(one.item ? one.item->name : one.name));
+  for (const Selected& one : selected) longest = std::max(longest, columns_of(one.short_name()));
   return longest + (repetitions > 1 ? std::string_view("_stddev").size() : 0);
 }
 
@@ -170,7 +169,7 @@ class TimingJob final : public library::Client {
   Worker& worker_;
   const std::vector<Selected>& selected_;
   Turns turns_;
-  const bool has_ordinary_ = std::ranges::any_of(selected_, [](const Selected& one) { return !one.item; });
+  const bool has_ordinary_ = first_ordinary(selected_) != nullptr;
   std::optional<Ceilings>& ceilings_ = worker_.ceilings;
   std::vector<State> states_{selected_.size()};
   std::set<std::string> failures_;

@@ -79,6 +79,11 @@ class Storage {
   /// The elements that the fixture's reference left here.
   [[nodiscard]] virtual const void* reference() const = 0;
 
+  detail::Argument as_image_argument() {
+    const bool read_only = spec.role == Role::input;
+    return {{detail::Argument::Kind::image, spec.image->type_name(), 1, read_only}, sizeof(cl_mem), &image()};
+  }
+
   /// Throws WrongResult. `lane` is that of a vector which differs.
   [[noreturn]] void mismatch(size_t index, size_t lane, const Match& match, const std::string& actual,
                              const std::string& wanted) const;

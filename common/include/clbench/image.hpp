@@ -57,10 +57,7 @@ class Image : private Buffer<T> {
   [[nodiscard]] const cl::Memory& memory() const { return this->storage_->image(); }
 
   /// For Run.
-  [[nodiscard]] detail::Argument as_argument() const {
-    const bool read_only = storage().spec.role == Role::input;
-    return {{detail::Argument::Kind::image, layout().type_name(), 1, read_only}, sizeof(cl_mem), &memory()};
-  }
+  [[nodiscard]] detail::Argument as_argument() const { return this->storage_->as_image_argument(); }
 
  private:
   Image(Setup& setup, const std::string& name, Role role, const ImageLayout& layout,

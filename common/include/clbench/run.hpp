@@ -192,8 +192,6 @@ class Run {
   static void copy_mapped(cl_command_queue raw, const cl::Buffer& memory, void* host, size_t bytes,
                           bool upload);
 
-  void note_launch(const Kernel& kernel, const Grid& grid, size_t arguments, bool all_noted);
-
   template <class T>
   static detail::Argument argument(const T& value) {
     using Kind = detail::Argument::Kind;

@@ -25,8 +25,6 @@ class DeviceTimer {
 
   /// The queue must be in order, and have CL_QUEUE_PROFILING_ENABLE. `cold` flushes ahead of every call.
   explicit DeviceTimer(_cl_command_queue* queue, Cache cache = Cache::warm);
-  DeviceTimer(const DeviceTimer&) = delete;
-  DeviceTimer& operator=(const DeviceTimer&) = delete;
   ~DeviceTimer();
 
   /// One command, which gets the event that `enqueue` is given. The timer releases it.
