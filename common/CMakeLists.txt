@@ -31,7 +31,7 @@ endmacro()
 add_part(memory -O1 memory/*.cpp)
 add_part(timed -O1 compile/run.cpp compile/kernel.cpp compile/signature.cpp measure/stopwatch.cpp measure/timeline.cpp
          measure/plain_calls.cpp)
-add_part(tuning -O0 measure/params_file.cpp measure/tuning.cpp)
+add_part(tuning -O0 measure/tuning.cpp)
 add_part(options -O0 cli/options.cpp)
 add_part(json -O0 measure/simulator.cpp output/json.cpp output/trace.cpp)
 add_part(protocol -O0 worker/channel.cpp worker/protocol.cpp)

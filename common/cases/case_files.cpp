@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "cases/case_fixture.hpp"
+#include "cases/launch.hpp"
 #include "clbench/family.hpp"
 #include "support/pattern.hpp"
 #include "support/registry.hpp"

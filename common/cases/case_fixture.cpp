@@ -1,7 +1,7 @@
-#include "cases/case_fixture.hpp"
-
+// The fixture that a case file stands for.
 #include <algorithm>
 
+#include "cases/launch.hpp"
 #include "clbench/image.hpp"
 #include "measure/instance.hpp"
 

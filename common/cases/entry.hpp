@@ -2,12 +2,18 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "cases/formula.hpp"
-
 namespace clbench::cases {
+
+struct Number {
+  long double value = 0;  ///< wide enough for any long or ulong
+  bool is_whole = true;   ///< an integer, which divides as in C
+};
+
+using Variables = std::map<std::string, long long>;
 
 /// Each accessor throws UsageError where the value is absent, or of another kind.
 struct Entry {
@@ -28,6 +34,7 @@ struct Entry {
   [[nodiscard]] bool flag() const;
   /// Empty where it is absent. Any single value is a list of one.
   [[nodiscard]] std::vector<Entry> list() const;
+  /// Takes numbers, variables, + - * / % and brackets.
   [[nodiscard]] Number formula(const Variables& variables) const;
   /// A formula whose value is a whole number, and at least `least`.
   [[nodiscard]] size_t count(const Variables& variables, size_t least = 1) const;

@@ -10,7 +10,7 @@
 #include "clbench/family.hpp"
 #include "compile/build_settings.hpp"
 #include "library/library.hpp"
-#include "measure/timing.hpp"
+#include "measure/session.hpp"
 #include "output/outputs.hpp"
 
 namespace clbench {

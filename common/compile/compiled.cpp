@@ -2,12 +2,14 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include <fmt/format.h>
 
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
+#include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
@@ -21,6 +23,34 @@ namespace fs = std::filesystem;
 std::string ptx_of(const cl::Program& program) {
   const std::string ptx = binary_of(program);
   return without_layout(ptx.substr(0, ptx.find("\n.metadata_section")));
+}
+
+std::string owner_of(const Device& device) {
+  return fmt::format("{}, driver {}", device.name, device.driver);
+}
+
+// Each NAME.bin is in the driver's own format, and NAME.bin.id beside it holds its checksum and its device,
+// because drivers crash on a binary that is not theirs.
+fs::path binary_path(const fs::path& folder, const Unit& unit) {
+  std::string stem = fs::path(unit.files.front().name).replace_extension();
+  std::ranges::replace(stem, '/', '-');
+  return folder / fmt::format("{}-{}.bin", stem, hash_text(unit.options + "\n" + unit.text()));
+}
+
+std::string read_binary(const fs::path& path, const Device& device) {
+  const auto refusal = [&](const std::string& why) {
+    return UsageError(fmt::format("--load-binaries: {} {}", path.string(), why));
+  };
+  const std::string id_path = path.string() + ".id";
+  if (!fs::exists(id_path)) throw refusal("has no .id file: --dump-binaries did not save it");
+  std::string contents = read_file(path);
+  const std::string id = read_text(id_path);
+  const std::string checksum = hash_text(contents) + "\n";
+  if (!id.starts_with(checksum)) throw refusal("is corrupt: its checksum differs");
+  if (const std::string owner = trim(id.substr(checksum.size())); owner != owner_of(device)) {
+    throw refusal(fmt::format("was compiled for {}, not for {}", owner, owner_of(device)));
+  }
+  return contents;
 }
 
 }  // namespace
@@ -114,6 +144,56 @@ void read_usage(const std::string& report, const std::string& name, Kernel::Code
   };
   code.registers = number(R"(Used (\d+) registers)");
   code.spill_bytes = number(R"((\d+) bytes spill stores)");
+}
+
+void prepare_binaries(const BuildSettings& settings, const Device& device) {
+  std::error_code error;
+  if (const std::string& folder = settings.dump_binaries; !folder.empty()) {
+    fs::create_directories(folder, error);
+    if (error)
+      throw UsageError(fmt::format("--dump-binaries: cannot create {}: {}", folder, error.message()));
+    require_writable(folder + "/program.bin");
+  }
+  if (settings.load_binaries.empty()) return;
+  size_t count = 0;
+  for (const auto& entry : fs::directory_iterator(settings.load_binaries, error)) {
+    if (entry.path().extension() == ".bin" && !read_binary(entry.path(), device).empty()) ++count;
+  }
+  if (count != 0) return;
+  throw UsageError(fmt::format("--load-binaries: {}: {}", settings.load_binaries,
+                               error ? error.message() : "it holds no binaries"));
+}
+
+void save_binary(const std::string& folder, const Unit& unit, const cl::Program& program,
+                 const Device& device) {
+  const std::string contents = binary_of(program);
+  const std::string path = binary_path(folder, unit);
+  write_file(path, contents);
+  write_file(path + ".id", fmt::format("{}\n{}\n", hash_text(contents), owner_of(device)));
+}
+
+cl::Program load_binary(const std::string& folder, const Unit& unit, const cl::Context& context,
+                        const Device& device) {
+  const std::string& file = unit.files.front().name;
+  const auto path = binary_path(folder, unit);
+  if (!unit.is_whole()) {
+    note(fmt::format(
+        "--load-binaries: a macro or an option names a header of {}, so an edit to it is not seen", file));
+  }
+  if (!fs::exists(path)) {
+    throw UsageError(
+        fmt::format("--load-binaries: {} has no binary of {} with this source and these "
+                    "options; save one with --dump-binaries and the same flags",
+                    folder, file));
+  }
+  const std::string contents = read_binary(path, device);
+  try {
+    cl::Program program(context, {device.handle}, {{contents.begin(), contents.end()}});
+    program.build({device.handle}, unit.options.c_str());
+    return program;
+  } catch (const cl::Error& error) {
+    throw UsageError(fmt::format("--load-binaries: {}: {}", file, message_of(error)));
+  }
 }
 
 }  // namespace clbench

@@ -37,6 +37,15 @@ void read_usage(const std::string& report, const std::string& name, Kernel::Code
 cl::Program load_compiled(const std::filesystem::path& path, const std::string& options,
                           const cl::Context& context, const Device& device);
 
+/// Uncovers the instructions that a kernel hides from the compiler (see ptx_patch.cpp), and names a target
+/// and a version of PTX that have them. Throws PatchRefused where the text is not PTX for sm_90, or hides
+/// nothing.
+std::string patch_ptx(const std::string& ptx);
+
+/// The program to launch kernels from: `built` itself, unless its options ask for the patch. Throws
+/// PatchRefused where that cannot apply, since the kernels would otherwise run without their instructions.
+cl::Program runnable(const cl::Program& built, const Device& device, const std::string& options);
+
 /// For --dump-binaries and --load-binaries. Every failure of these three is a UsageError.
 void prepare_binaries(const BuildSettings& settings, const Device& device);
 void save_binary(const std::string& folder, const Unit& unit, const cl::Program& program,

@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include "compile/compiled.hpp"
-#include "compile/ptx_patch.hpp"
 #include "compile/tunables.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"

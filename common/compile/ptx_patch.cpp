@@ -1,5 +1,7 @@
-#include "compile/ptx_patch.hpp"
-
+// NVIDIA's OpenCL compiler always targets sm_90 on Hopper, so it refuses the instructions of sm_90a, such as
+// wgmma. The driver does accept them in a binary, which is PTX text. A kernel therefore hides each one in a
+// comment, asm("//sm_90a wgmma…"), and its fixture builds it with -DPATCH_PTX. The compiled text is then
+// changed and built again.
 #include <algorithm>
 #include <utility>
 

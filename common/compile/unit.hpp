@@ -13,7 +13,7 @@
 #include "clbench/device.hpp"
 #include "compile/build_settings.hpp"
 #include "compile/c_text.hpp"
-#include "compile/memory_file.hpp"
+#include "support/files.hpp"
 
 namespace clbench {
 

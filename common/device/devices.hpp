@@ -8,7 +8,7 @@
 
 namespace clbench {
 
-/// Every platform, or none. Call this, or the next, before any other OpenCL.
+/// Every platform, or none. This must be the first use of OpenCL.
 std::vector<cl::Platform> find_platforms();
 
 /// Every device of every platform.

@@ -43,7 +43,4 @@ struct Registration {
 using CaseHandler = std::function<void(benchmark::State&, const Registration&)>;
 inline CaseHandler case_handler;
 
-/// An ordinary benchmark's row. For a case, it has the position and any aggregate figures.
-Row to_row(const Record& run);
-
 }  // namespace clbench::library

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "compile/signature.hpp"
-#include "measure/plain_calls.hpp"
+#include "measure/stopwatch.hpp"
 #include "support/clock.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"

@@ -13,6 +13,10 @@ using Turns = std::function<bool(bool wanted)>;
 /// Useless stamps put the schedule on the host's clock.
 Row measure(Instance& instance, Schedule& schedule, Turns turns = nullptr, bool last_repetition = true);
 
+/// Makes one more run on the real device, and hands each launch to the simulator first, so that it sees the
+/// arrays as that launch finds them. The row's time is the sum of theirs. A row with no estimate is skipped.
+Row simulate(Session& session, Instance& instance);
+
 /// What a row says, and --check too, of a fixture whose check looks at no result.
 constexpr const char* kUnchecked = "NOT verified: the fixture's check reads none of its outputs";
 

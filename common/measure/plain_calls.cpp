@@ -1,12 +1,12 @@
 // The program's own definitions of OpenCL's enqueue functions come before the loader's, for its libraries
 // too. Each forwards to the loader's, and notes the command where a run is being enqueued.
-#include "measure/plain_calls.hpp"
-
 #include <dlfcn.h>
 
 #include <atomic>
 #include <mutex>
 #include <optional>
+
+#include "measure/stopwatch.hpp"
 
 namespace clbench {
 namespace {

@@ -1,8 +1,10 @@
 #include "measure/series.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
+#include "support/clock.hpp"
 #include "support/statistics.hpp"
 #include "support/text.hpp"
 
@@ -14,7 +16,65 @@ constexpr double kFewTicks = 20;
 // No driver needs this long to start a run and report its end, or to enqueue a call, in every single run.
 constexpr double kLongWaitNs = 1e6;
 
+// A power sensor moves about ten times a second, so at first it still tells of what came before the row.
+constexpr int64_t kPowerLagNs = to_ns(0.25);
+constexpr int64_t kShortestForPowerNs = to_ns(0.5);
+// Below this, the power is largely that of flushing, restoring and waiting.
+constexpr double kBusyShare = 0.8;
+// A reason that shows in fewer of the readings than this is left over from the row before.
+constexpr double kThrottledShare = 0.25;
+
+std::vector<size_t> sides_of(const cl::NDRange& range) {
+  return {range.get(), range.get() + range.dimensions()};
+}
+
+size_t volume(const std::vector<size_t>& sides) {
+  return sides.empty() ? 0 : std::reduce(sides.begin(), sides.end(), size_t{1}, std::multiplies());
+}
+
 }  // namespace
+
+void CommandTimes::add(const Timeline& timeline) {
+  for (const Span& span : timeline) {
+    const auto local = sides_of(span.grid.local);
+    const auto [place, is_new] =
+        indexes_.try_emplace({span.name, span.code ? span.code->hash : "", local}, entries_.size());
+    if (is_new) {
+      CommandTime& command = entries_.emplace_back().command;
+      command.name = span.name;
+      command.local = local;
+      if (span.code) command.code = *span.code;
+    }
+    Entry& entry = entries_[place->second];
+    if (auto global = sides_of(span.grid.global); volume(global) > volume(entry.command.global)) {
+      entry.command.global = std::move(global);
+    }
+    Tally& tally = entry.by_run[runs_];
+    ++tally.count;
+    tally.total_ns += static_cast<double>(span.end - span.start);
+  }
+  ++runs_;
+}
+
+std::vector<CommandTime> CommandTimes::medians(size_t skipped) const {
+  std::vector<CommandTime> commands;
+  for (const Entry& entry : entries_) {
+    CommandTime command = entry.command;
+    std::vector<double> means;
+    size_t launches = 0;
+    for (const auto& [run, tally] : entry.by_run) {
+      if (run < skipped) continue;
+      means.push_back(tally.total_ns / static_cast<double>(tally.count));
+      launches += tally.count;
+    }
+    if (means.empty()) continue;
+    const size_t runs = runs_ - skipped;
+    command.count = std::max<size_t>((launches + runs / 2) / runs, 1);
+    command.time_ns = median(means);
+    commands.push_back(std::move(command));
+  }
+  return commands;
+}
 
 void Series::add(Sample sample) {
   const Timeline timeline = std::exchange(sample.timeline, {});
@@ -121,6 +181,38 @@ void Series::add_doubts(Row& row, std::span<const Sample> runs) const {
   if (const double ticks = row.real_ns / static_cast<double>(schedule_.tick_ns);
       ticks < kFewTicks && schedule_.tick_ns > 1) {
     warnings.push_back(fmt::format("a run spans only {:.1f} ticks of the device's timer", ticks));
+  }
+}
+
+void add_device_state(Row& row, std::span<const Sample> runs) {
+  std::vector<double> clocks;
+  std::vector<double> powers;
+  std::map<std::string, double> throttled;
+  double throttle_readings = 0;
+  int64_t elapsed_ns = 0;
+  int64_t busy_ns = 0;
+  for (const Sample& run : runs) {
+    const Reading& reading = run.reading;
+    if (reading.clock_mhz) clocks.push_back(*reading.clock_mhz);
+    if (reading.power_w && elapsed_ns >= kPowerLagNs) powers.push_back(*reading.power_w);
+    if (reading.throttle) ++throttle_readings;
+    for (const std::string& reason : reading.throttle.value_or(std::set<std::string>())) ++throttled[reason];
+    elapsed_ns += run.cost_ns;
+    busy_ns += run.time_ns;
+  }
+
+  if (!clocks.empty()) row.figures["clock_mhz"] = median(clocks);
+  if (throttle_readings != 0) row.throttle.emplace();
+  for (const auto& [reason, count] : throttled) {
+    if (count >= kThrottledShare * throttle_readings)
+      *row.throttle += (row.throttle->empty() ? "" : " ") + reason;
+  }
+  if (powers.empty() || elapsed_ns - runs.back().cost_ns < kShortestForPowerNs) return;
+  const double watts = row.figures["power_w"] = median(powers);
+  if (static_cast<double>(busy_ns) < kBusyShare * static_cast<double>(elapsed_ns) || watts <= 0) return;
+  for (const Rate& rate : kRates) {
+    if (row.figures.contains(rate.key))
+      row.figures[std::string(rate.key) + "/W"] = row.figures[rate.key] / watts;
   }
 }
 

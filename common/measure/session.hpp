@@ -1,23 +1,44 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
 #include "measure/cache_flush.hpp"
 #include "measure/row.hpp"
 #include "measure/stopwatch.hpp"
-#include "measure/timing.hpp"
 #include "memory/array_tools.hpp"
-#include "support/host_memory.hpp"
 
 namespace clbench {
+
+class Simulator;
+
+/// What the command line says about measuring.
+struct Timing {
+  size_t iterations = 0;  ///< 0 leaves the number of timed runs to the harness
+  std::optional<double> min_seconds = {};
+  double warmup_seconds = 0;
+  std::optional<double> budget_seconds = {};
+  double timeout_seconds = 120;
+  bool cold = true;
+  std::optional<size_t> flush_bytes = {};
+  bool verify = true;
+  bool settle = true;
+  std::shared_ptr<const Simulator> simulator = {};  ///< the clock of --simulate
+};
 
 /// A reason to skip a case that lies in the size of its problem.
 struct Excessive : Unsupported {
   Excessive(Outcome::Excess excess, const std::string& reason) : Unsupported(reason), excess(excess) {}
   Outcome::Excess excess;
 };
+
+/// The memory that this process may use: the machine's, or the lowest limit of its control group and of those
+/// around it. A container or a Slurm job is killed at that limit, however much the machine has.
+size_t find_host_memory(const std::filesystem::path& root = "/");
 
 /// What all the benchmarks of one process share on their device.
 class Session {

@@ -1,5 +1,6 @@
 #include "measure/simulator.hpp"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compile/memory_file.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace clbench {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "measure/plain_calls.hpp"
 #include "support/clock.hpp"
 #include "support/watchdog.hpp"
 

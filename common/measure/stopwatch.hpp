@@ -34,6 +34,10 @@ enum class Method {
   delayed,  ///< by the device's clock, behind a delay that hides the host's enqueueing
 };
 
+/// Calls `enqueue`, and then appends to the run whatever else any thread has enqueued meanwhile. A fixture
+/// may use plain OpenCL, past its Run, and those commands belong to the run all the same.
+void enqueue_all(Run& run, const std::function<void(Run&)>& enqueue);
+
 /// Performs one run and times it.
 class Stopwatch {
  public:

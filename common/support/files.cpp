@@ -1,6 +1,7 @@
 #include "clbench/files.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,7 +24,16 @@ namespace fs = std::filesystem;
   throw UsageError(fmt::format("cannot {} {}: {}", verb, path.string(), std::strerror(error)));
 }
 
-// Returns 0, or the errno of the failure.
+// These two return 0, or the errno of the failure.
+int write_all(int descriptor, std::string_view data) {
+  while (!data.empty()) {
+    const ssize_t written = write(descriptor, data.data(), data.size());
+    if (written < 0 && errno != EINTR) return errno;
+    if (written > 0) data.remove_prefix(static_cast<size_t>(written));
+  }
+  return 0;
+}
+
 int write_directly(const fs::path& path, std::string_view data, int mode) {
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | mode, 0666);
   if (descriptor < 0) return errno;
@@ -45,15 +55,6 @@ fs::path draft_beside(const fs::path& path) {
 }
 
 }  // namespace
-
-int write_all(int descriptor, std::string_view data) {
-  while (!data.empty()) {
-    const ssize_t written = write(descriptor, data.data(), data.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) data.remove_prefix(static_cast<size_t>(written));
-  }
-  return 0;
-}
 
 std::string read_file(const fs::path& path, size_t most) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -133,6 +134,28 @@ void write_file(const fs::path& path, std::string_view contents) {
 void write_stdout(std::string_view text) {
   erase_progress();
   if (const int failure = write_all(STDOUT_FILENO, text)) fail_on_file("write", "standard output", failure);
+}
+
+fs::path cache_folder() {
+  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') return cache;
+  const char* home = std::getenv("HOME");
+  return fs::path(home == nullptr ? "/nonexistent" : home) / ".cache";
+}
+
+MemoryFile::MemoryFile() {
+  constexpr int kFirstNumber = 100;  // the same in every process, so that a driver's cache can answer
+  const int first = memfd_create("kernel", 0);
+  descriptor_ = first < 0 ? first : fcntl(first, F_DUPFD, kFirstNumber);
+  const int error = errno;
+  close(first);
+  if (descriptor_ < 0)
+    throw std::system_error(error, std::generic_category(), "cannot hold a file in memory");
+}
+
+MemoryFile::~MemoryFile() { close(descriptor_); }
+
+void MemoryFile::write(std::string_view text) const {
+  if (write_all(descriptor_, text) != 0) throw std::bad_alloc();
 }
 
 }  // namespace clbench

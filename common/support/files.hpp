@@ -1,19 +1,28 @@
+// Files that only the harness needs. The plain ones are in clbench/files.hpp.
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace clbench {
 
-/// Returns 0, or the errno of the failure.
-int write_all(int descriptor, std::string_view data);
-
 /// Where the user's programs keep their caches.
-inline std::filesystem::path cache_folder() {
-  if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache == '/') return cache;
-  const char* home = std::getenv("HOME");
-  return std::filesystem::path(home == nullptr ? "/nonexistent" : home) / ".cache";
-}
+std::filesystem::path cache_folder();
+
+/// A file with no name, which a driver, or a process that this one starts, opens by its `path`.
+class MemoryFile {
+ public:
+  MemoryFile();
+  MemoryFile(const MemoryFile&) = delete;
+  MemoryFile& operator=(const MemoryFile&) = delete;
+  ~MemoryFile();
+
+  [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+  void write(std::string_view text) const;
+
+ private:
+  int descriptor_;
+};
 
 }  // namespace clbench

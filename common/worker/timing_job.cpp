@@ -3,7 +3,6 @@
 
 #include "library/library.hpp"
 #include "measure/measurement.hpp"
-#include "measure/simulated_row.hpp"
 #include "support/text.hpp"
 #include "worker/jobs.hpp"
 #include "worker/monitor.hpp"

@@ -1,13 +1,12 @@
-#include "clbench/files.hpp"
-
 #include <unistd.h>
 
 #include "clbench/data.hpp"
 #include "clbench/errors.hpp"
+#include "clbench/files.hpp"
 #include "clbench/opencl.hpp"
 #include "device/sensors.hpp"
+#include "measure/session.hpp"
 #include "support.hpp"
-#include "support/host_memory.hpp"
 
 namespace clbench {
 

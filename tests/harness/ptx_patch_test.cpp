@@ -1,5 +1,4 @@
-#include "compile/ptx_patch.hpp"
-
+#include "compile/compiled.hpp"
 #include "on_device.hpp"
 
 namespace clbench {
