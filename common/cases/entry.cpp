@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 #include <fmt/ranges.h>
 
 #include "clbench/errors.hpp"
-#include "clbench/files.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"
 

@@ -5,9 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "compile/compiled.hpp"
-#include "compile/tunables.hpp"
 #include "support/clock.hpp"
-#include "support/errors.hpp"
 #include "support/host_code.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"

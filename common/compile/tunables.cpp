@@ -4,7 +4,6 @@
 #include <climits>
 #include <map>
 #include <span>
-#include <sstream>
 
 #include <fmt/ranges.h>
 

@@ -13,7 +13,6 @@
 #include "clbench/errors.hpp"
 #include "clbench/files.hpp"
 #include "compile/tunables.hpp"
-#include "support/files.hpp"
 #include "support/host_code.hpp"
 #include "support/pattern.hpp"
 #include "support/text.hpp"

@@ -20,15 +20,10 @@ struct Reading {
 /// Empty where there is nothing to read.
 using Sensors = std::function<Reading()>;
 
-/// NVIDIA's, through its management library, which is loaded only now.
-Sensors nvml_sensors(const Device& device);
+/// NVIDIA's come through its management library, which is loaded only now.
+Sensors find_sensors(const Device& device);
 
 /// AMD's and Intel's, given the device's folder under /sys/bus/pci/devices.
 Sensors sysfs_sensors(const std::filesystem::path& folder);
-
-inline Sensors find_sensors(const Device& device) {
-  if (device.nvidia_sm != 0) return nvml_sensors(device);
-  return device.bus_address.empty() ? nullptr : sysfs_sensors("/sys/bus/pci/devices/" + device.bus_address);
-}
 
 }  // namespace clbench

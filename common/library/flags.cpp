@@ -4,7 +4,6 @@
 
 #include "library/inside.hpp"
 #include "output/formats.hpp"
-#include "support/text.hpp"
 
 namespace clbench::library {
 namespace {

@@ -40,7 +40,6 @@ struct Registration {
 };
 
 /// What a BenchmarkFixture does once its body has given a case.
-using CaseHandler = std::function<void(benchmark::State&, const Registration&)>;
-inline CaseHandler case_handler;
+inline std::function<void(benchmark::State&, const Registration&)> case_handler;
 
 }  // namespace clbench::library

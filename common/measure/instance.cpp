@@ -31,10 +31,7 @@ void require_room(const std::string& what, size_t needed, const char* limit_name
 }  // namespace
 
 Instance::Instance(Session& session, const Case& item, Purpose purpose)
-    : session_(session),
-      item_(item),
-      purpose_(purpose),
-      adjustable_(purpose == Purpose::check || item.role != Case::Role::ceiling) {
+    : session_(session), item_(item), purpose_(purpose) {
   fixture_ = item.make(*this);
   watchdog::reclaim_signals();
   for (const auto& array : arrays_) array->note_fixture_made(has_run_);
@@ -67,11 +64,6 @@ Instance::~Instance() {
   // Arrays of ever new sizes leave holes in the heap, which would otherwise stay resident.
   if (host_bytes_ > size_t{1} << 20U) malloc_trim(0);
 #endif
-}
-
-const std::string& Instance::build_options() const {
-  static const std::string none;
-  return adjustable_ ? session_.programs.settings.options : none;
 }
 
 const Queue& Instance::queue(const std::string& name, bool in_order) {
@@ -243,12 +235,14 @@ Sample Instance::run(Method method, bool cold, int64_t enqueue_ns) {
   return sample;
 }
 
-void Instance::run_watched(const Run::Watcher& watcher) {
+void Instance::run_last(const Run::Watcher& watcher) {
+  if (audit_) audit_->spoil_outputs();
   prepare(false);
   session_.stopwatch.time(Method::by_host, [&](Run& run) {
     run.set_watcher(watcher);
     enqueue_(run);
   });
+  if (audit_) audit_->check_last_run();
 }
 
 // An opaque call may have kept the handles.

@@ -29,8 +29,8 @@ class Instance final : public Setup {
   void run_first();
   /// A later run, from the initial state.
   Sample run(Method method, bool cold = false, int64_t enqueue_ns = 0);
-  /// One that is not timed.
-  void run_watched(const Run::Watcher& watcher);
+  /// An untimed one, on outputs full of other values. It is checked as the first is.
+  void run_last(const Run::Watcher& watcher = {});
   void renew_arrays();
   /// When describing: enqueues further dry runs, since later ones may differ from the first.
   void look_ahead();
@@ -52,7 +52,7 @@ class Instance final : public Setup {
   [[nodiscard]] int64_t setup_ns() const { return setup_ns_; }
 
   [[nodiscard]] const Device& device() const override { return session_.device; }
-  [[nodiscard]] const std::string& build_options() const override;
+  [[nodiscard]] const std::string& build_options() const override { return build_options_; }
   [[nodiscard]] const Queue& main_queue() const override { return session_.queue; }
   const Queue& queue(const std::string& name, bool in_order) override;
   Kernel kernel(const std::string& file, const std::string& name, const std::string& defines) override;
@@ -85,7 +85,8 @@ class Instance final : public Setup {
   Session& session_;
   const Case item_;
   const Purpose purpose_;
-  const bool adjustable_;
+  const bool adjustable_ = purpose_ == Purpose::check || item_.role != Case::Role::ceiling;
+  const std::string build_options_ = adjustable_ ? session_.programs.settings.options : "";
   Arrays arrays_;
   size_t device_bytes_ = 0;
   size_t host_bytes_ = 0;

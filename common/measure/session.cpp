@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <string>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"

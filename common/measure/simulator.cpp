@@ -31,13 +31,11 @@ std::string find_simulator() {
   for (const std::string& folder : split(own + ":" + (path == nullptr ? "" : path), ':')) {
     if (std::string file = folder + "/" + kSimulatorName; access(file.c_str(), X_OK) == 0) return file;
   }
-  throw UsageError(
-      fmt::format("--simulate needs {}, which is built where Oclgrind is installed (liboclgrind-dev in "
-                  "Debian 12 and Ubuntu "
-                  "24.04). In clbench's folder, tools/run --simulate=DEVICE installs and builds it. Put it "
-                  "on the PATH, or "
-                  "name it in CLBENCH_SIMULATOR",
-                  kSimulatorName));
+  throw UsageError(fmt::format(
+      "--simulate needs {}, which is built where Oclgrind is installed (liboclgrind-dev in Debian 12 and "
+      "Ubuntu 24.04). In clbench's folder, tools/run --simulate=DEVICE installs and builds it. Put it on "
+      "the PATH, or name it in CLBENCH_SIMULATOR",
+      kSimulatorName));
 }
 
 json ask_simulator(std::string program, const json& request) {

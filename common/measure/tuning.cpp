@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <set>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 

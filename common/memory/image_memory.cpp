@@ -1,7 +1,6 @@
 #include "memory/image_memory.hpp"
 
 #include <algorithm>
-#include <map>
 #include <string_view>
 
 namespace clbench {

@@ -1,11 +1,10 @@
-#include "clbench/errors.hpp"
+#include "support/errors.hpp"
 
 #include <map>
 
 #include <fmt/format.h>
 
-#include "clbench/opencl.hpp"
-#include "support/errors.hpp"
+#include "clbench/errors.hpp"
 
 namespace clbench {
 

@@ -7,13 +7,6 @@
 
 namespace clbench {
 
-void describe_case(Session& session, Row& row) {
-  Instance instance(session, *row.item, Instance::Purpose::describe);
-  instance.look_ahead();
-  row.workload = instance.workload();
-  row.label = instance.label();
-}
-
 void Worker::count_given(const std::set<std::string>& values, const Outcome& outcome) {
   for (const std::string& value : values) {
     if (outcome.status != Outcome::Status::skipped) refusals[value].reset();
@@ -26,6 +19,13 @@ void Worker::require_given_tried() const {
     if (reason)
       throw UsageError(fmt::format("every benchmark that {} reaches refuses it: {}", value, *reason));
   }
+}
+
+void describe_case(Session& session, Row& row) {
+  Instance instance(session, *row.item, Instance::Purpose::describe);
+  instance.look_ahead();
+  row.workload = instance.workload();
+  row.label = instance.label();
 }
 
 void describe_tunables(Session& session, Row& row) {
@@ -63,9 +63,7 @@ void check_case(Session& session, Row& row) {
   Instance instance(session, *row.item, Instance::Purpose::check);
   instance.run_first();
   if (instance.audit() == nullptr) throw UsageError("a check and --no-verify contradict each other");
-  instance.audit()->spoil_outputs();
-  instance.run(Method::by_host);
-  instance.audit()->check_last_run();
+  instance.run_last();
   if (!instance.verified()) throw Unsupported(kUnchecked);
 }
 

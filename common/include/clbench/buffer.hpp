@@ -1,15 +1,12 @@
 // Memory that the harness looks after. A fixture gets it from Setup.
 #pragma once
 
-#include <array>
 #include <bit>
-#include <cmath>
 #include <cstddef>
 #include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
