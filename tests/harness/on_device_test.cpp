@@ -68,6 +68,12 @@ TEST_F(OnDevice, ARunWithNoCommandIsRefused) {
               fails_with<std::runtime_error>("enqueued nothing"));
 }
 
+TEST_F(OnDevice, AKernelThatWasNeverMadeIsRefusedInADescriptionToo) {
+  script = [](clbench::Run& run) { run.launch(Kernel(), {1, 1}); };
+  EXPECT_THAT([&] { instantiate([](clbench::Setup&) {}, Instance::Purpose::describe); },
+              fails_with<std::logic_error>("Setup::kernel did not make"));
+}
+
 TEST_F(OnDevice, OutOfOrderQueuesAreOptional) {
   device.out_of_order = false;
   EXPECT_THAT([&] { session.named_queue("any", false); }, fails_with<Unsupported>("out-of-order"));
