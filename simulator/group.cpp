@@ -50,32 +50,32 @@ size_t pixel_address(const oclgrind::WorkItem& item, const Access& access, size_
   return image->address + bytes * (64 * tile + at[1] % 8 * 8 + at[0] % 8);
 }
 
-class Runner {
+class Stepper {
  public:
-  Runner(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code, const Gpu& gpu,
-         Unit& unit)
+  Stepper(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code, const Gpu& gpu,
+          Unit& unit)
       : code_(code), gpu_(gpu), unit_(unit), group_(&launch, id), replies_(code.steps.size()) {
     const oclgrind::Size3 size = launch.getLocalSize();
     for (size_t index = 0; index < size.x * size.y * size.z; ++index) {
       if (index % kLanes == 0) warps_.push_back({{}, std::vector<Moment>(code.steps.size())});
       warps_.back().lanes.push_back({group_.getWorkItem(oclgrind::Size3(index, size))});
     }
-    run_.counts.resize(code.steps.size());
+    cost_.counts.resize(code.steps.size());
   }
 
-  GroupRun run() {
+  GroupCost run() {
     bool busy = true;
     // The cut comes at a barrier if there is one soon, since all warps are then level.
-    for (bool level = false; busy && run_.work < kMostInFull * (level ? 1 : 2);) {
+    for (bool level = false; busy && cost_.work < kMostInFull * (level ? 1 : 2);) {
       busy = false;
       for (Warp& warp : warps_) busy |= advance(warp);
       level = !busy;
       busy = busy || pass_barrier();
     }
-    run_.footprint = std::exchange(unit_.footprint, {});
+    cost_.footprint = std::exchange(unit_.footprint, {});
     if (busy) finish_alone();
-    for (const Warp& warp : warps_) run_.length = later(run_.length, warp.now);
-    return std::move(run_);
+    for (const Warp& warp : warps_) cost_.length = later(cost_.length, warp.now);
+    return std::move(cost_);
   }
 
  private:
@@ -129,7 +129,7 @@ class Runner {
 
   Unit::Reply execute(size_t at, const Warp& warp) {
     const Step& step = code_.steps[at];
-    Counts& counts = run_.counts[at];
+    Counts& counts = cost_.counts[at];
     Unit::Reply reply;
     if (!pace_.empty() && pace_[at][kWarps] > 0) {
       add(counts, pace_[at], 1);
@@ -147,7 +147,7 @@ class Runner {
       if (pace_.empty()) visits_[{&warp, at}] += 1;
     }
     for (Lane* lane : active_) lane->item->step();
-    run_.work += active_.size();
+    cost_.work += active_.size();
     return reply;
   }
 
@@ -196,21 +196,21 @@ class Runner {
     pace_.resize(code_.steps.size());
     for (size_t at = 0; at < pace_.size(); ++at) {
       if (const auto seen = visits_.find({&warp, at}); seen != visits_.end())
-        add(pace_[at], run_.counts[at], 1 / seen->second);
+        add(pace_[at], cost_.counts[at], 1 / seen->second);
     }
     const double before = sectors();
     for (Lane& lane = warp.lanes.front(); advance(warp);) {
       if (std::exchange(lane.waiting, false)) warp.earliest = warp.now = warp.now + kBarrierLatency;
-      if (run_.work > kMostAlone)
+      if (cost_.work > kMostAlone)
         throw std::runtime_error("a work-item runs for too long, or waits for another work-group");
     }
-    if (before > 0) run_.growth = sectors() / before;
+    if (before > 0) cost_.growth = sectors() / before;
     unit_.footprint = {};
   }
 
   [[nodiscard]] double sectors() const {
     double sum = 0;
-    for (const Counts& counts : run_.counts) sum += counts[kSectors];
+    for (const Counts& counts : cost_.counts) sum += counts[kSectors];
     return sum;
   }
 
@@ -219,7 +219,7 @@ class Runner {
   Unit& unit_;
   oclgrind::WorkGroup group_;
   std::vector<Warp> warps_;
-  GroupRun run_;
+  GroupCost cost_;
   std::vector<Lane*> active_;
   std::vector<LaneAddress> addresses_;
   std::vector<Unit::Reply> replies_;
@@ -231,9 +231,9 @@ class Runner {
 
 }  // namespace
 
-GroupRun run_group(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code,
-                   const Gpu& gpu, Unit& unit) {
-  return Runner(launch, id, code, gpu, unit).run();
+GroupCost run_group(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code,
+                    const Gpu& gpu, Unit& unit) {
+  return Stepper(launch, id, code, gpu, unit).run();
 }
 
 }  // namespace simulator

@@ -12,7 +12,7 @@ struct Moment {
   double far = 0;
 };
 
-struct GroupRun {
+struct GroupCost {
   std::vector<Counts> counts;  ///< for each step
   Moment length;               ///< with the compute unit to itself
   Footprint footprint;
@@ -22,7 +22,7 @@ struct GroupRun {
 
 /// A long group is cut short. One work-item then runs to the end, and the others are taken to keep pace with
 /// it.
-GroupRun run_group(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code,
-                   const Gpu& gpu, Unit& unit);
+GroupCost run_group(const oclgrind::KernelInvocation& launch, oclgrind::Size3 id, const Code& code,
+                    const Gpu& gpu, Unit& unit);
 
 }  // namespace simulator

@@ -48,20 +48,20 @@ class Sampler {
   Sample take() {
     const Size3 grid = launch_.getNumGroups();
     // The corners often differ from the rest, so they stand for themselves alone. They also warm the cache.
-    std::vector<const GroupRun*> corners = {&run({0, 0, 0})};
+    std::vector<const GroupCost*> corners = {&run({0, 0, 0})};
     const bool brief = corners.front()->growth == 1;
     if (groups_ > 1 && brief) corners.push_back(&run({grid.x - 1, grid.y - 1, grid.z - 1}));
-    std::vector<const GroupRun*> inner;
+    std::vector<const GroupCost*> inner;
     std::optional<Size3> first;
     for (size_t turn = 0; turn < kMostSampled && !is_enough(inner); ++turn) {
       const Size3 id = scattered(turn, grid);
-      if (runs_.contains({id.x, id.y, id.z})) continue;
+      if (costs_.contains({id.x, id.y, id.z})) continue;
       inner.push_back(&run(id));
       if (!first) first = id;
     }
     const double share = inner.empty() ? 1 / static_cast<double>(corners.size()) : 1 / groups_;
-    for (const GroupRun* one : corners) weights_.emplace_back(one, share);
-    for (const GroupRun* one : inner)
+    for (const GroupCost* one : corners) weights_.emplace_back(one, share);
+    for (const GroupCost* one : inner)
       weights_.emplace_back(
           one, (1 - share * static_cast<double>(corners.size())) / static_cast<double>(inner.size()));
 
@@ -83,8 +83,8 @@ class Sampler {
  private:
   using Bursts = std::unordered_set<size_t> Footprint::*;
 
-  const GroupRun& run(Size3 id) {
-    const auto [entry, is_new] = runs_.try_emplace({id.x, id.y, id.z});
+  const GroupCost& run(Size3 id) {
+    const auto [entry, is_new] = costs_.try_emplace({id.x, id.y, id.z});
     if (!is_new) return entry->second;
     if (groups_ <= gpu_.units) unit_.empty_cache();
     entry->second = run_group(launch_, id, code_, gpu_, unit_);
@@ -92,11 +92,11 @@ class Sampler {
     return entry->second;
   }
 
-  [[nodiscard]] bool is_enough(const std::vector<const GroupRun*>& inner) const {
+  [[nodiscard]] bool is_enough(const std::vector<const GroupCost*>& inner) const {
     if (inner.empty()) return false;
     size_t least = inner.front()->work;
     size_t most = least;
-    for (const auto& [id, one] : runs_) {
+    for (const auto& [id, one] : costs_) {
       least = std::min(least, one.work);
       most = std::max(most, one.work);
     }
@@ -180,9 +180,9 @@ class Sampler {
   const Gpu& gpu_;
   double groups_;
   Unit unit_;
-  std::map<std::array<size_t, 3>, GroupRun> runs_;
+  std::map<std::array<size_t, 3>, GroupCost> costs_;
   size_t work_ = 0;
-  std::vector<std::pair<const GroupRun*, double>> weights_;  // the share of all groups that each stands for
+  std::vector<std::pair<const GroupCost*, double>> weights_;  // the share of all groups that each stands for
   const Footprint* centre_ = nullptr;
   std::vector<const Footprint*> neighbours_;
 };

@@ -36,8 +36,8 @@ Launches::Launches(clbench::Setup& setup, const Operation<double>& operation)
   fallbacks_.name_path("emulated");
   // A work-group takes further tasks where there are more moduli.
   products_grid_ = products_.grid(setup.device(), m, n, kFewestModuli);
-  a_ = make_side(setup, "A", a, m, products_.tile().rows, !operation.trans_a);
-  b_ = make_side(setup, "B", b, n, products_.tile().columns, operation.trans_b);
+  a_ = make_operand(setup, "A", a, m, products_.tile().rows, !operation.trans_a);
+  b_ = make_operand(setup, "B", b, n, products_.tile().columns, operation.trans_b);
   systems_ = setup.input<System>("moduli", kMostModuli - kFewestModuli + 1,
                                  [](size_t i) { return system_of(kFewestModuli + i); });
   choice_ = setup.output<cl_int>("choice", 1);
@@ -45,9 +45,9 @@ Launches::Launches(clbench::Setup& setup, const Operation<double>& operation)
   maps_ = tensor_maps(setup);
 }
 
-Launches::Side Launches::make_side(clbench::Setup& setup, const std::string& name,
-                                   const Matrix<double>& matrix, size_t rows, size_t tile_side,
-                                   bool k_along_rows) const {
+Launches::Operand Launches::make_operand(clbench::Setup& setup, const std::string& name,
+                                         const Matrix<double>& matrix, size_t rows, size_t tile_side,
+                                         bool k_along_rows) const {
   const size_t padded_rows = round_up(rows, std::max(tile_side, LoopKernel::kBoxLines));
   const size_t depth = round_up(std::min(product_.k, kLongestStretch), LoopKernel::kSlabBytes);
   const size_t tallies = elements(rows, ceil_div(product_.k, survey_.tile("TILE_DEPTH")));
@@ -62,22 +62,23 @@ Launches::Side Launches::make_side(clbench::Setup& setup, const std::string& nam
           setup.output<cl_uchar>("residues of " + name, elements(kMostModuli * padded_rows, depth))};
 }
 
-void Launches::survey(clbench::Run& run, const Side& side) const {
+void Launches::survey(clbench::Run& run, const Operand& operand) const {
   const size_t items = survey_.groups(1).local[0];
-  const size_t hands = std::min<size_t>(side.k_step == 1 ? 16 : 8, items);
-  const clbench::Grid grid =
-      survey_.groups(ceil_div(side.rows, items / hands) * ceil_div(product_.k, survey_.tile("TILE_DEPTH")));
-  run.launch(survey_, grid, side.matrix.buffer, side.matrix.offset, side.row_step, side.k_step,
-             as_int(side.rows), as_int(product_.k), as_int(hands), side.tallies);
-  run.launch(weigh_, weigh_.cover(side.rows), side.tallies, as_int(side.rows), as_int(product_.k),
-             side.inverse_norms, side.verdicts);
+  const size_t hands = std::min<size_t>(operand.k_step == 1 ? 16 : 8, items);
+  const clbench::Grid grid = survey_.groups(ceil_div(operand.rows, items / hands) *
+                                            ceil_div(product_.k, survey_.tile("TILE_DEPTH")));
+  run.launch(survey_, grid, operand.matrix.buffer, operand.matrix.offset, operand.row_step, operand.k_step,
+             as_int(operand.rows), as_int(product_.k), as_int(hands), operand.tallies);
+  run.launch(weigh_, weigh_.cover(operand.rows), operand.tallies, as_int(operand.rows), as_int(product_.k),
+             operand.inverse_norms, operand.verdicts);
 }
 
-void Launches::split(clbench::Run& run, const Side& side, size_t first, size_t depth) const {
-  const size_t plane_bytes = side.padded_rows * round_up(depth, LoopKernel::kSlabBytes);
-  run.launch(split_, split_.cover(plane_bytes / 16), side.matrix.buffer,
-             side.matrix.offset + first * side.k_step, side.row_step, side.k_step, as_int(side.rows),
-             as_int(depth), side.inverse_norms, systems_, choice_, side.residues, plane_bytes);
+void Launches::split(clbench::Run& run, const Operand& operand, size_t first, size_t depth) const {
+  const size_t plane_bytes = operand.padded_rows * round_up(depth, LoopKernel::kSlabBytes);
+  run.launch(split_, split_.cover(plane_bytes / 16), operand.matrix.buffer,
+             operand.matrix.offset + first * operand.k_step, operand.row_step, operand.k_step,
+             as_int(operand.rows), as_int(depth), operand.inverse_norms, systems_, choice_, operand.residues,
+             plane_bytes);
 }
 
 void Launches::add_stretch(clbench::Run& run, size_t first, size_t depth) const {

@@ -22,7 +22,7 @@ class Launches {
 
  private:
   /// The rows of op(A) or the columns of op(B), and all that is derived from them.
-  struct Side {
+  struct Operand {
     Matrix<double> matrix;
     size_t rows = 0;
     size_t padded_rows = 0;
@@ -34,10 +34,10 @@ class Launches {
     clbench::Buffer<cl_uchar> residues;
   };
 
-  Side make_side(clbench::Setup& setup, const std::string& name, const Matrix<double>& matrix, size_t rows,
-                 size_t tile_side, bool k_along_rows) const;
-  void survey(clbench::Run& run, const Side& side) const;
-  void split(clbench::Run& run, const Side& side, size_t first, size_t depth) const;
+  Operand make_operand(clbench::Setup& setup, const std::string& name, const Matrix<double>& matrix,
+                       size_t rows, size_t tile_side, bool k_along_rows) const;
+  void survey(clbench::Run& run, const Operand& operand) const;
+  void split(clbench::Run& run, const Operand& operand, size_t first, size_t depth) const;
   void add_stretch(clbench::Run& run, size_t first, size_t depth) const;
 
   Product<double> product_;
@@ -47,7 +47,7 @@ class Launches {
   clbench::Kernel survey_, weigh_, decide_, split_, join_;
   LoopKernel products_;
   clbench::Grid products_grid_;
-  Side a_, b_;
+  Operand a_, b_;
   clbench::Buffer<System> systems_;
   clbench::Buffer<cl_int> choice_;
   clbench::Buffer<cl_uchar> results_;

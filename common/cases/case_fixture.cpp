@@ -122,8 +122,8 @@ class CaseFixture final : public Fixture {
   void launch(Run& run, const Call& call) {
     const Launch& launch = call.launch;
     for (const LaunchArgument& one : launch.arguments) {
-      run.note(one.size, one.bytes, one.sampler, one.offset.value_or(0));
-      if (one.array) run.note(Buffer<std::byte>(storages_[*one.array]));
+      run.add_terms(one.size, one.bytes, one.sampler, one.offset.value_or(0));
+      if (one.array) run.add_terms(Buffer<std::byte>(storages_[*one.array]));
     }
     const Grid grid{to_range(launch.global), to_range(launch.local), to_range(launch.offset)};
     run.launch_with(call.kernel, grid, launch.arguments.size(), true, [&] {

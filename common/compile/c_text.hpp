@@ -11,7 +11,7 @@ namespace clbench {
 /// One line, with all that a backslash or a block comment joins to it.
 struct SourceLine {
   std::string raw;        ///< as written, with its line end
-  std::string plain;      ///< with no comments, and with each run of blanks as one space
+  std::string plain;      ///< with no comments, and with each stretch of blanks as one space
   std::string directive;  ///< "include", "if" and so on; empty for other lines
   std::string operand;    ///< what follows that word
 

@@ -52,7 +52,7 @@ class Programs {
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
 
-  /// True where the driver is known to have just compiled a kernel that every run needs.
+  /// True where the driver is known to have just compiled a kernel that every process needs.
   bool driver_cache_is_empty();
 
   /// The user's values that have reached a program since the last call, as a message would name them.

@@ -82,10 +82,10 @@ Step Run::launch_with(const Kernel& kernel, const Grid& grid, size_t count, bool
     throw std::logic_error("a Kernel was launched that Setup::kernel did not make");
   next_.code = kernel.code();
   next_.grid = grid;
-  note(kernel.name(), kernel.code()->hash);
+  add_terms(kernel.name(), kernel.code()->hash);
   for (const cl::NDRange& range : {grid.global, grid.local, grid.offset}) {
-    note(range.dimensions());
-    for (size_t side = 0; side < range.dimensions(); ++side) note(range[side]);
+    add_terms(range.dimensions());
+    for (size_t side = 0; side < range.dimensions(); ++side) add_terms(range[side]);
   }
   // A kernel whose arguments were not all given here may have got the rest through its handle.
   next_.vouched |=

@@ -22,7 +22,7 @@ class Collector final : public benchmark::BenchmarkReporter {
   using Take = std::function<void(const std::vector<Record>&)>;
   explicit Collector(Take take) : take_(std::move(take)) {}
   bool ReportContext(const Context&) override { return true; }
-  void ReportRuns(const std::vector<Record>& runs) override { take_(runs); }
+  void ReportRuns(const std::vector<Record>& records) override { take_(records); }
 
  private:
   Take take_;

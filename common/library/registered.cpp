@@ -88,10 +88,10 @@ std::vector<Selected> registered() {
     if (std::ranges::any_of(registry().benchmark_fixtures, owns)) of_fixtures.push_back(name);
   }
   std::map<std::string, Case> cases;
-  const auto take = [&](const std::vector<Record>& runs) {
-    const auto found = registrations.find(runs.front().report_label);
+  const auto take = [&](const std::vector<Record>& records) {
+    const auto found = registrations.find(records.front().report_label);
     if (found == registrations.end() || !found->second.name.empty()) return;
-    complete(found->second, runs.front().run_name);
+    complete(found->second, records.front().run_name);
     cases.emplace(found->second.name, found->second.item);
   };
   run_bodies(of_fixtures, take, [](const Case&) {});

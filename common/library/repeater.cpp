@@ -10,30 +10,30 @@ namespace clbench::library {
 namespace {
 
 // Templates, because these members changed between versions.
-template <class AnyRun>
-Outcome outcome_of(const AnyRun& run) {
-  if constexpr (requires { run.error_occurred; }) {
-    return run.error_occurred ? Outcome{Outcome::Status::failed, run.error_message} : Outcome();
+template <class AnyRecord>
+Outcome outcome_of(const AnyRecord& record) {
+  if constexpr (requires { record.error_occurred; }) {
+    return record.error_occurred ? Outcome{Outcome::Status::failed, record.error_message} : Outcome();
   } else {
-    const auto skipped = static_cast<int>(run.skipped);  // not, with a message, or with an error
+    const auto skipped = static_cast<int>(record.skipped);  // not, with a message, or with an error
     return {skipped == 0   ? Outcome::Status::ok
             : skipped == 1 ? Outcome::Status::skipped
                            : Outcome::Status::failed,
-            run.skip_message};
+            record.skip_message};
   }
 }
 
-template <class AnyRun>
-void add_memory(Row& row, const AnyRun& run) {
+template <class AnyRecord>
+void add_memory(Row& row, const AnyRecord& record) {
   constexpr int64_t kUnknown = INT64_MAX;  // the library's TombstoneValue, which it does not export
   const benchmark::MemoryManager::Result* memory = nullptr;
-  if constexpr (std::is_pointer_v<decltype(run.memory_result)>) {
-    memory = run.memory_result;
-  } else if (run.memory_result.memory_iterations > 0) {
-    memory = &run.memory_result;
+  if constexpr (std::is_pointer_v<decltype(record.memory_result)>) {
+    memory = record.memory_result;
+  } else if (record.memory_result.memory_iterations > 0) {
+    memory = &record.memory_result;
   }
   if (memory == nullptr) return;
-  row.counters["allocs_per_iter"].value = run.allocs_per_iter;
+  row.counters["allocs_per_iter"].value = record.allocs_per_iter;
   for (const auto& [key, bytes] : {std::pair("max_bytes_used", memory->max_bytes_used),
                                    std::pair("total_allocated_bytes", memory->total_allocated_bytes),
                                    std::pair("net_heap_growth", memory->net_heap_growth)}) {
@@ -41,35 +41,37 @@ void add_memory(Row& row, const AnyRun& run) {
   }
 }
 
-std::string complexity_of(const Record& run) {
+std::string complexity_of(const Record& record) {
   static const std::map<benchmark::BigO, const char*> names = {
       {benchmark::o1, "(1)"},      {benchmark::oN, "N"},      {benchmark::oNSquared, "N^2"},
       {benchmark::oNCubed, "N^3"}, {benchmark::oLogN, "lgN"}, {benchmark::oNLogN, "NlgN"}};
-  if (!run.report_big_o) return "";
-  return names.contains(run.complexity) ? names.at(run.complexity) : "f(N)";
+  if (!record.report_big_o) return "";
+  return names.contains(record.complexity) ? names.at(record.complexity) : "f(N)";
 }
 
 // The coefficient of variation of a constant zero is NaN, which JSON cannot hold.
 double finite(double value) { return std::isfinite(value) ? value : 0; }
 
 // An ordinary benchmark's row. For a case, it has the position and any aggregate figures.
-Row to_row(const Record& run) {
-  const bool aggregate = run.run_type == Record::RT_Aggregate;
-  Row row{.run_name = run.run_name.str(),
-          .position = {run.family_index, run.per_family_instance_index, run.repetitions, run.repetition_index,
-                       run.threads, aggregate ? run.aggregate_name : "",
-                       aggregate && run.aggregate_unit == benchmark::kPercentage, complexity_of(run),
-                       run.report_rms},
-          .outcome = outcome_of(run),
-          .time_unit = benchmark::GetTimeUnitString(run.time_unit)};
+Row to_row(const Record& record) {
+  const bool aggregate = record.run_type == Record::RT_Aggregate;
+  Row row{.run_name = record.run_name.str(),
+          .position = {record.family_index, record.per_family_instance_index, record.repetitions,
+                       record.repetition_index, record.threads, aggregate ? record.aggregate_name : "",
+                       aggregate && record.aggregate_unit == benchmark::kPercentage, complexity_of(record),
+                       record.report_rms},
+          .outcome = outcome_of(record),
+          .time_unit = benchmark::GetTimeUnitString(record.time_unit)};
   if (!row.outcome.ok()) return row;
 
-  row.iterations = run.iterations;
-  const double to_ns = run.report_rms ? 1 : 1e9 / benchmark::GetTimeUnitMultiplier(run.time_unit);
-  row.real_ns = finite(row.position.relative ? run.real_accumulated_time : run.GetAdjustedRealTime() * to_ns);
-  row.cpu_ns = finite(row.position.relative ? run.cpu_accumulated_time : run.GetAdjustedCPUTime() * to_ns);
-  row.label = run.report_label;
-  for (const auto& [name, counter] : run.counters) {
+  row.iterations = record.iterations;
+  const double to_ns = record.report_rms ? 1 : 1e9 / benchmark::GetTimeUnitMultiplier(record.time_unit);
+  row.real_ns =
+      finite(row.position.relative ? record.real_accumulated_time : record.GetAdjustedRealTime() * to_ns);
+  row.cpu_ns =
+      finite(row.position.relative ? record.cpu_accumulated_time : record.GetAdjustedCPUTime() * to_ns);
+  row.label = record.report_label;
+  for (const auto& [name, counter] : record.counters) {
     if (!std::isfinite(counter.value)) continue;
     if (name == "bytes_per_second" || name == "items_per_second") {
       row.figures[name] = counter.value;
@@ -80,7 +82,7 @@ Row to_row(const Record& run) {
                                                                                                 : "/s"};
     }
   }
-  add_memory(row, run);
+  add_memory(row, record);
   return row;
 }
 
@@ -122,8 +124,9 @@ class Repeater {
 
     // The library reports to the display first, and always to the file after it.
     std::vector<Row> shown;
-    Collector display([&](const auto& runs) { std::ranges::move(rows_of(runs), std::back_inserter(shown)); });
-    Collector file([&](const auto& runs) { client_.on_rows(std::exchange(shown, {}), rows_of(runs)); });
+    Collector display(
+        [&](const auto& records) { std::ranges::move(rows_of(records), std::back_inserter(shown)); });
+    Collector file([&](const auto& records) { client_.on_rows(std::exchange(shown, {}), rows_of(records)); });
     run_named(names, prefix + ".*", display, file);
   }
 
@@ -152,10 +155,10 @@ class Repeater {
     }
   }
 
-  [[nodiscard]] std::vector<Row> rows_of(const std::vector<Record>& runs) const {
+  [[nodiscard]] std::vector<Row> rows_of(const std::vector<Record>& records) const {
     std::vector<Row> rows;
-    for (const Record& run : runs) {
-      Row reported = to_row(run);
+    for (const Record& record : records) {
+      Row reported = to_row(record);
       const auto ours = indexes_.find(reported.run_name);
       if (ours == indexes_.end()) {
         rows.push_back(std::move(reported));
@@ -163,7 +166,7 @@ class Repeater {
       }
       const std::vector<Row>& repetitions = rows_[ours->second];
       Row& row = rows.emplace_back(reported.is_aggregate() ? aggregate(repetitions, reported)
-                                                           : repetitions.at(std::stoul(run.report_label)));
+                                                           : repetitions.at(std::stoul(record.report_label)));
       row.position = reported.position;
       row.time_unit = reported.time_unit;
     }

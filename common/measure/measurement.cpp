@@ -15,7 +15,7 @@ constexpr size_t kMostSimulatedLaunches = 32;
 
 Row time_runs(Instance& instance, const Schedule& schedule, const Turns& turns, bool last_repetition) {
   Series series(instance, schedule);
-  // In turns, the closing run has no partner on the other side, so it does not count.
+  // In turns, the closing run has no partner in the other process, so it does not count.
   Schedule paced = schedule;
   if (turns != nullptr) ++paced.runs;
   Pacer pacer(paced);
@@ -55,7 +55,7 @@ Row time_runs(Instance& instance, const Schedule& schedule, const Turns& turns, 
   } else if (audit != nullptr) {
     audit_latest();
   }
-  // In turns, both sides must keep the same stretch of time.
+  // In turns, both processes must keep the same stretch of time.
   return series.row(turns == nullptr ? pacer.unsettled() : 0);
 }
 
@@ -123,7 +123,7 @@ void add_verification(Row& row, Instance& instance) {
 }  // namespace
 
 Row measure(Instance& instance, Schedule& schedule, Turns turns, bool last_repetition) {
-  // The other side has had its turns by the time that a second try could start.
+  // The other process has had its turns by the time that a second try could start.
   Row row = on_a_sound_clock(schedule, [&] {
     return time_runs(instance, schedule, std::exchange(turns, nullptr), last_repetition);
   });

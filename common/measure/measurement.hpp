@@ -6,7 +6,7 @@
 
 namespace clbench {
 
-/// Sleeps until another program says whether to make another timed run, knowing what both sides want.
+/// Sleeps until another program says whether to make another timed run, knowing what both processes want.
 using Turns = std::function<bool(bool wanted)>;
 
 /// Makes the timed runs of one repetition, and audits them. With `turns`, each waits for its turn.

@@ -107,9 +107,9 @@ TunedRows rows_for_model(const std::string& path, const std::string& model) {
 }
 
 // Release 0.1 wrote files in which every tunable that the host reads started with TILE_.
-Params migrated(const Params& stored, const Sources& sources) {
+Params migrated(const Params& saved, const Sources& sources) {
   Params all;
-  for (const auto& [file, values] : stored) {
+  for (const auto& [file, values] : saved) {
     for (const auto& [name, value] : values) {
       const std::string now = name.starts_with("TILE_") ? "HOST" + name.substr(4) : name;
       const bool is_renamed = find_undeclared({{file, {{name, value}}}}, sources) &&

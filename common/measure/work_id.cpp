@@ -26,10 +26,10 @@ Enqueued Enqueued::by(const Run& run) {
   return found;
 }
 
-std::string work_id(const std::string& commands, const Arrays& arrays) {
-  if (commands.empty()) return "";
+std::string work_id(const std::string& commands_hash, const Arrays& arrays) {
+  if (commands_hash.empty()) return "";
   detail::Terms all;
-  all.add(commands);
+  all.add(commands_hash);
   for (const auto& array : arrays) {
     const Storage::Spec& spec = array->spec;
     all.add(std::array{static_cast<size_t>(spec.role), static_cast<size_t>(spec.place), spec.count,

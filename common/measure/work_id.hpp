@@ -25,7 +25,7 @@ struct Enqueued {
   [[nodiscard]] std::string id() const { return is_known ? hash : ""; }
 };
 
-/// Of those commands, with the size, place and initial contents of every array. Empty where `commands` is.
-std::string work_id(const std::string& commands, const Arrays& arrays);
+/// Of those commands, with the size, place and initial contents of every array. Empty where their hash is.
+std::string work_id(const std::string& commands_hash, const Arrays& arrays);
 
 }  // namespace clbench

@@ -80,14 +80,16 @@ std::span<std::byte> ArrayTools::staging() {
   return {staging_.get(), bytes};
 }
 
-// A CPU's work-item wants one long run of memory, and a GPU's want to take neighbouring vectors together.
+// A CPU's work-item wants one long stretch of memory, and a GPU's want to take neighbouring vectors together.
 template <class... Args>
 void ArrayTools::sweep(const Kernel& kernel, const cl::Buffer& array, size_t vectors, const Args&... args) {
-  const bool runs = device.is_cpu() || device.simulated;
-  const Grid grid = runs ? Grid{16 * device.compute_units, 1} : kernel.cover(1024 * device.compute_units);
+  const bool stretches = device.is_cpu() || device.simulated;
+  const Grid grid =
+      stretches ? Grid{16 * device.compute_units, 1} : kernel.cover(1024 * device.compute_units);
   const size_t items = grid.global[0];
   const size_t length = ceil_div(vectors, items);
-  Run(queue).launch(kernel, grid, array, vectors, runs ? length : 1, runs ? 1 : items, length, args...);
+  Run(queue).launch(kernel, grid, array, vectors, stretches ? length : 1, stretches ? 1 : items, length,
+                    args...);
 }
 
 Digest ArrayTools::digest(const cl::Buffer& array, size_t bytes) {

@@ -16,7 +16,7 @@ constexpr std::byte kRubbish{0x5B};
 // Below this, reading an array back costs no more than launching a kernel on it.
 constexpr size_t kSmallBytes = size_t{256} << 10U;
 
-bool is_simulator(const Device& device) { return device.platform == "Oclgrind"; }
+bool is_oclgrind(const Device& device) { return device.platform == "Oclgrind"; }
 
 // A signalling NaN. Arithmetic on it changes its bits, so a stray `x = 0 * x` shows; and no two arrays
 // share one, so a copy from one guard zone to another shows too.
@@ -36,7 +36,7 @@ GuardedStorage::GuardedStorage(ArrayTools& tools, Spec spec, unsigned serial)
       tools_(tools),
       bytes_(elements(std::max<size_t>(this->spec.count, 1), this->spec.element_size)),
       // Oclgrind reports every stray access itself, and guard zones would hide stray reads from it.
-      guard_(this->spec.place == Place::device && !this->spec.image && !is_simulator(tools.device)
+      guard_(this->spec.place == Place::device && !this->spec.image && !is_oclgrind(tools.device)
                  ? kGuardBytes
                  : 0),
       period_(std::gcd(this->spec.element_size / this->spec.lanes, sizeof poison_)),
@@ -242,9 +242,9 @@ Digest GuardedStorage::initial_digest() {
   return initial_.emplace(total);
 }
 
-// A simulator runs kernels far slower than the host reads.
+// Oclgrind runs kernels far slower than the host reads.
 size_t GuardedStorage::bytes_for_kernels() {
-  if (spec.place != Place::device || is_simulator(tools_.device)) return 0;
+  if (spec.place != Place::device || is_oclgrind(tools_.device)) return 0;
   if (bytes_ < kSmallBytes || !tools_.kernels_work()) return 0;
   return bytes_ - bytes_ % ArrayTools::kUnit;
 }

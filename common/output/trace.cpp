@@ -66,12 +66,12 @@ void add_process(Trace& trace, const Row& row) {
   uint64_t origin = UINT64_MAX;
   for (const Span& span : timeline) origin = std::min(origin, queued(span));
 
-  const auto event = [&](const char* phase, const std::string& name, size_t command, uint64_t stamp) {
+  const auto event = [&](const char* phase, const std::string& name, size_t step, uint64_t stamp) {
     return Json{{"ph", phase},
                 {"name", name},
                 {"cat", "opencl"},
                 {"pid", pid},
-                {"tid", first_track + lane_of[command]},
+                {"tid", first_track + lane_of[step]},
                 {"ts", static_cast<double>(stamp - origin) / 1000}};
   };
   for (size_t i = 0; i < timeline.size(); ++i) {
@@ -88,9 +88,7 @@ void add_process(Trace& trace, const Row& row) {
                      {"waits", span.waits}};
     trace.events.push_back(std::move(slice));
     // Each end of an arrow attaches to the slice that it lies in.
-    const auto middle = [&](size_t command) {
-      return std::midpoint(timeline[command].start, timeline[command].end);
-    };
+    const auto middle = [&](size_t step) { return std::midpoint(timeline[step].start, timeline[step].end); };
     for (const Step source : span.waits) {
       Json tail = event("s", "waits", source, middle(source));
       Json head = event("f", "waits", i, middle(i));

@@ -85,7 +85,7 @@ class Run {
   template <class... Values>
   Run& vouch(const Values&... values) {
     static_assert((detail::Terms::kCanHold<Values> && ...), "vouch takes plain values, text and Buffers");
-    note(values...);
+    add_terms(values...);
     next_.vouched = true;
     return *this;
   }
@@ -94,7 +94,7 @@ class Run {
   /// parameter's own type: size_t is ulong.
   template <class... Args>
   Step launch(const Kernel& kernel, const Grid& grid, const Args&... args) {
-    note(args...);
+    add_terms(args...);
     const auto bound = [&] { return std::vector<detail::Argument>{argument(args)...}; };
     return launch_with(kernel, grid, sizeof...(Args), (detail::Terms::kCanHold<Args> && ...), bound);
   }
@@ -177,9 +177,9 @@ class Run {
   const Queue& queue_of(cl_command_queue handle);
   /// Takes over the commands of another run, which wait for none of its own.
   void append(const Run& other);
-  /// Notes an argument of the next launch.
+  /// Adds to what the next command's hash covers.
   template <class... Values>
-  void note(const Values&... values) {
+  void add_terms(const Values&... values) {
     (next_.terms.add(values), ...);
   }
   /// A dry run does not ask for the arguments, since an array's handle allocates it.
