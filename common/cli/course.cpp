@@ -62,7 +62,7 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
     answer_requests(worker, selected, tuning);
     return 0;
   }
-  build_ahead(session, tuned);
+  expect_rows(tuned);
   if (options.request.check) return run_checks(worker, tuned);
   if (options.describe || options.list_tunables)
     return describe_benchmarks(worker, tuned, options.list_tunables);

@@ -118,6 +118,7 @@ const Program& Programs::get(const std::string& file, const std::string& defines
                               (settings.cases.kernels.contains(file) ? "" : device_defines(device));
       program.unit = sources.unit(file, trim(own + " " + options), params);
       build(program);
+      has_missed_cache_ |= was_compiled(program.handle, device);
     } catch (...) {
       program.failure = std::current_exception();
     }
@@ -131,10 +132,6 @@ const Program& Programs::get(const std::string& file, const std::string& defines
 
 Kernel Programs::internal(const std::string& file, const std::string& name) {
   return get(file, "", false).kernel(name, device);
-}
-
-bool Programs::driver_cache_is_empty() {
-  return was_compiled(get("harness/delay.cl", "", false).handle, device);
 }
 
 void Programs::note_reached(const std::string& file) {

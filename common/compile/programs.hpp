@@ -52,8 +52,8 @@ class Programs {
   /// A kernel of the harness itself, which the user's build options do not reach.
   Kernel internal(const std::string& file, const std::string& name);
 
-  /// True where the driver is known to have just compiled a kernel that every process needs.
-  bool driver_cache_is_empty();
+  /// Whether the driver is known to have compiled a program since the last call, for want of it in its cache.
+  bool take_cache_miss() { return std::exchange(has_missed_cache_, false); }
 
   /// The user's values that have reached a program since the last call, as a message would name them.
   std::set<std::string> take_reached() { return std::exchange(reached_, {}); }
@@ -81,6 +81,7 @@ class Programs {
   Params params_ = settings.params;
   Params unused_ = settings.params;
   std::set<std::string> reached_;
+  bool has_missed_cache_ = false;
   std::set<const Program*> adjustable_programs_;
   std::vector<Tunable> host_tunables_;
   std::map<std::tuple<std::string, std::string, Params>, Program> cache_;

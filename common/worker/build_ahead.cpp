@@ -10,6 +10,7 @@
 #include <csignal>
 #include <span>
 #include <thread>
+#include <utility>
 
 #include <fmt/ranges.h>
 
@@ -28,14 +29,15 @@ constexpr unsigned kLongestSeconds = 60;
 
 char** own_arguments = nullptr;
 std::vector<std::string> first_environment;  // OpenCL's loaders cut their lists of paths short, in place
-std::set<std::string> built_ahead;
+std::set<std::string> ever_expected;
+std::vector<std::string> unbuilt;
 
 size_t count_helpers(Session& session, size_t rows) {
   if (const char* given = std::getenv("CLBENCH_HELPERS"))
     return std::min<size_t>({std::strtoul(given, nullptr, 10), rows, kMostHelpers});
   const size_t count = std::min<size_t>({std::thread::hardware_concurrency(), kMostHelpers,
                                          rows / kLeastRowsEach, session.device.memory / kMemoryEach});
-  return count > 1 && session.programs.driver_cache_is_empty() ? count : 0;
+  return session.programs.take_cache_miss() && count > 1 ? count : 0;
 }
 
 // Neighbouring rows share most of their programs.
@@ -65,16 +67,22 @@ void allow_helpers(char** argv) {
   alarm(kLongestSeconds);
 }
 
-void build_ahead(Session* session, const std::vector<Selected>& selected) {
-  if (own_arguments == nullptr || session == nullptr) return;
-  if (!session->programs.settings.dump_binaries.empty() || !session->programs.settings.load_binaries.empty())
-    return;
-  std::vector<std::string> names;
+void expect_rows(const std::vector<Selected>& selected) {
   for (const Selected& one : selected) {
     // A benchmark::Fixture has a set-up of its own, which may do anything.
-    if (!one.by_macro && built_ahead.insert(one.name).second) names.push_back(one.name);
+    if (!one.by_macro && ever_expected.insert(one.name).second) unbuilt.push_back(one.name);
   }
-  const size_t count = count_helpers(*session, names.size());
+}
+
+void build_ahead(Session& session, const Selected& next) {
+  const BuildSettings& settings = session.programs.settings;
+  if (own_arguments == nullptr || !settings.dump_binaries.empty() || !settings.load_binaries.empty()) return;
+  const size_t count = count_helpers(session, unbuilt.size());
+  if (count == 0) {
+    std::erase(unbuilt, next.name);
+    return;
+  }
+  const std::vector<std::string> names = std::exchange(unbuilt, {});
   const auto edge = [&](size_t share) { return names.data() + names.size() * share / count; };
   std::vector<pid_t> helpers(count);
   for (size_t i = 0; i < count; ++i) helpers[i] = start_helper({edge(i), edge(i + 1)});

@@ -1,5 +1,5 @@
 // NVIDIA's driver compiles one program at a time in a process, and keeps the results on disk. Where that
-// cache is empty, as in a fresh container, helper processes fill it side by side before anything is timed.
+// cache lacks programs, as in a fresh container or after an edit, helper processes fill it side by side.
 #pragma once
 
 #include <vector>
@@ -13,8 +13,12 @@ struct Selected;
 /// it.
 void allow_helpers(char** argv);
 
-/// Starts helpers where they would save time, and waits for them. Whatever they fail to build is built later.
-void build_ahead(Session* session, const std::vector<Selected>& selected);
+/// Names the rows that are about to run.
+void expect_rows(const std::vector<Selected>& selected);
+
+/// Comes before each of them. Once the driver has had to compile, it starts helpers for the rows that are
+/// left, and waits for them. Whatever they fail to build is built later.
+void build_ahead(Session& session, const Selected& next);
 
 /// Whether this process is itself a helper. It then only calls the next function.
 bool is_helper();

@@ -3,6 +3,7 @@
 #include "library/library.hpp"
 #include "measure/measurement.hpp"
 #include "support/text.hpp"
+#include "worker/build_ahead.hpp"
 #include "worker/monitor.hpp"
 
 namespace clbench {
@@ -74,6 +75,7 @@ void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
     Row row{.run_name = one.name};
     if (one.item) {
       Session& session = *worker.session;
+      build_ahead(session, one);
       monitor.start(*one.item);
       session.programs.use(one.params);
       library::visit(one, [&](const Case& item) {

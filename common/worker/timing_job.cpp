@@ -4,6 +4,7 @@
 #include "library/library.hpp"
 #include "measure/measurement.hpp"
 #include "support/text.hpp"
+#include "worker/build_ahead.hpp"
 #include "worker/jobs.hpp"
 #include "worker/monitor.hpp"
 
@@ -64,6 +65,7 @@ class TimingJob final : public library::Client {
     results_.add({}, {});  // a large file may be due
     if (instance_ && instance_->item().name != item.name) instance_.reset();
     if (turns_) worker_.channel->await_turn("case", one.name);
+    build_ahead(*worker_.session, one);
     monitor_.start(*one.item);
     if (ceilings_->failures().contains(item.name))
       state.outcome = ceilings_->failures().at(item.name).outcome;

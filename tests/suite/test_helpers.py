@@ -1,5 +1,8 @@
 """Helper processes compile the selected rows' kernels before anything is timed."""
 
+import json
+import os
+
 import pytest
 import support
 
@@ -44,3 +47,17 @@ def test_a_helpers_failure_is_reported_once_and_by_the_row(clbench, tmp_path):
     assert (helped.stdout + helped.stderr).count("no_such_name") == (alone.stdout + alone.stderr).count(
         "no_such_name"
     )
+
+
+@pytest.mark.parametrize("misses", [False, True])
+def test_helpers_start_once_the_driver_has_had_to_compile(clbench, probes, tmp_path, misses):
+    """NVIDIA's build log tells of registers unless the program came from its cache."""
+    devices = json.loads(support.run(clbench, "--list-devices", "--benchmark_format=json").stdout)
+    if os.cpu_count() < 2 or min(device["memory"] for device in devices) < 8 << 30:
+        pytest.skip("this machine has no room for two helpers")
+    warning = '#warning "Used 8 registers"\n' * misses
+    edit = support.mutate(tmp_path, "transpose/naive.cl", "kernel void", f"{warning}kernel void")
+    log, sizes = tmp_path / "calls", ",".join(map(str, range(8, 17)))
+    env = {"LD_PRELOAD": probes.shim, "SHIM_LOG": log, "SHIM_CUDA": 90, "SHIM_PLATFORM": "NVIDIA CUDA"}
+    support.run(clbench, "--describe", f"--benchmark_filter={ROWS}", f"--size={sizes}", edit, env=env)
+    assert log.read_text().count("compile transpose/tiled.cl") == (3 if misses else 1)

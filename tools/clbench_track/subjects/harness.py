@@ -43,7 +43,8 @@ class HarnessSuite(Suite):
         self, verb: str, names: Sequence[str], manner: Manner, deadline: float, on_progress: Progress
     ) -> Turns[Stint]:
         wanted = {
-            "--budget=0.05": manner.is_brief,
+            # Turns are taken on a CPU, whose times scatter more.
+            f"--budget={0.05 if manner.takes_turns else 0.02}": manner.is_brief,
             "--no-ceilings": not manner.has_ceilings,
             "--benchmark_enable_random_interleaving=false": manner.takes_turns,
         }
