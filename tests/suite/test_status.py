@@ -18,6 +18,11 @@ def test_a_value_that_every_row_it_reaches_refuses_fails(probes, mode, name_filt
     assert "probe/twice.cl:TILE_X=0 reaches refuses it" in said and "TILE_X must be at least 1" in said
 
 
+@pytest.mark.parametrize("flag", ["--no-verify", "--no-ceilings"])
+def test_a_switch_with_a_bad_value_is_bad_usage(probes, flag):
+    assert flag in probes.run("Last", f"{flag}=maybe", status=2).stderr
+
+
 def test_the_rows_that_ran_beside_a_refused_value_are_kept(probes):
     result = probes.measure("Twice|Last", REFUSED, status=2)
     assert result.row("Twice")["skipped"] and result.row("Last")["verified"]
