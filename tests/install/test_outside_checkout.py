@@ -69,6 +69,15 @@ def test_a_moved_installation_runs(prefix, tmp_path):
     assert_runs(prefix / "bin" / "clbench", "Transpose/tiled/float", tmp_path)
 
 
+def test_it_has_the_tools_the_simulator_and_the_recorded_devices(clbench, prefix, tmp_path):
+    elsewhere = {"cwd": tmp_path, "env": {"CLBENCH_SIMULATOR": None, "PYTHONPATH": None}}
+    table = ("report", "--reference", "--format=text", "--filter=Peak/fp32")
+    assert "H200" in support.run(sys.executable, prefix / "bin/clbench-track", *table, **elsewhere).stdout
+    if (clbench.parent / "clbench-simulator").exists():
+        flags = ("--simulate=h100", "--benchmark_filter=Transpose/naive/float", "--size=64")
+        assert "bound by" in support.run(prefix / "bin/clbench", *flags, **elsewhere).stdout
+
+
 def test_the_package_knows_nothing_of_the_checkout_or_of_clblast(prefix):
     files = [*prefix.rglob("*.cmake"), *prefix.rglob("*.hpp")]
     assert {"clbenchConfig.cmake", "clbench.hpp"} <= {file.name for file in files}

@@ -33,7 +33,9 @@ COMMANDS = {
 
 def build_parser(chosen: str | None) -> tuple[argparse.ArgumentParser, argparse.ArgumentParser]:
     """The program's, and the chosen command's. Only that command is imported, since SciPy is slow to load."""
-    own = parser = argparse.ArgumentParser(prog=PROGRAM, description="Track benchmark results over commits.")
+    own = parser = argparse.ArgumentParser(
+        prog=PROGRAM, description="Profile, tune, gate and compare OpenCL benchmarks and applications."
+    )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
