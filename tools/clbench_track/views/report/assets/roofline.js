@@ -10,6 +10,7 @@ const MARKS = [
   ["▲", "triangle-up"],
   ["▼", "triangle-down"],
   ["★", "star"],
+  ["⬟", "pentagon"],
 ];
 const MARK_COLOURS = [3, 6, 5, 4, 7, 0, 1, 2];
 
