@@ -51,7 +51,6 @@ def test_check_fails_until_the_page_is_rewritten_and_again_after_an_edit(root, c
         ("headline beta", "| Transpose | 4,275 GB/s | 95% of copy | same |"),
         ("best alpha cpu", "| Dgemm | 48,000 GFLOPS (tensor, 8192³) | 48.0 GFLOPS (register, 1024³) |"),
         ("best alpha cpu", "| … portable | 24,000 GFLOPS (register) | – |"),
-        ("ceilings", "| fp64 tensor | 60,000 GFLOPS | 66,000 GFLOPS | – |"),
         ("sources", "| Beta GPU | Made-up OpenCL, 1.2.3 | abc1234 | – | their first 0.1 s | 1 |"),
         ("ladders", "| Dgemm/register | 24,000 GFLOPS | 4.00× |"),
     ],

@@ -9,7 +9,6 @@ from clbench_track.analysis.report.families import in_ladder_order
 from clbench_track.analysis.report.measurements import Measurement
 from clbench_track.base.groups import grouped
 from clbench_track.base.names import short_commit
-from clbench_track.base.units import format_rate
 from clbench_track.results.model import Role
 
 _VENDOR_VERSIONS = {"version.cublas": "cuBLAS", "version.cuda": "CUDA", "version.scipy": "SciPy"}
@@ -45,15 +44,6 @@ def _lines(piece: Showpiece) -> list[str]:
         ", ".join(shares + rivals) or ABSENT,
         f"{rate(piece.portable)} ({piece.portable.variant})" if piece.portable else ABSENT,
     ]
-
-
-def ceilings(devices: Sequence[Device]) -> str:
-    own = [{n: r for n, r in device.ceilings.items() if n not in device.bus_ceilings} for device in devices]
-    grid = [["Ceiling", *(device.title for device in devices)]]
-    for name in sorted(set().union(*own)):
-        cells = (format_rate(*rates[name]) if name in rates else ABSENT for rates in own)
-        grid.append([name.replace("_", " "), *cells])
-    return table(grid)
 
 
 def ladders(devices: Sequence[Device]) -> str:

@@ -10,7 +10,6 @@ TABLES: dict[str, Callable[[Sequence[Device]], str]] = {
     "headline": device_tables.headline,
     "sources": device_tables.sources,
     "best": device_tables.best,
-    "ceilings": device_tables.ceilings,
     "ladders": device_tables.ladders,
 }
 
