@@ -1,5 +1,7 @@
 #include "measure/ceilings.hpp"
 
+#include <algorithm>
+
 #include "measure/measurement.hpp"
 #include "support/text.hpp"
 
