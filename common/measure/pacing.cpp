@@ -29,10 +29,11 @@ constexpr size_t kRunsToTrustNoise = 30;
 constexpr double kTrendShare = 0.01;
 constexpr double kTrendErrors = 3;
 
-// A card at its power limit slows down within a quarter of a second, overshoots, and is steady after another.
+// A card at its power limit lowers its clock within a tenth of a second. From then on its speed swings by up
+// to a fifth, once a second, so only a whole swing gives the same figure each time.
 constexpr int64_t kWatchNs = to_ns(0.3);
-constexpr int64_t kOvershootNs = to_ns(0.6);
-constexpr int64_t kLongestSettlingNs = to_ns(2);
+constexpr int64_t kSwingNs = to_ns(1);
+constexpr double kSlowedShare = 0.02;  // over the fastest run
 // A device that rests for longer than this share of the time stays within its limit.
 constexpr double kRestShare = 0.4;
 
@@ -92,6 +93,7 @@ Schedule warm_up(Instance& instance, const Timing& timing) {
     device.push_back(static_cast<double>(std::min(sample.time_ns, sample.wall_ns)));
   } while (wants_more());
 
+  schedule.fastest_ns = std::ranges::min(device);
   schedule.wall_ns = std::llround(median(wall));
   schedule.enqueue_ns = std::llround(median(enqueue));
   const int64_t cost_ns = std::llround(median(cost)) + Stopwatch::delay_for(schedule.enqueue_ns);
@@ -107,19 +109,20 @@ void Pacer::add(double time_ns, int64_t cost_ns) {
   spent_ns_ += cost_ns;
 }
 
-// Watches the runs for a while. If they slow down, they are set aside, and the watch starts again.
+// Watches the first runs. If their times move, they are set aside, and a whole swing is timed.
 bool Pacer::is_settling() {
-  if (!schedule_.settle || settled_) return false;
-  if (spent_ns_ < kWatchNs || times_.size() < 2) return true;
-  // At first, the scatter may be the throttling itself, so it is no excuse for a change.
-  const bool moving = has_trend(times_, unsettled_ == 0 ? 0 : kTrendErrors);
-  const bool overshooting = unsettled_ != 0 && unsettled_ns_ < kOvershootNs;
-  const bool keep = !(moving || overshooting) || unsettled_ns_ + spent_ns_ > kLongestSettlingNs;
-  settled_ = keep;
-  if (keep && schedule_.adaptive) return false;
-  unsettled_ += std::exchange(times_, {}).size();  // a fixed number of runs starts only now
-  unsettled_ns_ += std::exchange(spent_ns_, 0);
-  return !keep;
+  if (!schedule_.settle) return false;
+  if (!moves_.has_value()) {
+    if (spent_ns_ < kWatchNs || times_.size() < 2) return true;
+    const double fastest = std::min(schedule_.fastest_ns, std::ranges::min(times_));
+    // The scatter may be the throttling itself, so it is no excuse for a trend.
+    moves_ = median(times_) > (1 + kSlowedShare) * fastest || has_trend(times_, 0);
+    if (*moves_ || !schedule_.adaptive) {  // a fixed number of runs starts only now
+      unsettled_ = std::exchange(times_, {}).size();
+      spent_ns_ = 0;
+    }
+  }
+  return *moves_ && schedule_.adaptive && spent_ns_ < kSwingNs;
 }
 
 bool Pacer::wants_more() {

@@ -1,8 +1,10 @@
 // How many runs a row gets.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +17,10 @@ struct Schedule {
   size_t runs = 1;
   bool adaptive = false;  ///< `runs` is a first guess, and the noise decides
   bool heavy = false;     ///< it may take the device to its power limit
-  bool settle = false;    ///< and then the runs count only once the device is steady
+  bool settle = false;    ///< and then its first runs count only if their times hold still
   int64_t budget_ns = 0;
   bool cold = false;
+  double fastest_ns = INFINITY;  ///< a run on the rested device
   int64_t wall_ns = 0;
   int64_t enqueue_ns = 0;
   int64_t least_enqueue_ns = INT64_MAX;
@@ -66,8 +69,7 @@ class Pacer {
   std::vector<double> times_;
   int64_t spent_ns_ = 0;
   size_t unsettled_ = 0;
-  int64_t unsettled_ns_ = 0;
-  bool settled_ = false;
+  std::optional<bool> moves_;  ///< known once the first runs have been watched
 };
 
 }  // namespace clbench

@@ -63,19 +63,24 @@ TEST(Pacing, TheNoiseChoosesTheNumberOfRuns) {
   EXPECT_EQ(paced(schedule, scattered(0.5)).size(), 120U);
 }
 
-TEST(Pacing, ARowThatThrottlesIsTimedOnceItHasSettled) {
-  const auto throttling = [](size_t ms) {
-    return scattered(0.004)(ms) + (ms < 100 ? 0 : ms < 550 ? 300 : 100);
+TEST(Pacing, ARowThatThrottlesIsTimedOverAWholeSwing) {
+  // A run costs a millisecond. After a start at full speed, a quarter of each second is slower still.
+  const auto swinging = [](size_t phase) {
+    return [phase](size_t ms) { return ms < 40 ? 1000 : (ms + phase) % 1000 < 750 ? 1050 : 1250; };
   };
   Schedule schedule{.runs = 40, .adaptive = true, .budget_ns = 500 * kMillisecond};
-  EXPECT_NEAR(median(paced(schedule, throttling)), 1000, 4);
+  EXPECT_EQ(median(paced(schedule, swinging(0))), 1000);
   schedule.settle = true;
-  EXPECT_THAT(paced(schedule, throttling), testing::Each(testing::DoubleNear(1100, 4)));
+  for (const size_t phase : {0U, 200U, 450U}) {
+    const auto times = paced(schedule, swinging(phase));
+    EXPECT_NEAR(std::ranges::count(times, 1050), 750, 1);
+    EXPECT_NEAR(std::ranges::count(times, 1250), 250, 1);
+  }
   EXPECT_EQ(paced(schedule, scattered(0.004)).size(), 301U);  // a steady row keeps the runs that showed it
-  EXPECT_LT(paced(schedule, [](size_t ms) { return 1000.0 + ms; }).back(), 3500);  // the wait is bounded
+  schedule.fastest_ns = 950;                                  // but this one slowed down during its warm-up
+  EXPECT_EQ(paced(schedule, scattered(0.004)).size(), 1001U);
   schedule.adaptive = false;
-  EXPECT_THAT(paced(schedule, throttling),
-              testing::AllOf(testing::SizeIs(40), testing::Each(testing::Gt(1090))));
+  EXPECT_THAT(paced(schedule, swinging(0)), testing::AllOf(testing::SizeIs(40), testing::Each(1050)));
 }
 
 TEST(Commands, AreToldApartByNameCodeAndWorkGroup) {

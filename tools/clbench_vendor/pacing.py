@@ -14,7 +14,7 @@ _DEFAULT_SECONDS, _DEFAULT_BUDGET_SECONDS = 0.1, 0.5
 _FEWEST_RUNS, _MOST_DEFAULT_RUNS = 5, 200
 _QUIET_ERROR, _NOISY_ERROR, _RUNS_TO_TRUST_NOISE = 0.0005, 0.01, 30
 _TREND_SHARE, _TREND_ERRORS = 0.01, 3
-_WATCH_NS, _OVERSHOOT_NS, _LONGEST_SETTLING_NS = 0.3e9, 0.6e9, 2e9
+_WATCH_NS, _SWING_NS, _SLOWED_SHARE = 0.3e9, 1e9, 0.02
 
 
 class Rule(NamedTuple):
@@ -63,21 +63,22 @@ def _planned_runs(rule: Rule, typical: Sample) -> int:
     return max(1, min(wanted, int(rule.budget_ns / max(typical.cost_ns, 1))))
 
 
-def _settle(run: Callable[[], Sample]) -> list[Sample]:
-    """Watches the runs for a while, and again for as long as their times move. Returns the last watch."""
-    set_aside_ns = 0.0
-    while True:
-        watch: list[Sample] = []
-        spent_ns = 0.0
-        while spent_ns < _WATCH_NS or len(watch) <= 1:
-            watch.append(run())
-            spent_ns += watch[-1].cost_ns
-        # At first, the scatter may be the throttling itself, so it is no excuse for a change.
-        moving = _has_trend([sample.time_ns for sample in watch], _TREND_ERRORS if set_aside_ns else 0)
-        overshooting = 0 < set_aside_ns < _OVERSHOOT_NS
-        set_aside_ns += spent_ns
-        if not (moving or overshooting) or set_aside_ns > _LONGEST_SETTLING_NS:
-            return watch
+def _runs_for(nanoseconds: float, run: Callable[[], Sample]) -> list[Sample]:
+    samples, spent_ns = list[Sample](), 0.0
+    while spent_ns < nanoseconds or len(samples) <= 1:
+        samples.append(run())
+        spent_ns += samples[-1].cost_ns
+    return samples
+
+
+def _settle(run: Callable[[], Sample], rule: Rule, fastest_ns: float) -> list[Sample]:
+    """Watches the first runs. If their times move, they are set aside, and a whole swing is timed."""
+    watch = _runs_for(_WATCH_NS, run)
+    if not rule.is_adaptive:
+        return []  # a fixed number of runs starts only now
+    times = [sample.time_ns for sample in watch]
+    moves = median(times) > (1 + _SLOWED_SHARE) * min(fastest_ns, *times) or _has_trend(times, 0)
+    return _runs_for(_SWING_NS, run) if moves else watch
 
 
 def _wants_more(samples: Sequence[Sample], rule: Rule, planned: int, *, heavy: bool) -> bool:
@@ -96,11 +97,11 @@ def _wants_more(samples: Sequence[Sample], rule: Rule, planned: int, *, heavy: b
     )
 
 
-def take_runs(run: Callable[[], Sample], rule: Rule, typical: Sample, *, heavy: bool) -> list[float]:
-    """The times that count. A `heavy` row may take a GPU to its power limit."""
-    samples = _settle(run) if heavy and rule.settle else []
-    if not rule.is_adaptive:
-        samples = []  # a fixed number of runs starts only now
+def take_runs(
+    run: Callable[[], Sample], rule: Rule, typical: Sample, *, heavy: bool, fastest_ns: float = math.inf
+) -> list[float]:
+    """The times that count. A `heavy` row may reach a GPU's power limit. `fastest_ns` is the warm-up's."""
+    samples = _settle(run, rule, fastest_ns) if heavy and rule.settle else []
     planned = _planned_runs(rule, typical)
     while _wants_more(samples, rule, planned, heavy=heavy):
         samples.append(run())

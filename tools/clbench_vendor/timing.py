@@ -53,7 +53,8 @@ def measure(backend: Backend, case: Case, rule: Rule, *, cold: bool) -> Timing:
         return enqueued - start, end - start, end - before
 
     host_times()  # the first call loads the library's kernels
-    enqueue_ns, wall_ns, cost_ns = np.median([host_times() for _ in range(_WARM_UP_RUNS)], axis=0)
+    warm_up = np.array([host_times() for _ in range(_WARM_UP_RUNS)])
+    enqueue_ns, wall_ns, cost_ns = np.median(warm_up, axis=0)
     on_gpu = backend.device_type == "gpu"
     delay_ns = min(_SHORTEST_DELAY_NS + 2 * enqueue_ns, _LONGEST_DELAY_NS) if on_gpu else 0
 
@@ -64,6 +65,6 @@ def measure(backend: Backend, case: Case, rule: Rule, *, cold: bool) -> Timing:
 
     typical = Sample(timed_run().time_ns, cost_ns + delay_ns)
     heavy = on_gpu and typical.time_ns > _HEAVY_SHARE * typical.cost_ns
-    times = take_runs(timed_run, rule, typical, heavy=heavy)
+    times = take_runs(timed_run, rule, typical, heavy=heavy, fastest_ns=warm_up[:, 1].min())
     problem.verify()
     return Timing(len(times), np.percentile(times, [0, 25, 50, 75, 100]).tolist(), float(wall_ns))
