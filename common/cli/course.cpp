@@ -47,6 +47,8 @@ int run_mode(Session* session, Channel* channel, const std::vector<Selected>& se
   const auto tuned = options.request.check ? tuning.for_checks(selected) : tuning.for_rows(selected);
   if (is_helper()) {
     build_share(*session, tuned);
+    // The protocol may ask for these too.
+    build_share(*session, tuning.for_checks(family_cases({.device = &session->device, .check = true})));
     return 0;
   }
   tuning.note_if_idle(tuned);

@@ -61,7 +61,7 @@ void carry_out(const Request& request, Worker& worker) {
   const auto send_row = [&](const Selected&, const Row& row) {
     channel.send({{"event", "row"}, {"row", describes ? to_description(row) : to_json(row)}});
   };
-  if (request.cases.size() > 1 && request.verb != "check") expect_rows(request.cases);
+  if (request.cases.size() > 1) expect_rows(request.cases);
   if (request.verb == "time") time_each(worker, request.cases, request.turns);
   if (request.verb == "build") do_each(worker, request.cases, build_case, send_row);
   if (request.verb == "check") do_each(worker, request.cases, check_case, send_row);

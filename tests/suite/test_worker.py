@@ -52,7 +52,7 @@ def start(probes):
         ours, theirs = socket.socketpair()
         ours.settimeout(support.PATIENCE_SECONDS)
         changes["CLBENCH_WORKER"] = f"{theirs.fileno()}:{os.fstat(theirs.fileno()).st_ino}"
-        command = [probes.program.with_name(program), f"--benchmark_filter={name_filter}", "--device=cpu"]
+        command = [probes.program.parent / program, f"--benchmark_filter={name_filter}", "--device=cpu"]
         with subprocess.Popen(
             [*command, "--benchmark_list_tests", *support.QUICK, *flags],
             env=support.environment(changes),
@@ -197,3 +197,13 @@ def test_helpers_build_ahead_for_a_request_of_several_cases(start, probes, tmp_p
         return log.read_text().count("compile probe/twice.cl")
 
     assert (builds(TWICE), builds(TWICE, LAST)) == (1, 2)
+
+
+def test_helpers_build_ahead_for_checks_that_were_not_selected(start, clbench, probes, tmp_path):
+    listed = support.run(clbench, "--check", "--benchmark_list_tests", "--benchmark_filter=Transpose/naive")
+    log = tmp_path / "log"
+    with start(
+        "Peak/copy", program=clbench, LD_PRELOAD=probes.shim, SHIM_LOG=log, CLBENCH_HELPERS=1
+    ) as worker:
+        worker.rows("check", *listed.stdout.split()[:2])
+    assert log.read_text().count("compile transpose/naive.cl") == 2
