@@ -29,7 +29,7 @@ def test_each_run_is_a_process_and_a_file(track):
         track, {"a": 1, "b": 2}, "--filter=a", "--size=8", "--", "--cache", runs=3, context={"commit": COMMIT}
     )
     assert (outcome.status, outcome.out) == (0, f"results/fake-gpu/{COMMIT}\n")
-    assert "Process 3 of 3" in outcome.err
+    assert "Run 3 of 3" in outcome.err
     assert [list(run.rows) for run in read_results(Path(outcome.out.strip()))] == [["a"]] * 3
     assert len({call["pid"] for call in calls()}) == 3
     assert {"--size": "8", "--cache": ""}.items() <= calls()[0]["flags"].items()

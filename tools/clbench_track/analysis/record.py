@@ -38,7 +38,7 @@ class Recorder:
         failed: set[str] = set()
         with open_subject(invocation) as subject:
             for number in range(1, self.processes + 1):
-                with step(f"Process {number} of {self.processes}", len(subject.names)) as on_progress:
+                with step(f"Run {number} of {self.processes}", len(subject.names)) as on_progress:
                     document = subject.measure(on_progress)
                 if subject.failure and "device" not in document.context:
                     raise TrackError(f"nothing to record: {subject.failure}")
