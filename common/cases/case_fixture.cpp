@@ -78,6 +78,7 @@ Call make_call(Instance& instance, const CaseFile& file, const Variables& axes, 
         is_guessed ? group_sides(global[side], instance.device().max_group) : listed_values(tune[name]);
     const long long value = variables[name] =
         instance.tunable({file.name, name, choices, variables[name]}).value_or(0);
+    if (value < 0) throw Unsupported(fmt::format("a work-group cannot have a side of {}", value));
     if (is_guessed && value > 0 && global[side] % value != 0)
       throw Unsupported(fmt::format("a work-group's side of {} does not divide {}", value, global[side]));
   }

@@ -152,10 +152,9 @@ def test_the_work_group_can_be_tuned_only_where_nothing_is_shared(cases):
     )
     assert "Kinds/all/n:6/manual_time" not in listed
     assert cases.row("gather", "--param=gather.case.toml:local_x=16")["commands"][0]["local"] == [16]
-    assert (
-        "does not divide 48"
-        in cases.row("gather", "--param=gather.case.toml:local_x=32", status=2)["skip_message"]
-    )
+    for side, refusal in ((32, "does not divide 48"), (-4, "cannot have a side of -4")):
+        row = cases.row("gather", f"--param=gather.case.toml:local_x={side}", status=2)
+        assert refusal in row["skip_message"]
 
 
 def test_a_tuned_macro_does_not_reach_the_reference(cases):
