@@ -66,4 +66,4 @@ def test_every_edit_has_its_time_on_the_gpu():
     sides = {
         f"{name}/{side}" for name, table in tool["kernels"]().items() for side in ("base", *table["edits"])
     }
-    assert sides == set(tool["times"](tool["EDITS"] / "h200.csv"))
+    assert [set(tool["times"](tool["EDITS"] / card)) for card in ("h100.csv", "h200.csv")] == [sides] * 2
