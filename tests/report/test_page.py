@@ -210,6 +210,7 @@ def test_many_curves_stay_apart_and_come_a_few_at_a_time(page, tmp_path):
     page.open(build(tmp_path, tmp_path / "run.json"))
     assert [trace["x"] for trace in drawn(page, section("Benchmarks"))] == [[8, 64]] * 8
     assert page.texts(".legend span")[1] == "■BM · 0 · 1" and page.texts(".matrix td")[0] == "2.40 MB/s"
+    assert drawn(page, section("Benchmarks"), "chart.layout.yaxis.title.text") == "MB/s"
     page.choose("[aria-label=Show]", "BM · 2 · 0 to BM · 3 · 3")
     page.wait(lambda: page.texts(".legend span")[0] == "●BM · 2 · 0")
 

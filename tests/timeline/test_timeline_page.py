@@ -125,6 +125,12 @@ def test_names_stay_text_on_a_phone_in_the_dark(page, tmp_path):
     assert not page.overflows()
 
 
+def test_a_name_breaks_after_a_slash_and_not_inside_a_number(page, tmp_path):
+    show(page, tmp_path, pipeline("out_of_order"), width=390)
+    last_part = "const range = new Range(); range.selectNode(arguments[0].lastChild.previousSibling)"
+    assert page.run(f"{last_part}; return range.getClientRects().length", page.find(".run h2 > *")) == 1
+
+
 def test_a_reload_keeps_the_zoom_and_the_filter(page, tmp_path):
     show(page, tmp_path, pipeline("out_of_order"), pipeline("queues"), pipeline("chunked", 8))
     page.find("#search input").send_keys("chunked")

@@ -114,7 +114,8 @@ function metricFor(rows) {
   if (all((row) => row.latency)) return of("latency", "latency, ns");
   if (all((row) => row.unit && row.unit === timed[0].unit)) {
     const measure = offered("perWatt") ? "perWatt" : "rate";
-    return of(measure, unitOf(measure, timed[0].unit));
+    const [scale, title] = rateUnit(largest(timed.map((row) => row[measure])), unitOf(measure, timed[0].unit));
+    return { title, value: (row) => row[measure] && row[measure] / scale, format: formatNumber };
   }
   const [scale, unit] = timeUnit(largest(timed.map((row) => row.time)));
   return { title: `time, ${unit}`, value: (row) => row.time && row.time / scale, format: formatNumber };

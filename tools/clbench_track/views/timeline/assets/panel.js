@@ -15,7 +15,7 @@ function runPanel(run) {
   const key = kinds.map((kind) => element("span", swatch(kind), DATA.kinds[kind]));
   const node = element(
     "section.panel.run",
-    element("div.heading", element("h2", run.title), summaryOf(run)),
+    element("div.heading", element("h2", breakable(run.title)), summaryOf(run)),
     canvas,
     element("p.key.muted", key, crowded, stretch),
     totalsTable(run),

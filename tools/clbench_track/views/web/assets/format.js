@@ -6,12 +6,18 @@ const formatNumber = (value) => (Math.abs(value) >= 999.5 ? THOUSANDS.format(val
 
 const formatCount = (number, noun) => `${THOUSANDS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-function formatRate(value, unit) {
+/** The unit that suits a rate, as [how many of the given unit it is, its name]. */
+function rateUnit(value, unit, scale = 1) {
   const larger = { "M ": "G", "G ": "T" }[unit.slice(0, 2)];
-  if (larger && value >= 1e4) return formatRate(value / 1000, larger + unit.slice(1));
+  if (larger && value >= 1e4) return rateUnit(value / 1000, larger + unit.slice(1), scale * 1000);
   const smaller = /^[GM](B\/s|FLOPS| )/.test(unit) && { G: "M", M: "k" }[unit[0]];
-  if (smaller && value > 0 && value < 0.1) return formatRate(value * 1000, smaller + unit.slice(1));
-  return `${formatNumber(value)} ${unit}`;
+  if (smaller && value > 0 && value < 0.1) return rateUnit(value * 1000, smaller + unit.slice(1), scale / 1000);
+  return [scale, unit];
+}
+
+function formatRate(value, given) {
+  const [scale, unit] = rateUnit(value, given);
+  return `${formatNumber(value / scale)} ${unit}`;
 }
 
 function timeUnit(nanoseconds) {
