@@ -33,7 +33,8 @@ def test_rows_that_run_alike_are_timed_only_briefly(track):
     outcome = track("ab", base, new, "--strict", "--format=json")
     assert verdicts(outcome) == {"a": "same", "b": "same", "copy": "same", "half": "skipped"}
     assert (outcome.status, ran(brief=True), ran(brief=False)) == (0, [["a", "b", "copy"]] * 2, [])
-    assert track("ab", base, new, "--bisect").status == 0
+    plain = track("ab", base, new, "--bisect")
+    assert (plain.status, "0 processes" in plain.out) == (0, False)
     assert track("ab", base, new, "--strict", "--filter=half").status == 3
     assert timed(track("ab", base, new, "--all", "--max-runs=1", "--format=json")) == facts.keys()
 

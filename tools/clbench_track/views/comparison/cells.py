@@ -114,7 +114,8 @@ def remarks(row: Judgement, section: Section) -> list[str]:
 
 def describe(side: Side) -> str:
     commit = "" if side.commit in side.title else f"commit {side.commit}"
-    return f"{side.title} ({', '.join(filter(None, (side.device, commit, count(side.runs, 'process'))))})"
+    facts = ", ".join(filter(None, (side.device, commit, count(side.runs, "process") if side.runs else "")))
+    return f"{side.title} ({facts})" if facts else side.title
 
 
 def summary(section: Section) -> Iterator[str]:
