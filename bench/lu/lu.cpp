@@ -36,10 +36,11 @@ Elements dominant_matrix(size_t n) {
   };
 }
 
-bool is_worth_timing(const Plan& plan, const Variant& variant, size_t n) {
-  // On most GPUs this is `pivoted` over again, and a CPU has kernels of its own.
+bool is_worth_timing(const Plan& plan, const Variant& variant, size_t n, bool tensor) {
+  // Without tensor cores this is mostly `pivoted` over again, and a CPU has kernels of its own.
   const Plan::Request& request = plan.request;
-  if (variant.portable) return plan.on_gpu() && (request.full || request.check || !request.sizes.empty());
+  const bool is_asked_for = request.full || request.check || !request.sizes.empty();
+  if (variant.portable) return plan.on_gpu() && (is_asked_for || (tensor && n == 8192));
   if (variant.width == 0 || !request.sizes.empty()) return true;
   // A launch for each column takes seconds at the largest sizes, and shows nothing new there.
   return n <= (!plan.on_gpu() ? 2048 : request.full ? 8192 : 4096);
@@ -54,7 +55,7 @@ const Family kFamily([](Plan& plan) {
   for (const Shape& shape : plan.shapes(1, lists)) {
     const size_t n = shape[0];
     for (const Variant& variant : kVariants) {
-      if (!is_worth_timing(plan, variant, n)) continue;
+      if (!is_worth_timing(plan, variant, n, tensor)) continue;
       Case& added = plan.add<Factorisation>(fmt::format("LU/{}", variant.name), variant, n,
                                             variant.pivoting ? general_matrix(n) : dominant_matrix(n));
       added.axis("n", n).ceiling = tensor && variant.width == 0 && !variant.portable ? "fp64_tensor" : "fp64";
