@@ -55,7 +55,7 @@ def test_without_its_guard_the_inputs_that_it_turns_away_fail(clbench: Path, tmp
 
 @pytest.mark.system_packages
 def test_the_survey_has_no_race_and_no_kernel_strays(clbench: Path, tmp_path: Path) -> None:
-    small = ("--local-mem-size", "16384", "--max-wgsize", "32")
+    small = ("--local-mem-size", "16384", "--max-wgsize", "256")
     oclgrind = ("oclgrind", "--data-races", "--check-api", *small, "--log", tmp_path / "log")
-    assert support.check(clbench, f"{ROWS}.*offset:3", "--size=3x2x9", under=oclgrind).passed == 1
+    assert support.check(clbench, f"{ROWS}.*offset:3", "--size=5x6x70", under=oclgrind).passed == 1
     assert (tmp_path / "log").read_text() == ""
