@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "gemm/tensor_cores.hpp"
-#include "gemv/launches.hpp"
+#include "gemv/launch.hpp"
 
 namespace bench::dgemm {
 namespace {
@@ -111,7 +111,7 @@ std::function<void(clbench::Run&)> plan_rung(clbench::Setup& setup, const Rung& 
                                              const Operation<T>& operation, size_t share) {
   if (rung.kind == Rung::Kind::tensor) require_tensor_cores(setup);
   if (!rung.is_lower() && share == 0 && gemv::is_thin(operation.product))
-    return gemv::thin_launches(setup, operation);
+    return gemv::thin_launch(setup, operation);
   Fallbacks fallbacks(setup);
   return Launches<T>(setup, fallbacks, rung, operation, {.share = share});
 }

@@ -8,7 +8,7 @@
 
 #include "clblast/calls.hpp"
 #include "gemm/probe.hpp"
-#include "gemv/launches.hpp"
+#include "gemv/launch.hpp"
 
 namespace bench::gemv {
 namespace {
@@ -36,6 +36,10 @@ Work work_of(const Problem& p, double matrix_element_bytes, size_t vector_elemen
 
 void require_int_sides(const Problem& p) {
   if (std::max(p.rows, p.cols) > size_t{1} << 30U) throw Unsupported("rows and cols can be at most 2^30");
+}
+
+void label_parts(Setup& setup, size_t parts) {
+  if (parts > 1) setup.label(fmt::format("in {} parts", parts));
 }
 
 // Recomputes every element of y in double. `matrix` takes an index into the stored matrix.
@@ -79,15 +83,15 @@ class Dense : public Fixture {
       return;
     }
     y_ = setup.output<T>("y", p.m());
-    const Job job{p.m(), p.k(), 1, sizeof(T), !p.transposed, p.cols * sizeof(T) % 16 == 0};
-    launches_.emplace(setup, VectorProducts<T>{job, 1, {matrix_, 0, p.cols}, {x_}, 0, {y_}});
-    if (launches_->parts() > 1) setup.label(fmt::format("in {} parts", launches_->parts()));
+    launch_.emplace(
+        setup, VectorProducts<T>{p.m(), p.k(), 1, !p.transposed, 1, {matrix_, 0, p.cols}, {x_}, 0, {y_}});
+    label_parts(setup, launch_->parts());
   }
 
   [[nodiscard]] Work work() const override { return work_of(problem_, sizeof(T), sizeof(T)); }
 
   void enqueue(Run& run) override {
-    if (launches_) return (*launches_)(run);
+    if (launch_) return (*launch_)(run);
     const Problem& p = problem_;
     run.vouch(library_state_, "Gemv", p.rows, p.cols, p.transposed, matrix_, x_, y_);
     run.library("Gemv", [&](cl_command_queue* queue) {
@@ -102,7 +106,7 @@ class Dense : public Fixture {
   void check() override {
     const auto matrix = [](size_t index) { return value_of(element<'M'>(index)); };
     check_vector(problem_, matrix, x_, y_,
-                 rounding_of<T>(problem_.k(), launches_ ? Sums::in_reals : Sums::in_elements));
+                 rounding_of<T>(problem_.k(), launch_ ? Sums::in_reals : Sums::in_elements));
   }
 
  private:
@@ -115,7 +119,7 @@ class Dense : public Fixture {
   Buffer<T> matrix_;
   Buffer<T> x_;
   Buffer<T> y_;
-  std::optional<Launches<T>> launches_;
+  std::optional<Launch<T>> launch_;
   std::string library_state_;
 };
 
@@ -131,18 +135,20 @@ class FourBits : public Fixture {
     scales_ = setup.input<Half>("scales", count / kBlock, scale);
     x_ = setup.input<float>("x", p.cols);
     y_ = setup.output<float>("y", p.rows);
-    const Teams teams = choose_four_bit_teams(setup.device(), p.rows, p.cols / kBlock);
+    const size_t cells = 2 * p.cols / kBlock;
+    const Teams teams = choose_four_bit_teams(setup.device(), p.rows, cells);
     kernel_ = setup.kernel("gemv/four_bits.cl", "gemv",
-                           fmt::format("-DITEMS={} -DHANDS={} -DROWS={} -DBLOCKS={}", teams.items,
-                                       teams.hands, teams.block, p.cols / kBlock));
-    grid_ = kernel_.groups(ceil_div(p.rows, teams.outputs(true)));
+                           fmt::format("-DITEMS={} -DHANDS={} -DBLOCK={} -DPARTS={} -DCELLS={}", teams.items,
+                                       teams.hands, teams.block, teams.parts, cells));
+    grid_ = kernel_.groups(ceil_div(p.rows, teams.span(true)), teams.parts);
+    slots_ = make_slots<float>(setup, teams.parts, p.rows);
+    label_parts(setup, teams.parts);
   }
 
   [[nodiscard]] Work work() const override { return work_of(problem_, 0.5 + 2.0 / kBlock, sizeof(float)); }
 
   void enqueue(Run& run) override {
-    const cl_float4 leading = {{0x1p23F, 0x1p19F, 0x1p15F, 0x1p11F}};
-    run.launch(kernel_, grid_, as_int(problem_.rows), codes_, scales_, x_, y_, leading);
+    run.launch(kernel_, grid_, codes_, scales_, x_, y_, slots_, as_int(problem_.rows));
   }
 
   void check() override {
@@ -161,6 +167,7 @@ class FourBits : public Fixture {
   Buffer<Half> scales_;
   Buffer<float> x_;
   Buffer<float> y_;
+  Slots<float> slots_;
   Kernel kernel_;
   Grid grid_;
 };

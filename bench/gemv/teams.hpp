@@ -15,8 +15,8 @@ struct Job {
   size_t vectors = 1;
   size_t element_bytes = 4;
   bool k_along_rows = true;
-  bool aligned = true;  ///< whether loads of 16 bytes can be used
-  bool dense_x = true;  ///< whether the elements of a vector are neighbours
+  size_t alignment = 1;  ///< the most elements that an aligned load can take
+  bool dense_x = true;   ///< whether the elements of a vector are neighbours
 };
 
 struct Teams {
@@ -28,7 +28,7 @@ struct Teams {
   size_t parts = 1;
 
   /// The elements of each vector of Y that a work-group computes.
-  [[nodiscard]] size_t outputs(bool k_along_rows) const {
+  [[nodiscard]] size_t span(bool k_along_rows) const {
     return items / hands * block * (k_along_rows ? 1 : width);
   }
   [[nodiscard]] std::string defines() const;
@@ -36,7 +36,10 @@ struct Teams {
 
 Teams choose_teams(const clbench::Device& device, const Job& job);
 
-/// For kernels/gemv/four_bits.cl, where a row is `blocks` long.
-Teams choose_four_bit_teams(const clbench::Device& device, size_t m, size_t blocks);
+/// Whether to build the kernel for this shape alone.
+bool is_worth_own_build(const clbench::Device& device, const Job& job);
+
+/// For kernels/gemv/four_bits.cl, where a row is `cells` long.
+Teams choose_four_bit_teams(const clbench::Device& device, size_t m, size_t cells);
 
 }  // namespace bench::gemv

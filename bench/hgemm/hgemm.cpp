@@ -5,7 +5,7 @@
 #include "dgemm/launches.hpp"
 #include "dgemm/library.hpp"
 #include "gemm/tensor_cores.hpp"
-#include "gemv/launches.hpp"
+#include "gemv/launch.hpp"
 #include "hgemm/launches.hpp"
 
 namespace bench::hgemm {
@@ -20,7 +20,7 @@ std::function<void(Run&)> on_matrix_units(Setup& setup, const Operation<Half>& o
     throw Unsupported(loop == Loop::wgmma ? "needs wgmma (NVIDIA's compute capability 9.0: H100, H200)"
                                           : "needs mma.sync (NVIDIA's compute capability 8.0 or later)");
   }
-  if (gemv::is_thin(operation.product)) return gemv::thin_launches(setup, operation);
+  if (gemv::is_thin(operation.product)) return gemv::thin_launch(setup, operation);
   return Launches(setup, operation, loop);
 }
 

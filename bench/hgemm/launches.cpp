@@ -67,8 +67,7 @@ void Launches::operator()(clbench::Run& run) const {
                as_int(rows), as_int(columns), to.buffer, as_int(to.ld / kVector));
   }
   launch_gemm(run, multiply_.kernel, grid_, product_, as_int(layer_slabs_), parts_.sums(), maps_);
-  const Matrix<Half>& c = product_.c;
-  parts_.add_up(run, product_.alpha, product_.beta, {c.buffer, c.offset, c.ld});
+  parts_.add_up(run, product_);
 }
 
 }  // namespace bench::hgemm

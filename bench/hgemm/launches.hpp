@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "gemv/parts.hpp"
+#include "hgemm/parts.hpp"
 #include "hgemm/tiling.hpp"
 
 namespace bench::hgemm {
@@ -32,7 +32,7 @@ class Launches {
   LoopKernel multiply_;
   clbench::Grid grid_;
   size_t layer_slabs_ = 0;
-  gemv::Parts<Half> parts_;
+  Parts parts_;
   clbench::Buffer<cl_uchar> maps_;
 };
 

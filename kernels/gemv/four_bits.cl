@@ -3,70 +3,74 @@
 // codes, lowest first.
 //
 // Half a block is 8 bytes, and its part of the vector is 64. So a work-item keeps that part in registers, and uses
-// it for ROWS rows.
+// it for BLOCK rows.
 //
 //     row 0   | hand 0 | hand 1 | hand 0 | hand 1 | …      each cell is half a block
 //     row 1   | hand 0 | hand 1 | hand 0 | hand 1 | …
 //
-// The host defines ITEMS and HANDS, as for common.cl; ROWS, which is at most m; and BLOCKS, the length of a row.
-// With that known, the distance from one row to the next becomes part of each load.
+// The host defines ITEMS, HANDS, BLOCK and PARTS, as for common.cl, and CELLS, the length of a row. With that known,
+// the distance from one row to the next becomes part of each load. Every hand has a cell.
 #define ELEMENT_BYTES 4
 #define VECTORS 1
-#define SUMS ROWS
-#include "gemv/common.cl"
+#define WIDTH 8
+#define LENGTH BLOCK
+#include "gemv/vectors.cl"
 
-#define CELLS (2L * BLOCKS)
-
-// Turning a code into a float must cost next to nothing. So the code stays where it is in its half of the word,
-// and the bits around it become those of the float whose mantissa counts in ones there. `leading` has those four
-// floats. As a constant it would cost an instruction more, since one cannot hold both it and the mask.
-INLINE float8 weights_of(uint word, float4 leading) {
-  const uint4 masks = (uint4)(0xF, 0xF0, 0xF00, 0xF000);
-  const uint8 codes = (uint8)(word & masks, (word >> 16) & masks);
-  return as_float8(codes | as_uint8((float8)(leading, leading))) - (float8)(leading + 8, leading + 8);
+// Turning a code into a float must cost next to nothing. With the bits around it cleared, it is a subnormal half,
+// and one mask makes two of those. So this returns the codes in the order 0 4 1 5 2 6 3 7, times UNIT, and those
+// with odd numbers times 16 as well.
+#define UNIT 0x1p-24f
+INLINE float8 codes_of(uint word) {
+  const uint2 masks = (uint2)(0x000F000F, 0x00F000F0);
+  const uint4 halves = (uint4)(word & masks, (word >> 8) & masks);
+  return vload_half8(0, (const half*)&halves);
 }
 
-// A CPU sums in vectors, and a GPU in a chain of multiply-adds.
-#if DEVICE_CPU
-typedef float8 Sum;
-INLINE Sum add_products(Sum sum, float8 a, float8 b) { return sum + a * b; }
-INLINE float total_of(Sum sum) { return dot(sum.lo + sum.hi, (float4)1); }
-#else
-typedef float Sum;
-INLINE Sum add_products(Sum sum, float8 a, float8 b) {
-  return sum + a.s0 * b.s0 + a.s1 * b.s1 + a.s2 * b.s2 + a.s3 * b.s3 + a.s4 * b.s4 + a.s5 * b.s5 + a.s6 * b.s6 +
-         a.s7 * b.s7;
+// Eight elements of the vector, arranged to match.
+INLINE float8 matched(float8 x) { return x.s04152637 * (float8)(1, 1, 0.0625f, 0.0625f, 1, 1, 0.0625f, 0.0625f); }
+
+typedef struct {
+  uint2 codes[BLOCK];
+  ushort scales[BLOCK];
+} Cells;
+
+INLINE void fetch(Cells* cells, global const uint2* codes, global const ushort* scales, uint p) {
+  FOR_EACH(i, BLOCK) {
+    cells->codes[i] = (codes + p)[i * (long)CELLS];
+    cells->scales[i] = (scales + p / 2)[i * (long)CELLS / 2];
+  }
 }
-INLINE float total_of(Sum sum) { return sum; }
-#endif
+
+// The 8 is not taken from each code. Every row's sum starts with its product with x instead.
+INLINE void multiply(Dot sums[BLOCK], const Cells* cells, float8 first, float8 second) {
+  const Dot start = add_products(0, first + second, -8 * UNIT);
+  FOR_EACH(i, BLOCK) {
+    const Dot sum = add_products(start, codes_of(cells->codes[i].x), matched(first));
+    const ushort scale = cells->scales[i];
+    sums[i] += vload_half(0, (const half*)&scale) * add_products(sum, codes_of(cells->codes[i].y), matched(second));
+  }
+}
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-kernel void gemv(int m, global const uint2* restrict codes, global const ushort* restrict scales,
-                 global const float8* restrict x, global float* restrict y, float4 leading) {
-  local float shared[SHARED_SUMS];
-  const uint hand = (uint)get_local_id(0) % HANDS;
-  const int own = (get_group_id(0) * TEAMS + (uint)get_local_id(0) / HANDS) * ROWS;
-  const int top = min(own, m - ROWS);  // the last team moves up, and overlaps the one before it
+kernel void gemv(global const uint2* restrict codes, global const ushort* restrict scales,
+                 global const float8* restrict x, global float* y, global Slot* slots, int m) {
+  local float table[TABLE_SIZE] __attribute__((aligned(16)));
+  const uint hand = (uint)get_local_id(0) % HANDS, team = TEAMS > 1 ? (uint)get_local_id(0) / HANDS : 0;
+  const long top = start_of_span(m) + team * BLOCK;
   codes += top * CELLS;
-  scales += top * (long)BLOCKS;
+  scales += top * (CELLS / 2);
 
-  Sum sums[ROWS];
-  FOR_EACH(i, ROWS) sums[i] = 0;
+  // As in rounds.cl, each pass fetches for the next. Here `multiply` is too long for a second copy after the loop.
+  Dot sums[BLOCK];
+  FOR_EACH(i, BLOCK) sums[i] = 0;
+  Cells cells;
+  fetch(&cells, codes, scales, PART * HANDS + hand);
 #pragma unroll 1
-  for (uint p = hand; p < CELLS; p += HANDS) {
-    uint2 cells[ROWS];
-    ushort halves[ROWS];
-    FOR_EACH(i, ROWS) cells[i] = (codes + p)[i * CELLS], halves[i] = (scales + p / 2)[i * (long)BLOCKS];
-    const float8 first = x[2 * p], second = x[2 * p + 1];
-    FOR_EACH(i, ROWS) {
-      const Sum sum = add_products(0, weights_of(cells[i].x, leading), first);
-      const ushort scale = halves[i];
-      sums[i] += vload_half(0, (const half*)&scale) * add_products(sum, weights_of(cells[i].y, leading), second);
-    }
+  for (uint p = PART * HANDS + hand; p < CELLS; p += PARTS * HANDS) {
+    multiply(sums, &cells, x[2 * p], x[2 * p + 1]);
+    if (p + PARTS * HANDS < CELLS) fetch(&cells, codes, scales, p + PARTS * HANDS);
   }
 
-  float totals[ROWS];
-  FOR_EACH(i, ROWS) totals[i] = total_of(sums[i]);
-  add_hands(totals, shared, hand, 1);
-  FOR_EACH(i, ROWS) if (hand == 0 && top + i >= own) y[top + i] = totals[i];
+  FOR_EACH(i, BLOCK) cell_of(table, team, hand)[i] = total_of(sums[i]);
+  finish(table, (Shape){.m = m, .y.step = 1}, 1 / UNIT, 0, y, slots);
 }

@@ -1,5 +1,5 @@
 // C = alpha · op(A) · op(B) + beta · C on row-major halves, as tasks for the loops of matrix/tasks.cl. A product
-// with few tiles is cut along k into layers. Each then leaves its sums in `parts`, for gemv/add_parts.cl.
+// with few tiles is cut along k into layers. Each then leaves its sums in `parts`, for add_parts.cl.
 //
 // The host defines TRANS_A and TRANS_B; the tile that it would like, as WANTED_Y and WANTED_X; and OUTPUT.
 #define HALVES 1

@@ -41,16 +41,36 @@ def test_the_teams_of_a_gpu(clbench: Path, tmp_path: Path, size: str, count: int
 
 
 @pytest.mark.system_packages
-def test_a_short_result_is_cut_along_k(clbench: Path, tmp_path: Path) -> None:
-    case = (clbench, "Gemv/teams/float/N", "--size=1x9001")
-    assert support.describe(*case, under=gpu(tmp_path / "log")).row()["label"] == "in 2 parts"
+@pytest.mark.parametrize(
+    ("rows", "size", "label"),
+    [
+        ("Gemv/teams/float/N", "1x49153", "in 3 parts"),
+        ("Gemv/teams/half/T", "12300x8", "in 3 parts"),
+        ("Gemv/teams/q4/N", "2x16416", "in 2 parts"),
+        ("Dgemm/register/row/NN.*k:[0-9]+(/manual_time)?$", "2x2x8200", "as Gemv, in 4 parts"),
+    ],
+)
+def test_a_short_result_is_cut_along_k(
+    clbench: Path, tmp_path: Path, rows: str, size: str, label: str
+) -> None:
+    case = (clbench, rows, f"--size={size}")
+    assert support.describe(*case, under=gpu(tmp_path / "log")).row()["label"] == label
     assert support.check(*case, under=gpu(tmp_path / "log")).passed == 1
     assert (tmp_path / "log").read_text() == ""
 
 
+@pytest.mark.system_packages
+def test_a_part_that_is_dropped_fails(clbench: Path, tmp_path: Path) -> None:
+    flag = support.mutate(tmp_path, "gemv/meet.cl", "*sum += as_real(other);", "")
+    case = (clbench, "Gemv/teams/q4/N", "--size=2x16416", flag)
+    assert support.check(*case, under=gpu(tmp_path / "log"), status=1).failed == 1
+
+
 def test_one_wrong_element_fails(clbench: Path, tmp_path: Path) -> None:
-    add = "add_hands(totals, shared, hand, 1);"
-    flag = support.mutate(tmp_path, "gemv/rows.cl", add, f"{add} if (top == 16) totals[1] += 1e-3f;")
+    finish = "finish(table, shape"
+    flag = support.mutate(
+        tmp_path, "gemv/rows.cl", finish, f"if (get_group_id(0) == 2) cell[1] += 1e-3f; {finish}"
+    )
     done = support.check(clbench, "Gemv/teams/float/N", CPU, "--size=67x160", flag, status=1)
     assert re.findall(r"y\[\d+\]", done.stdout) == ["y[17]"]
 
