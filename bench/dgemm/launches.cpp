@@ -9,15 +9,17 @@
 namespace bench::dgemm {
 namespace {
 
+constexpr size_t kVector = 16;  // bytes
 constexpr size_t kCacheLine = 128;
+constexpr size_t kLongSum = 128;  // steps along k, from which deep slabs can pay
 
 template <class T>
 Job job_of(const clbench::Device& device, const Rung& rung, const Product<T>& p) {
   const Traits& traits = rung.kind == Rung::Kind::tensor ? kTensorTraits
                          : std::is_same_v<T, double>     ? kDoubleTraits
                                                          : kFloatTraits;
-  return {p.m,   p.n, p.k, p.a.is_aligned(kCacheLine) && p.b.is_aligned(kCacheLine), device.compute_units,
-          traits};
+  const auto aligned_to = [&](size_t bytes) { return p.a.is_aligned(bytes) && p.b.is_aligned(bytes); };
+  return {p.m, p.n, p.k, aligned_to(kVector), aligned_to(kCacheLine), device.compute_units, traits};
 }
 
 // A kernel is not told what it has no use for, which saves builds.
@@ -43,7 +45,10 @@ GemmForm form_of(const clbench::Device& device, const Rung& rung, const Operatio
   } else if (share != 0) {
     form.tile = tile_for_share(share);
   } else {
-    form.tile = choose_tile(job_of(device, rung, operation.product));
+    const Job job = job_of(device, rung, operation.product);
+    form.tile = choose_tile(job);
+    const Waves waves = choose_waves(job, form.tile);
+    form.alone = std::is_same_v<T, float> && waves.cut == 0 && waves.whole <= job.units && k >= kLongSum;
   }
   return form;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <clbench/clbench.hpp>
 
@@ -11,8 +12,9 @@ namespace {
 using clbench::ceil_div;
 
 // Times are counted in the multiply-adds that one compute unit's tensor cores could do meanwhile: on an H100,
-// 250,000 in a microsecond. These and the traits are fitted to that card's times for 100 shapes.
+// 250,000 in a microsecond. These and the traits are fitted to that card's times for 126 shapes.
 constexpr double kLoad = 32;        // a step along k takes at least this for each element that it loads
+constexpr double kNarrowLoad = 42;  // or this, where rows are not aligned for vectors
 constexpr double kOffLine = 7.5;    // more for each element loaded, where rows straddle cache lines
 constexpr double kStart = 330'000;  // before a work-group's first product; those on one unit overlap in this
 constexpr double kWrite = 76;       // and in this, for each element that they write
@@ -24,8 +26,10 @@ constexpr size_t kMostTogether = 4;      // work-groups on one unit
 constexpr size_t kDepthStep = 16;        // whole slabs, which also keeps every part aligned for vectors
 constexpr size_t kMostWavesOfParts = 4;  // so many fill the units well enough, and bound the memory for them
 
-constexpr auto kTiles = std::to_array<Tile>(
+constexpr auto kTensorTiles = std::to_array<Tile>(
     {{128, 128}, {128, 64}, {64, 128}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {128, 32}, {32, 128}});
+constexpr auto kFloatTiles = std::to_array<Tile>(
+    {{128, 128}, {64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {32, 128}, {128, 32}});
 constexpr auto kDoubleTiles =
     std::to_array<Tile>({{64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {16, 32}});
 
@@ -38,14 +42,17 @@ double time_of(const Job& job, Tile tile, size_t groups, size_t depth) {
   if (groups == 0) return 0;
   const auto area = static_cast<double>(tile.rows * tile.columns);
   const size_t each = ceil_div(groups, job.units);
-  const size_t together =
-      std::clamp<size_t>(job.traits.unit_area / (tile.rows * tile.columns), 1, kMostTogether);
+  const double fitting = std::round(static_cast<double>(job.traits.unit_area) / area);
+  const size_t together = std::clamp<size_t>(static_cast<size_t>(fitting), 1, kMostTogether);
   const auto loaded = static_cast<double>(tile.rows + tile.columns);
-  const double one = std::max((area + job.traits.step_loss) * job.traits.pace, kLoad * loaded) +
+  const double loading = (job.aligned ? kLoad : kNarrowLoad) * loaded;
+  const double one = std::max((area + job.traits.step_loss) * job.traits.pace, loading) +
                      (job.on_lines ? 0 : kOffLine * loaded);
   // The unit takes them `together` at a time. Only the last of those rounds can have too few to keep it busy.
   const size_t last = (each - 1) % together + 1;
-  const double fewest = std::ranges::count(job.traits.half, tile) != 0 ? 2 : job.traits.fewest_groups;
+  const bool takes_two =
+      std::ranges::count(job.traits.half, tile) != 0 || (job.traits.in_pairs && together == 2 && each == 3);
+  const double fewest = takes_two ? 2 : job.traits.fewest_groups;
   const double step = static_cast<double>(each - last) * one +
                       std::max(std::max(static_cast<double>(last), fewest) * one, job.traits.least_step);
   const double rounds = std::max(static_cast<double>(each) / static_cast<double>(together), 1.0);
@@ -64,10 +71,10 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 580, 3450, 1, 1'940'000, 8192, {}, kTiles};
+const Traits kTensorTraits{1, 600, 3600, 1.06, 1'950'000, 8192, {}, kTensorTiles};
 const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
                            kDoubleTiles};
-const Traits kFloatTraits{0.88, 1450, 4000, 1.2, 1'250'000, 28672, {}, kTiles};
+const Traits kFloatTraits{1.11, 1390, 1840, 1.17, 734'000, 24576, {}, kFloatTiles, true};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);
@@ -80,7 +87,10 @@ Waves waves_with(const Job& job, Tile tile, size_t parts) {
 Waves choose_waves(const Job& job, Tile tile) {
   Waves best = waves_with(job, tile, 1);
   const size_t cut = best.whole % job.units;
-  for (size_t parts = 2; cut != 0 && cut * parts <= kMostWavesOfParts * job.units; ++parts) {
+  // Beside whole tiles, one wave of parts is the most: with more, the device deals the whole tiles out
+  // unevenly.
+  const size_t most = (best.whole < job.units ? kMostWavesOfParts : 1) * job.units;
+  for (size_t parts = 2; cut != 0 && cut * parts <= most; ++parts) {
     const Waves waves = waves_with(job, tile, parts);
     if (time_of(job, tile, waves) < time_of(job, tile, best)) best = waves;
   }

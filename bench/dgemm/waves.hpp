@@ -19,6 +19,9 @@ struct Traits {
   size_t unit_area = 0;         ///< the elements of C that the work-groups on one compute unit hold together
   std::span<const Tile> half;   ///< the tiles that have work-items for only half of a unit's arithmetic
   std::span<const Tile> tiles;  ///< those that it has. Of two that look alike, the first is the faster
+  /// Whether the first two work-groups on a unit end together. It then takes two more, though others get
+  /// none.
+  bool in_pairs = false;
 };
 
 extern const Traits kTensorTraits;
@@ -30,7 +33,8 @@ struct Job {
   size_t m = 0;
   size_t n = 0;
   size_t k = 0;
-  bool on_lines = true;  ///< whether every row of A and B starts on a cache line
+  bool aligned = true;   ///< whether every row of A and B starts on a vector
+  bool on_lines = true;  ///< and on a cache line
   size_t units = 0;
   Traits traits;
 };

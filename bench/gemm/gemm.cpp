@@ -31,9 +31,10 @@ Tile cpu_tile_for_share(const clbench::Device& device, size_t share, size_t elem
 
 std::string defines_for(const GemmForm& form) {
   return fmt::format(
-      "{}-DTRANS_A={:d} -DTRANS_B={:d} -DALIGNED={:d} -DLONG_ROWS={:d} -DWANTED_Y={} -DWANTED_X={}{}{}",
+      "{}-DTRANS_A={:d} -DTRANS_B={:d} -DALIGNED={:d} -DLONG_ROWS={:d} -DWANTED_Y={} -DWANTED_X={}{}{}{}",
       form.single ? "-DSINGLE=1 " : "", form.trans_a, form.trans_b, form.aligned, form.long_rows,
-      form.tile.rows, form.tile.columns, form.split ? " -DSPLIT=1" : "", form.gated ? " -DGATED=1" : "");
+      form.tile.rows, form.tile.columns, form.alone ? " -DALONE=1" : "", form.split ? " -DSPLIT=1" : "",
+      form.gated ? " -DGATED=1" : "");
 }
 
 clbench::Kernel gemm_kernel(Fallbacks& fallbacks, const std::string& file, const GemmForm& form) {

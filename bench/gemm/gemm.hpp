@@ -63,6 +63,7 @@ struct GemmForm {
   bool aligned = true;
   bool long_rows = false;
   Tile tile = {};  ///< none for a kernel that has only one
+  bool alone = false;
   bool split = false;
   bool gated = false;
 };

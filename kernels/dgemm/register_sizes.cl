@@ -18,8 +18,13 @@
 #define LARGE (DEVICE_NVIDIA_SM && AREA >= 16384)
 #define USUAL_BLOCK_ROWS (LARGE ? 16 : AREA < 2048 || (SMALL && AREA == 2048 && TILE_Y < 64) ? 4 : 8)
 #define USUAL_BLOCK_PAIRS (SMALL || TILE_X < 64 ? 2 : 4)
-#define USUAL_DEPTH (SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
-#define USUAL_LOOPS (DEVICE_CPU ? 1 : AREA >= 16384 ? 3 : 2)
+// Nothing hides the barriers of a work-group that is alone on its unit, so it gets the deepest slabs.
+#if !defined(ALONE)
+#define ALONE 0
+#endif
+#define USUAL_DEPTH (ALONE && AREA <= 2048 && DEPTH_PAYS ? 32 : SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
+// The second copy of the loop pays in all but the oblong tiles with a side of 128, where it costs registers.
+#define USUAL_LOOPS (DEVICE_CPU ? 1 : (TILE_Y >= 128) == (TILE_X >= 128) || (AREA == 8192 && !ALIGNED) ? 3 : 2)
 
 #else
 
@@ -28,8 +33,9 @@
 #define USUAL_TILE_X BY_CHOICE(AT_MOST(WANTED_X, 8192 / WANTED_Y), 32, 32)
 #define USUAL_BLOCK_ROWS (TILE_Y >= 64 || HOST_CHOICE == 3 ? 8 : TINY ? 2 : 4)
 #define USUAL_BLOCK_PAIRS (TILE_X >= 64 ? 4 : TINY ? 1 : 2)
+#define SMALL (WANTED_Y * WANTED_X <= 1024 && DEPTH_PAYS)
 // The largest tile's deep slabs take 49 KB, which Hopper allows though it states 48.
-#define USUAL_DEPTH (TINY || (WANTED_Y * WANTED_X >= 8192 && DEPTH_PAYS) ? 16 : 8)
-#define USUAL_LOOPS 1
+#define USUAL_DEPTH (TINY || SMALL || (WANTED_Y * WANTED_X >= 8192 && DEPTH_PAYS) ? 16 : 8)
+#define USUAL_LOOPS (SMALL ? 2 : 1)
 
 #endif

@@ -49,10 +49,14 @@ def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
         "",
         "",
         "",
-        "tiles of 128x128, 12 of 144 in 11 parts",
-        "tiles of 64x64, 4 of 4 in 33 parts",
+        "tiles of 128x64, 24 of 288 in 5 parts",
+        "tiles of 64x64, 4 of 4 in 66 parts",
     ]
     assert labels(clbench, 144, "1536") == [""]
+
+
+def test_beside_whole_tiles_the_parts_make_one_wave_at_most(clbench):
+    assert labels(clbench, 132, "1900") == ["tiles of 128x64, 54 of 450 in 2 parts"]
 
 
 def test_one_part_turns_the_cutting_off(clbench):
