@@ -71,10 +71,11 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 600, 3600, 1.06, 1'950'000, 8192, {}, kTensorTiles};
+const Traits kTensorTraits{1, 545, 3600, 1.05, 1'920'000, 8192, {}, kTensorTiles};
 const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
                            kDoubleTiles};
-const Traits kFloatTraits{1.11, 1390, 1840, 1.17, 734'000, 24576, {}, kFloatTiles, true};
+const Traits kFloatTraits{1.11,        1390, 1840, 1.17, 800'000, 24576, std::span(kFloatTiles).subspan(6, 1),
+                          kFloatTiles, true};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

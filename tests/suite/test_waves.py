@@ -50,7 +50,7 @@ def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
         "",
         "",
         "tiles of 128x64, 24 of 288 in 5 parts",
-        "tiles of 64x64, 4 of 4 in 66 parts",
+        "tiles of 64x64, 4 of 4 in 33 parts",
     ]
     assert labels(clbench, 144, "1536") == [""]
 
