@@ -62,7 +62,7 @@ Teams along_rows(const clbench::Device& device, const Job& job) {
   } else if (load == kWidestLoad) {
     teams.block = 1, teams.steps = 2;
   } else {
-    teams.block = 2, teams.steps = teams.width == 1 ? 8 : 4;
+    teams.block = 2, teams.steps = teams.width == 1 && load < sizeof(double) ? 8 : 4;
   }
   teams.block = std::min(teams.block, job.m);
   const size_t count = ceil_div(job.m, teams.block);
@@ -74,19 +74,28 @@ Teams along_rows(const clbench::Device& device, const Job& job) {
 
   const size_t groups = ceil_div(job.m, teams.span(true));
   const size_t rounds = job.k / (teams.hands * teams.steps * teams.width);
-  if (!can_fill(device, groups)) teams.parts = parts_to_fill(device, groups * teams.items, rounds);
+  if (!can_fill(device, groups)) {
+    teams.parts = parts_to_fill(device, groups * teams.items, rounds);
+  } else if (job.vectors == 1 && load < kWidestLoad && rounds > 1) {
+    // A last round that is nearly empty would take as long as a full one.
+    teams.steps = ceil_div(job.k, rounds * teams.hands * teams.width);
+  }
   return teams;
 }
 
-// A work-group reads a strip of the matrix, a cache line wide or more. Memory prefers wide strips, but they
-// are few, and cutting them along k delays the end.
+// Going down the columns, a work-group reads a strip of the matrix. Memory prefers wide strips, above all
+// where they start within a cache line. But wide strips are few, and cutting them along k delays the end.
+size_t strip_bytes(const Job& job, size_t load) {
+  const size_t mebibytes = job.m * job.k * job.element_bytes >> 20U;
+  if (load == kWidestLoad) return mebibytes > 128 ? 2 * kCacheLine : kCacheLine;
+  return mebibytes > 32 ? std::min(128 * load, 4 * kCacheLine) : kCacheLine;
+}
+
 Teams down_columns(const clbench::Device& device, const Job& job) {
-  constexpr size_t kLarge = size_t{128} << 20U;  // bytes, from which the width matters more than that
   Teams teams{.width = std::min(job.alignment, kWidestLoad / job.element_bytes), .items = 512};
   const size_t load = teams.width * job.element_bytes;
   const size_t cells = job.m / teams.width;
-  const bool is_large = job.m * job.k * job.element_bytes > kLarge && load == kWidestLoad;
-  size_t across = std::min((is_large ? 2 : 1) * kCacheLine / load, std::bit_floor(cells));
+  size_t across = std::min(strip_bytes(job, load) / load, std::bit_floor(cells));
   teams.steps = std::min<size_t>(4 * kWidestLoad / load, job.vectors > 1 ? 8 : 16);
 
   const size_t enough = device.compute_units * 5 / 4;

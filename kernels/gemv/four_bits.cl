@@ -66,8 +66,9 @@ kernel void gemv(global const uint2* restrict codes, global const ushort* restri
   Cells cells;
   fetch(&cells, codes, scales, PART * HANDS + hand);
 #pragma unroll 1
-  for (uint p = PART * HANDS + hand; p < CELLS; p += PARTS * HANDS) {
-    multiply(sums, &cells, x[2 * p], x[2 * p + 1]);
+  for (uint left = PART * HANDS; left < CELLS; left += PARTS * HANDS) {
+    const uint p = left + hand;
+    if (CELLS % HANDS == 0 || p < CELLS) multiply(sums, &cells, x[2 * p], x[2 * p + 1]);
     if (p + PARTS * HANDS < CELLS) fetch(&cells, codes, scales, p + PARTS * HANDS);
   }
 
