@@ -40,7 +40,7 @@ bool is_worth_timing(const Plan& plan, const Variant& variant, size_t n, bool te
   // Without tensor cores this is mostly `pivoted` over again, and a CPU has kernels of its own.
   const Plan::Request& request = plan.request;
   const bool is_asked_for = request.full || request.check || !request.sizes.empty();
-  if (variant.portable) return plan.on_gpu() && (is_asked_for || (tensor && n == 8192));
+  if (variant.portable) return plan.on_gpu() && (is_asked_for || tensor);
   if (variant.width == 0 || !request.sizes.empty()) return true;
   // A launch for each column takes seconds at the largest sizes, and shows nothing new there.
   return n <= (!plan.on_gpu() ? 2048 : request.full ? 8192 : 4096);
