@@ -49,8 +49,6 @@ const Family kFamily([](Plan& plan) {
   arithmetic("fp16", kHalfFma);
   arithmetic("int32", kIntMad);
   arithmetic("int8_dot", kDot);
-  plan.add<MatrixUnits<float>>("Peak/fp16_tensor", checking).defines_ceiling = "fp16_tensor";
-  plan.add<MatrixUnits<cl_int>>("Peak/int8_tensor", checking).defines_ceiling = "int8_tensor";
 
   plan.add<LocalRead>("Peak/local", checking).defines_ceiling = "local";
   for (const size_t bytes : working_sets(plan)) {
@@ -64,6 +62,11 @@ const Family kFamily([](Plan& plan) {
   Case& launch = plan.add<Launch>("Peak/launch");
   launch.role = Case::Role::ceiling;
   launch.host_dependent = true;
+
+  // These reach the power limit. For a moment afterwards, an H100 ran kernels that its clock bounds up to 5%
+  // faster than its stated clock allows, so only transfers follow.
+  plan.add<MatrixUnits<float>>("Peak/fp16_tensor", checking).defines_ceiling = "fp16_tensor";
+  plan.add<MatrixUnits<cl_int>>("Peak/int8_tensor", checking).defines_ceiling = "int8_tensor";
 
   add_transfers(plan, checking ? 1004 : size_t{64} << 20U, true);
   // The host's own copy may change its method, and so its rate, for an array far larger than its caches.
