@@ -39,7 +39,7 @@ Gpu read_gpu(const nlohmann::json& result) {
     if (row.contains("defines_ceiling")) peaks[variant] = row.at(row.at("headline").get<std::string>());
     gpu.cycles_per_ns = std::max(gpu.cycles_per_ns, row.value("clock_mhz", 0.0) / 1000);
   }
-  for (const char* needed : {"copy", "fp32", "local", "launch"}) {
+  for (const char* needed : {"copy", "fp32", "int32", "launch"}) {
     if (!peaks.contains(needed)) throw std::runtime_error(fmt::format("it has no row of Peak/{}", needed));
   }
   if (latency.size() < 3 || bandwidth.size() < 3)
@@ -47,9 +47,8 @@ Gpu read_gpu(const nlohmann::json& result) {
   if (gpu.cycles_per_ns == 0) throw std::runtime_error("its rows have no clock_mhz");
 
   const double clock = gpu.cycles_per_ns;
-  // A unit's local memory gives 128 bytes in a cycle, Peak/local comes within 1% of that, and units are
-  // pairs.
-  gpu.units = 2 * std::ceil(peaks["local"] / clock / 128 / 2);
+  // A unit's 64 lanes for integers do 128 operations in a cycle, and units come in pairs.
+  gpu.units = 2 * std::round(peaks["int32"] / 1e9 / clock / 128 / 2);
   gpu.launch = peaks["launch"] * clock;
   gpu.fp64_share = peaks["fp64"] / peaks["fp32"];
   gpu.memory_rate = peaks["copy"] / clock;
