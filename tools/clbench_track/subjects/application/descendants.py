@@ -25,10 +25,17 @@ def descendants(folder: Path) -> list[int]:
     return found
 
 
+def _surely_descendants(folder: Path) -> list[int]:
+    """A process shows no variables while it starts another program, so we look again a moment later."""
+    if found := descendants(folder):
+        return found
+    time.sleep(_POLL_SECONDS)
+    return descendants(folder)
+
+
 def wait_for_descendants(folder: Path, keep_waiting: Callable[[], bool] = lambda: True) -> int:
     """Waits for as long as they go on using OpenCL, and gives the number that are still running."""
     is_working = watcher(_PATIENCE_SECONDS, measure=lambda: progress(folder))
-    # A process shows no variables at the moment when it starts another program, so we look twice.
-    while (left := descendants(folder) or descendants(folder)) and is_working() and keep_waiting():
+    while (left := _surely_descendants(folder)) and is_working() and keep_waiting():
         time.sleep(_POLL_SECONDS)
     return len(left)
