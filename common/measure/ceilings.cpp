@@ -69,7 +69,10 @@ void Ceilings::require_brief(const Instance& instance, const Starting& starting)
   const std::string& name = instance.item().ceiling;
   if (name.empty()) return;
   const Work work = instance.workload().work;
-  if (std::max({work.flops, work.bytes, work.items}) > kSurelyBrief) measure(name, starting);
+  for (const Rate& rate : kRates) {
+    const double shown_brief = most_per_ns_[{name, rate.kind}] * kLongestRunNs;
+    if (work.*rate.amount * work.ceiling_share > std::max(kSurelyBrief, shown_brief)) measure(name, starting);
+  }
   const double least_ns = by_name_.contains(name) ? by_name_.at(name).least_ns(work) : 0;
   if (least_ns <= kLongestRunNs) return;
   throw Excessive(
@@ -77,6 +80,15 @@ void Ceilings::require_brief(const Instance& instance, const Starting& starting)
       fmt::format("too long for the default selection: at the {} ceiling, one run takes {}. --full or "
                   "--size runs it",
                   name, format_time(least_ns)));
+}
+
+void Ceilings::learn_from(const Row& row) {
+  if (row.timing_warning) return;
+  const Work& work = row.workload->work;
+  for (const Rate& rate : kRates) {
+    double& most = most_per_ns_[{row.item->ceiling, rate.kind}];
+    most = std::max(most, work.*rate.amount * work.ceiling_share / row.real_ns);
+  }
 }
 
 void Ceilings::compare(Row& row) const {

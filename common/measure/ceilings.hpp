@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "measure/instance.hpp"
@@ -46,6 +47,8 @@ class Ceilings {
   /// Skips a case of which one run would take over a second even at the rate of its ceiling. A long launch
   /// freezes a desktop, and some drivers reset the device after a few seconds of it.
   void require_brief(const Instance& instance, const Starting& starting);
+  /// A ceiling is at least the rate of a row under it, which often spares `require_brief` measuring it.
+  void learn_from(const Row& row);
 
  private:
   void measure(const std::string& name, const Starting& starting);
@@ -55,6 +58,7 @@ class Ceilings {
   std::set<std::string> tried_ = {""};
   std::map<std::string, Ceiling> by_name_;
   std::map<std::string, Row> failures_;
+  std::map<std::pair<std::string, Work::Rate>, double> most_per_ns_;  ///< of any row, by its ceiling
 };
 
 }  // namespace clbench

@@ -78,6 +78,7 @@ class TimingJob final : public library::Client {
           return;
         }
         row = measure(*instance_, *state.schedule, turns_, ++state.repetitions >= worker_.repetitions);
+        ceilings_->learn_from(row);
         if (!traced.empty())
           results_.trace->add(
               {{.run_name = one.name, .real_ns = row.real_ns, .item = item, .timeline = traced}});

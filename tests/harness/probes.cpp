@@ -239,6 +239,8 @@ const Family kFamily([](Plan& plan) {
   plan.add<Claim>("Claim/ceiling", Work{.bytes = 1e6}).defines_ceiling = "probe";
   plan.add<Claim>("Claim/half", Work{.bytes = 0.5e6}).ceiling = "probe";
   plan.add<Claim>("Claim/tenfold", Work{.bytes = 10e6}).ceiling = "probe";
+  plan.add<Claim>("Growing", Work{.bytes = 1e6}).axis("n", 1).ceiling = "probe";
+  plan.add<Claim>("Growing", Work{.bytes = 0.9e12}).axis("n", 2).ceiling = "probe";
   plan.add<Claim>("Long", Work{.bytes = 1.1e12}).ceiling = "probe";
 
   plan.add<Pause>("Pause/short", 5, false);

@@ -138,6 +138,16 @@ def test_a_default_case_that_its_ceiling_says_is_long_is_skipped(probes):
     assert "skipped" not in probes.measure("Long", SHIM_DURATIONS=900).row()
 
 
+def test_a_smaller_rows_rate_spares_the_ceiling_that_would_admit_a_large_one(probes):
+    def ceiling_ran(name_filter):
+        calls = probes.calls(name_filter, "--no-ceilings", SMALL_FLUSH, *support.QUICK, SHIM_DURATIONS=1000)
+        return "evict" in launches(calls)  # only the ceiling is cold
+
+    assert ceiling_ran("Growing/n:2") and not ceiling_ran("Growing")
+    rows = probes.measure("Growing/n:1|Long", "--no-ceilings", SHIM_DURATIONS=1000).rows
+    assert ["too_long" in row for row in rows] == [False, True]
+
+
 def test_ceilings_can_be_left_out(probes):
     result = probes.measure("Claim/half", "--no-ceilings")
     assert "peak_percent" not in result.row()
