@@ -3,9 +3,11 @@
 Usage: fake_clbench.py PLAN.json [clbench's flags]. The plan maps "benchmarks" to microseconds, to a list of
 them to cycle through, or to a fault. It may also give "context", "devices", a "banner" to print, and "facts",
 more keys for each benchmark's row. "measured" holds such keys that only a run shows, and "checks" maps the
-awkward shapes to their faults. With "ordinary", it knows nothing of the worker protocol.
+awkward shapes to their faults. With "ordinary", it knows nothing of the worker protocol. With "exclusive",
+its device admits one process at a time.
 """
 
+import fcntl
 import json
 import os
 import re
@@ -130,6 +132,12 @@ send("hello", protocol=plan.get("protocol", 1), devices=devices)
 matching = [d for d in devices if flags.get("--device", d["index"]) in (d["index"], d["type"])]
 if not matching or matching[0].get("broken"):
     refuse(f"no device matches {flags.get('--device')}")
+if plan.get("exclusive"):
+    try:
+        fcntl.flock(os.open(plan["log"] + ".device", os.O_CREAT), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        sys.exit("clCreateContext: CL_DEVICE_NOT_AVAILABLE")
+    time.sleep(0.2)
 selected = [name for name in plan["benchmarks"] if re.search(flags.get("--benchmark_filter", ""), name)]
 if not selected:
     refuse("the filter matches nothing")

@@ -106,6 +106,20 @@ def test_families_that_changed_are_checked_on_awkward_shapes(track, change, cont
     assert outcome.status == bool(failed) and ("right on 1 awkward shape of A" in outcome.out) == bool(failed)
 
 
+def test_a_device_that_admits_one_process_at_a_time_is_described_and_checked(track):
+    facts = {"A/x": DEVICE_BOUND | {"family": "A", "variant": "x"}}
+    plan = {"exclusive": True, "checks": {"A/x/one": "", "A/x/two": "", "A/x/odd": "wrong", "A/x/last": ""}}
+    outcome = track("ab", side("base", facts, (), plan), side("new", facts, (), plan, host_id="other"))
+    assert "right on 3 awkward shapes" in outcome.out and "(of 2 rows, 1 failed, 1 same)" in outcome.out
+    assert "Warning" not in outcome.err and not ran(brief=False)
+
+
+def test_awkward_shapes_that_cannot_be_named_leave_the_gate_undecided(track):
+    facts = {"a": DEVICE_BOUND}
+    outcome = track("ab", side("base", facts), side("new", facts, (), {"dies_describing": True}), "--strict")
+    assert outcome.status == 3 and "so none was checked" in " ".join(outcome.out.split())
+
+
 @pytest.mark.parametrize(
     ("change", "context", "expected"),
     [

@@ -11,7 +11,7 @@ from clbench_track.results.document import Document, Entry, name_of
 from clbench_track.results.model import Result
 from clbench_track.results.read.files import to_result
 from clbench_track.results.scrub import scrub
-from clbench_track.subjects.subject import Manner, Progress, Turn, Turns, without_turns
+from clbench_track.subjects.subject import CrowdedOutError, Manner, Progress, Turn, Turns, without_turns
 from clbench_track.subjects.suite import Stint, Suite
 from clbench_track.subjects.worker import LostError, Worker
 
@@ -20,9 +20,9 @@ class HarnessSuite(Suite):
     is_on_harness = True
     _checks: Sequence[Entry] = ()
 
-    def describe(self, names: Sequence[str]) -> Result | None:
+    def describe(self, names: Sequence[str], manner: Manner) -> Result | None:
         program = self.invocation.executable
-        stint = without_turns(self._request("describe", names, Manner(), math.inf, lambda _: None))
+        stint = without_turns(self._request("describe", names, manner, math.inf, lambda _: None))
         if not stint.is_complete:
             tell(f"Warning: {program} {stint.ending.describe()} without describing its work.")
             return None
@@ -72,4 +72,6 @@ class HarnessSuite(Suite):
                             on_progress(len(finished))
                 return replace(stint, is_complete=True, ending=worker.finish())
             except LostError as lost:
+                if manner.has_company and not stint.context:
+                    raise CrowdedOutError from None
                 return replace(stint, ending=lost.ending)

@@ -17,6 +17,10 @@ class OutOfTimeError(Exception):
     """The caller's deadline has passed. The subject is not at fault."""
 
 
+class CrowdedOutError(Exception):
+    """A process that has company could not open its device."""
+
+
 @dataclass(frozen=True)
 class Script:
     """An application, as the configuration's `command` gives it."""
@@ -63,6 +67,7 @@ class Manner:
     has_ceilings: bool = True
     is_brief: bool = False  # a few runs of each row, which give only a rough time
     only_checks: bool = False  # no timed run at all, for the rows of `Subject.awkward`
+    has_company: bool = False  # another process uses the device meanwhile
 
 
 class Turn(NamedTuple):
@@ -83,7 +88,7 @@ class Subject(ABC):
     awkward: Sequence[Row] = ()  # further rows, on shapes that are only checked; known once it is described
     failure = ""  # set once a fault has spoilt all its rows, so that it can be measured no more
 
-    def describe(self, names: Sequence[str]) -> Result | None:
+    def describe(self, names: Sequence[str], manner: Manner) -> Result | None:
         """Those rows without times, if it can tell what they do without running them."""
         return None
 

@@ -1,7 +1,8 @@
 """Checks NEW on the shapes of `--check`, since the timed ones hide a kernel's faults at its edges."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from clbench_track.analysis.ab.described import Described
 from clbench_track.analysis.compare.policy import Policy
@@ -9,22 +10,29 @@ from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.base.names import listed_name
 from clbench_track.base.progress import step
 from clbench_track.base.units import count, some
+from clbench_track.results.document import Document
 from clbench_track.results.model import Result, Status
 from clbench_track.results.read.files import to_result
+from clbench_track.subjects.side_by_side import side_by_side
 from clbench_track.subjects.subject import Manner, Subject, without_turns
+
+_UNDESCRIBED = "NEW ended before it had named its awkward shapes, so none was checked"
 
 
 @dataclass(frozen=True)
 class Checked:
     failures: dict[str, Judgement] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 def check_awkward(
     subject: Subject, base: Result | None, new: Result | None, is_filtered: bool, policy: Policy
 ) -> Checked:
     """Takes the sides' descriptions. Where the user has filtered the rows, other variants are left out."""
-    if new is None or new.context.get("verified") == "false":
+    if new is None:
+        return Checked(doubts=(_UNDESCRIBED,) * subject.is_on_harness)
+    if new.context.get("verified") == "false":
         return Checked()
     families = _changed_families(Described(base, new)) if base else {row.family for row in new.rows.values()}
     variants = {(row.family, row.variant) for row in new.rows.values()}
@@ -39,8 +47,7 @@ def check_awkward(
     ]
     if not names:
         return Checked()
-    with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
-        document = without_turns(subject.measurement(names, Manner(only_checks=True), math.inf, show))
+    document = _check(subject, names)
     failures = {
         name: Judgement(name, Verdict.FAILED, f"fails --check: {message}", policy.threshold_for(name))
         for name, message in document.failures().items()
@@ -50,6 +57,25 @@ def check_awkward(
     return Checked(
         failures, (f"NEW is right on {count(len(right), 'awkward shape')} of {of}.",) * bool(right)
     )
+
+
+def _check(subject: Subject, names: Sequence[str]) -> Document:
+    """Two processes take half each. Neighbouring rows share most of their programs."""
+    middle = len(names) // 2
+    halves = [tuple(half) for half in (names[:middle], names[middle:]) if half]
+    finished = dict.fromkeys(halves, 0)
+    with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
+
+        def check(half: tuple[str, ...], manner: Manner) -> Document:
+            def on_progress(rows: int) -> None:
+                finished[half] = rows
+                show(sum(finished.values()))
+
+            manner = replace(manner, only_checks=True)
+            return without_turns(subject.measurement(half, manner, math.inf, on_progress))
+
+        documents = side_by_side(check, halves)
+    return replace(documents[0], entries=[entry for document in documents for entry in document.entries])
 
 
 def _changed_families(described: Described) -> set[str]:

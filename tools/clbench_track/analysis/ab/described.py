@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from multiprocessing.pool import ThreadPool
 from typing import NamedTuple
 
 from clbench_track.analysis.ab.contest import require_one_device
 from clbench_track.analysis.ab.rounds import Round
 from clbench_track.base.units import some
 from clbench_track.results.model import Result, Status
+from clbench_track.subjects.side_by_side import side_by_side
 from clbench_track.subjects.subject import Subject
 
 _MOST_MEMORY = 0.8  # the share of it that both sides may hold together
@@ -57,8 +57,9 @@ class Described(NamedTuple):
 
 def describe(base: Subject, new: Subject, with_rows: bool) -> tuple[Result | None, Result | None]:
     """Without its rows a side compiles nothing, and only says what program it is."""
-    with ThreadPool(2) as threads:  # which, unlike an executor's, do not hold up an interrupt
-        old, young = threads.map(lambda side: side.describe(side.names if with_rows else ()), (base, new))
+    old, young = side_by_side(
+        lambda side, manner: side.describe(side.names if with_rows else (), manner), (base, new)
+    )
     if old and young:
         require_one_device(old, young)
     return old, young

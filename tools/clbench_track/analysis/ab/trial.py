@@ -55,7 +55,7 @@ class Trial:
     def run_alone(self, new: Invocation, reason: str) -> Section:
         """Where BASE has nothing to measure, NEW runs once, so that a row that fails still fails the gate."""
         with open_subject(new) as subject:
-            described = subject.describe(subject.names)
+            described = subject.describe(subject.names, Manner())
             checked = check_awkward(subject, None, described, bool(new.name_filter), self.policy)
             with step("Running NEW", len(subject.names), fleeting=True) as show:
                 result = kept(subject.measure(show), 1, self.keep)
@@ -94,7 +94,7 @@ class Trial:
             section = judge_rounds([described.only(names)], self.titles, self.policy, known)
         else:
             section = Experiment(self.titles, self.policy, self.limits).run(contest.play, names, known)
-        doubts = (*section.doubts, *(described.unseen_edits if described else ()))
+        doubts = (*section.doubts, *checked.doubts, *(described.unseen_edits if described else ()))
         return replace(section, notes=(*checked.notes, *section.notes), doubts=doubts)
 
     def _pair(self, base: Subject, new: Subject) -> tuple[Contest, set[str]]:
