@@ -8,6 +8,8 @@ namespace {
 
 // Waste is worth naming from this factor on.
 constexpr double kWasteful = 1.45;
+// Limits add up in part, so waste under another limit counts too, from this share of that limit's time.
+constexpr double kFelt = 1.0 / 3;
 
 // The steps of one source line that make the same kind of access, or none.
 struct Site {
@@ -39,6 +41,14 @@ Site heaviest(const std::vector<Site>& sites, Count count) {
   return std::ranges::max(sites, {}, [&](const Site& site) { return site.counts[count]; });
 }
 
+// Whether it takes clearly more sectors, or more passes through the unit's banks, than its bytes need.
+bool is_wasteful(const Site& site) {
+  const Counts& counts = site.counts;
+  if (site.access.kind == Access::none || site.access.image) return false;
+  return site.access.space == oclgrind::AddrSpaceGlobal ? counts[kSectors] > kWasteful * counts[kLeastSectors]
+                                                        : counts[kPipe] > kWasteful * counts[kLeastPipe];
+}
+
 std::string describe_access(const Site& site) {
   const Counts& counts = site.counts;
   const char* verb = std::array{"uses", "reads", "writes", "updates"}.at(site.access.kind);
@@ -51,13 +61,13 @@ std::string describe_access(const Site& site) {
       return opening + " a private array that is in memory, since an index into it is not a constant";
     case oclgrind::AddrSpaceConstant:
       return opening + " constant memory" +
-             (ways < kWasteful ? "" : " at addresses that differ within a warp");
+             (is_wasteful(site) ? " at addresses that differ within a warp" : "");
     case oclgrind::AddrSpaceLocal:
       if (site.access.kind == Access::atomic) return opening + " local memory with atomics";
       return opening + " local memory" +
-             (ways < kWasteful ? "" : fmt::format(" with {:.0f}-way bank conflicts", ways));
+             (is_wasteful(site) ? fmt::format(" with {:.0f}-way bank conflicts", ways) : "");
     default:
-      if (counts[kSectors] < kWasteful * counts[kLeastSectors]) return opening + " global memory";
+      if (!is_wasteful(site)) return opening + " global memory";
       return fmt::format("{} global memory, and each request touches {:.0f} sectors, where {:.0f} would do",
                          opening, counts[kSectors] / counts[kRequests],
                          counts[kLeastSectors] / counts[kRequests]);
@@ -88,13 +98,8 @@ std::string describe_latency(const std::vector<Site>& accesses, const Occupancy&
   return slowest.counts[kWait] == 0 ? text : text + "; they wait most where " + describe_access(slowest);
 }
 
-}  // namespace
-
-std::string explain(const Estimate& estimate, const Sample& sample, const Occupancy& occupancy,
-                    const Code& code, const Gpu& gpu) {
-  const auto [limit, cycles] =
-      *std::ranges::max_element(estimate.cycles, {}, [](const auto& entry) { return entry.second; });
-  if (cycles < gpu.launch) return "the launch: the kernel's own work takes less";
+std::string describe_limit(Limit limit, const Estimate& estimate, const Sample& sample,
+                           const Occupancy& occupancy, const Code& code, const Gpu& gpu) {
   const std::vector<Site> lines = sites_of(sample, code, false);
   std::vector<Site> accesses = sites_of(sample, code, true);
   switch (limit) {
@@ -116,9 +121,8 @@ std::string explain(const Estimate& estimate, const Sample& sample, const Occupa
       return "the L2 cache: " + describe_access(heaviest(accesses, kL2Bytes));
     case Limit::memory: {
       const Site site = heaviest(accesses, kSectors);
-      const bool wastes = site.counts[kSectors] >= kWasteful * site.counts[kLeastSectors];
       return fmt::format("memory bandwidth: {:.0f} MB move{}", estimate.memory_bytes / 1e6,
-                         wastes ? "; " + describe_access(site) : "");
+                         is_wasteful(site) ? "; " + describe_access(site) : "");
     }
     case Limit::atomics:
       std::erase_if(accesses, [](const Site& site) { return site.access.kind != Access::atomic; });
@@ -129,6 +133,20 @@ std::string explain(const Estimate& estimate, const Sample& sample, const Occupa
     default:
       return "latency: " + describe_latency(accesses, occupancy, gpu);
   }
+}
+
+}  // namespace
+
+std::string explain(const Estimate& estimate, const Sample& sample, const Occupancy& occupancy,
+                    const Code& code, const Gpu& gpu) {
+  const auto [limit, cycles] =
+      *std::ranges::max_element(estimate.cycles, {}, [](const auto& entry) { return entry.second; });
+  if (cycles < gpu.launch) return "the launch: the kernel's own work takes less";
+  const std::string text = describe_limit(limit, estimate, sample, occupancy, code, gpu);
+  const Site busiest = heaviest(sites_of(sample, code, true), kPipe);
+  const std::string access = describe_access(busiest);
+  const bool is_felt = is_wasteful(busiest) && estimate.cycles.at(Limit::pipe) > kFelt * cycles;
+  return is_felt && !text.ends_with(access) ? text + "; also, " + access : text;
 }
 
 }  // namespace simulator

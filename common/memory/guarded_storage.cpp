@@ -311,8 +311,9 @@ void GuardedStorage::verify_guard(bool after) {
     if (all_poison({&zone[at], period_})) continue;
     const auto index = after ? fmt::format("{}", (bytes_ + at) / spec.element_size)
                              : fmt::format("-{}", ceil_div(guard_ - at, spec.element_size));
-    throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} elements",
-                                  spec.name, index, after ? "after" : "before", spec.count));
+    throw WrongResult(fmt::format("out-of-bounds write to {}[{}], in the guard zone {} its {} element{}",
+                                  spec.name, index, after ? "after" : "before", spec.count,
+                                  spec.count == 1 ? "" : "s"));
   }
 }
 

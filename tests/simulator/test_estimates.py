@@ -46,6 +46,18 @@ def test_the_bound_names_the_cause_and_its_line(write_kernel, simulate):
     assert "16 work-groups for 132 units" in bound["few"]
     assert time["conflicts"] > 2 * time["padded"]
     assert min(time["columns"], time["few"]) > 2 * time["copy"]
+    assert "also" not in bound["conflicts"]
+
+
+def test_waste_under_another_limit_is_named_too(write_kernel, simulate):
+    long = TILE.replace("k < 32;", "k < 4096;").replace("][k]", "][k % 32]")
+    for name, pitch in ("padded", "33"), ("conflicts", "40"):
+        write_kernel(f"c/{name}", long.replace("PITCH", pitch), items=512, group=32)
+    few = "latency: 16 work-groups for 132 units"
+    assert {row["bound"] for row in simulate().rows} == {
+        few,
+        f"{few}; also, conflicts.cl:4 reads local memory with 8-way bank conflicts",
+    }
 
 
 def test_a_loop_that_is_cut_short_counts_in_full(write_kernel, simulate):
