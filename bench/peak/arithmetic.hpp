@@ -39,8 +39,9 @@ class Arithmetic : public Fixture {
       : instruction_(instruction), steps_(checking ? 16 : 4096) {
     const Device& device = setup.device();
     const std::vector<Recipe> recipes = instruction.recipes(setup);
-    const size_t lanes =
-        instruction.least_lanes * (checking ? 256 : device.compute_units * (device.is_cpu() ? 4096 : 8192));
+    const size_t for_each_unit =
+        device.is_cpu() ? kCpuBytes / sizeof(T) / static_cast<size_t>(instruction.operations) : 8192;
+    const size_t lanes = instruction.least_lanes * (checking ? 256 : device.compute_units * for_each_unit);
     in_ = setup.input<T>("in", lanes, kStart);
     out_ = setup.output<T>("out", lanes);
     std::vector<Form> forms;
@@ -62,6 +63,7 @@ class Arithmetic : public Fixture {
 
  private:
   static constexpr Random<uint8_t> kStart{};
+  static constexpr size_t kCpuBytes = size_t{128} << 10U;  // of lanes for each core, at one operation a step
 
   Form build(Setup& setup, const Recipe& recipe) const {
     const auto defines = fmt::format("-DREAL={0} -DVECTOR={0}{1} -DWIDTH={2} -DPEAK_CHAINS={3} {4}",

@@ -1,4 +1,7 @@
 // Where several forms of a kernel could be the fastest, each is tried.
+//
+// On a CPU, a run must last 5 ms or so. Linux may wake all the driver's threads on one core and spread them
+// only at its next tick, so shorter runs can measure that core alone, time after time.
 #pragma once
 
 #include <algorithm>

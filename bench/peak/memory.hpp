@@ -49,7 +49,8 @@ class Read : public Fixture {
         share_(setup.device().is_cpu() && !checking ? size_t{1} << 20U : size_t{64} << 10U),
         in_(setup.input<cl_ulong>("in", bytes / sizeof(cl_ulong))) {
     // Enough for the launch not to show, even at the first level's rate.
-    const size_t least = checking ? 5 * share_ : setup.device().compute_units * kSharesForEachUnit * share_;
+    const size_t shares = setup.device().is_cpu() && bytes <= kCachedBytes ? 2048 : 256;  // for each unit
+    const size_t least = (checking ? 5 : setup.device().compute_units * shares) * share_;
     out_ = setup.output<cl_uint>("out", round_up(least, bytes) / share_);
     // A core's prefetcher keeps more loads in flight where it can follow several streams.
     std::vector<Form> forms;
@@ -81,7 +82,7 @@ class Read : public Fixture {
   }
 
  private:
-  static constexpr size_t kSharesForEachUnit = 256;
+  static constexpr size_t kCachedBytes = size_t{16} << 20U;
 
   void launch(Run& run, const Form& form) const {
     const auto vectors = [&](size_t bytes) { return static_cast<cl_uint>(bytes / sizeof(cl_uint) / width_); };
@@ -104,7 +105,7 @@ class LocalRead : public Fixture {
                                               : size_t{32} << 10U),
         in_(setup.input<cl_uint>("in", kVectors * 16)),
         out_(setup.output<cl_uint>(
-            "out", checking ? 2 : (setup.device().is_cpu() ? 64 : 16) * setup.device().compute_units)) {
+            "out", checking ? 2 : (setup.device().is_cpu() ? 512 : 16) * setup.device().compute_units)) {
     const size_t widest = setup.device().is_cpu() ? native_width(setup.device(), sizeof(cl_uint), 4) : 4;
     std::vector<Form> forms;
     for (const size_t width : {widest, widest / 2}) {

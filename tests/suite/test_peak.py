@@ -46,6 +46,15 @@ def test_a_working_set_is_read_warm_and_many_times_over(clbench):
     assert row["bytes"] % 65536 == 0 and row["bytes"] > 1000 * 65536
 
 
+def test_a_cpus_ceilings_keep_each_core_at_work_past_a_tick_of_the_scheduler(clbench):
+    fastest_core = {"fp32": ("flops", 250e9), "fp64": ("flops", 125e9), "local": ("bytes", 400e9)}
+    fastest_core["read/bytes:16384"] = fastest_core["local"]
+    two = {"POCL_MAX_PTHREAD_COUNT": "2", "POCL_CPU_MAX_CU_COUNT": "2"}
+    result = support.describe(clbench, f"Peak/({'|'.join(fastest_core)})/", CPU, env=two)
+    for name, (key, each_second) in fastest_core.items():
+        assert result.row(name)[key] / 2 / each_second > 0.005
+
+
 def test_a_latency_is_the_time_of_one_load(clbench):
     row = support.measure(clbench, "Peak/latency/bytes:1048576/", CPU, "--iterations=3").row()
     assert (row["verified"], row["item_name"]) == (True, "loads")
