@@ -71,7 +71,7 @@ void Ceilings::require_brief(const Instance& instance, const Starting& starting)
   const Work work = instance.workload().work;
   for (const Rate& rate : kRates) {
     const double shown_brief = most_per_ns_[{name, rate.kind}] * kLongestRunNs;
-    if (work.*rate.amount * work.ceiling_share > std::max(kSurelyBrief, shown_brief)) measure(name, starting);
+    if (limited_part(work, rate) > std::max(kSurelyBrief, shown_brief)) measure(name, starting);
   }
   const double least_ns = by_name_.contains(name) ? by_name_.at(name).least_ns(work) : 0;
   if (least_ns <= kLongestRunNs) return;
@@ -84,10 +84,9 @@ void Ceilings::require_brief(const Instance& instance, const Starting& starting)
 
 void Ceilings::learn_from(const Row& row) {
   if (row.timing_warning) return;
-  const Work& work = row.workload->work;
   for (const Rate& rate : kRates) {
     double& most = most_per_ns_[{row.item->ceiling, rate.kind}];
-    most = std::max(most, work.*rate.amount * work.ceiling_share / row.real_ns);
+    most = std::max(most, limited_part(row.workload->work, rate) / row.real_ns);
   }
 }
 

@@ -12,6 +12,11 @@
 
 namespace clbench {
 
+/// The part of `work` that a ceiling of this rate limits.
+inline double limited_part(const Work& work, const Rate& rate) {
+  return work.*rate.amount * work.ceiling_share;
+}
+
 struct Ceiling {
   double value;
   Rate rate;
@@ -19,7 +24,7 @@ struct Ceiling {
 
   /// The time that this ceiling allows for the part of `work` that it limits.
   [[nodiscard]] double least_ns(const Work& work) const {
-    return work.*rate.amount * work.ceiling_share * rate.per_nanosecond / value;
+    return limited_part(work, rate) * rate.per_nanosecond / value;
   }
 
   /// Adds peak_percent to a measured row, and a warning where it is far past what the device can do. Data of

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -44,3 +45,14 @@ def step(title: str, benchmarks: int, fleeting: bool = False) -> Iterator[Callab
         yield lambda finished: show(finished, f"{title}: {finished} of {benchmarks}")
     if not (fleeting and Console(stderr=True).is_interactive):
         tell(f"{title}: {count(benchmarks, 'benchmark')} in {time.monotonic() - start:.1f} s")
+
+
+def summed(show: Callable[[int], None], parts: int) -> list[Callable[[int], None]]:
+    """A function for each part of a job to call with the number that it has finished. `show` gets the sum."""
+    finished = [0] * parts
+
+    def report(part: int, number: int) -> None:
+        finished[part] = number
+        show(sum(finished))
+
+    return [partial(report, part) for part in range(parts)]

@@ -8,13 +8,13 @@ from clbench_track.analysis.ab.described import Described
 from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict
 from clbench_track.base.names import listed_name
-from clbench_track.base.progress import step
+from clbench_track.base.progress import step, summed
 from clbench_track.base.units import count, some
 from clbench_track.results.document import Document
 from clbench_track.results.model import Result, Status
 from clbench_track.results.read.files import to_result
 from clbench_track.subjects.side_by_side import side_by_side
-from clbench_track.subjects.subject import Manner, Subject, without_turns
+from clbench_track.subjects.subject import Manner, Progress, Subject, without_turns
 
 _UNDESCRIBED = "NEW ended before it had named its awkward shapes, so none was checked"
 
@@ -62,19 +62,14 @@ def check_awkward(
 def _check(subject: Subject, names: Sequence[str]) -> Document:
     """Two processes take half each. Neighbouring rows share most of their programs."""
     middle = len(names) // 2
-    halves = [tuple(half) for half in (names[:middle], names[middle:]) if half]
-    finished = dict.fromkeys(halves, 0)
+    halves = [half for half in (names[:middle], names[middle:]) if half]
+
+    def check(job: tuple[Sequence[str], Progress], manner: Manner) -> Document:
+        half, show = job
+        return without_turns(subject.measurement(half, replace(manner, only_checks=True), math.inf, show))
+
     with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
-
-        def check(half: tuple[str, ...], manner: Manner) -> Document:
-            def on_progress(rows: int) -> None:
-                finished[half] = rows
-                show(sum(finished.values()))
-
-            manner = replace(manner, only_checks=True)
-            return without_turns(subject.measurement(half, manner, math.inf, on_progress))
-
-        documents = side_by_side(check, halves)
+        documents = side_by_side(check, list(zip(halves, summed(show, len(halves)), strict=True)))
     return replace(documents[0], entries=[entry for document in documents for entry in document.entries])
 
 

@@ -11,7 +11,7 @@ from clbench_track.analysis.ab import lock_step
 from clbench_track.analysis.ab.rounds import Round
 from clbench_track.base.errors import TrackError
 from clbench_track.base.output import tell
-from clbench_track.base.progress import step
+from clbench_track.base.progress import step, summed
 from clbench_track.results.document import Document
 from clbench_track.results.model import Result
 from clbench_track.results.read.files import to_result
@@ -63,21 +63,18 @@ class Contest:
             [name for name in subject.names if renamed.get(name, name) in names]
             for subject, renamed in zip(self.subjects, renames, strict=True)
         ]
-        manner, finished = self.manner, [0, 0]
+        manner = self.manner
         # No verdict rests on a row's share of its ceiling, but a report of kept files shows it.
         if number == 1 and self.keep:
             manner = replace(manner, has_ceilings=True)
 
-        def player(side: int, show: Progress) -> lock_step.Player:
-            def on_progress(rows: int) -> None:
-                finished[side] = rows
-                show(sum(finished) * len(names) // sum(map(len, chosen)))
-
+        def player(side: int, on_progress: Progress) -> lock_step.Player:
             turns = self.subjects[side].measurement(chosen[side], manner, deadline, on_progress)
             return lock_step.Player(turns, chosen[side], renames[side])
 
         with step(f"{self.title} {number}", len(names), fleeting=True) as show:
-            players = player(0, show), player(1, show)
+            of_base, of_new = summed(lambda rows: show(rows * len(names) // sum(map(len, chosen))), 2)
+            players = player(0, of_base), player(1, of_new)
             lock_step.play(*players, self.too_large, self.generator)
         return [each.document for each in players if each.document]
 
