@@ -1,6 +1,7 @@
 """Checks NEW on the shapes of `--check`, since the timed ones hide a kernel's faults at its edges."""
 
 import math
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +18,7 @@ from clbench_track.subjects.side_by_side import side_by_side
 from clbench_track.subjects.subject import Manner, Progress, Subject, without_turns
 
 _UNDESCRIBED = "NEW ended before it had named its awkward shapes, so none was checked"
+_MOST_PROCESSES = 4  # each holds a context in the device's memory
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,16 @@ def check_awkward(
 
 
 def _check(subject: Subject, names: Sequence[str]) -> Document:
-    """Two processes take half each. Neighbouring rows share most of their programs."""
-    middle = len(names) // 2
-    halves = [half for half in (names[:middle], names[middle:]) if half]
+    """Compiling takes longest. Each process gets neighbouring rows, which share most of their programs."""
+    size = math.ceil(len(names) / min(len(os.sched_getaffinity(0)), _MOST_PROCESSES))
+    shares = [names[first : first + size] for first in range(0, len(names), size)]
 
     def check(job: tuple[Sequence[str], Progress], manner: Manner) -> Document:
-        half, show = job
-        return without_turns(subject.measurement(half, replace(manner, only_checks=True), math.inf, show))
+        share, show = job
+        return without_turns(subject.measurement(share, replace(manner, only_checks=True), math.inf, show))
 
     with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
-        documents = side_by_side(check, list(zip(halves, summed(show, len(halves)), strict=True)))
+        documents = side_by_side(check, list(zip(shares, summed(show, len(shares)), strict=True)))
     return replace(documents[0], entries=[entry for document in documents for entry in document.entries])
 
 
