@@ -11,7 +11,6 @@ namespace {
 
 constexpr size_t kVector = 16;  // bytes
 constexpr size_t kCacheLine = 128;
-constexpr size_t kLongSum = 128;  // steps along k, from which deep slabs can pay
 
 template <class T>
 Job job_of(const clbench::Device& device, const Rung& rung, const Product<T>& p) {
@@ -20,6 +19,15 @@ Job job_of(const clbench::Device& device, const Rung& rung, const Product<T>& p)
                                                          : kFloatTraits;
   const auto aligned_to = [&](size_t bytes) { return p.a.is_aligned(bytes) && p.b.is_aligned(bytes); };
   return {p.m, p.n, p.k, aligned_to(kVector), aligned_to(kCacheLine), device.compute_units, traits};
+}
+
+// See ALONE in kernels/dgemm/common.cl.
+bool is_alone(const Job& job, Tile tile) {
+  constexpr size_t kSmallArea = 2048;
+  constexpr size_t kLongSum = 128;
+  const auto [whole, cut, parts, depth] = choose_waves(job, tile);
+  return tile.rows * tile.columns <= kSmallArea && whole + cut * parts <= job.units &&
+         (cut == 0 ? job.k : depth) >= kLongSum;
 }
 
 // A kernel is not told what it has no use for, which saves builds.
@@ -47,8 +55,7 @@ GemmForm form_of(const clbench::Device& device, const Rung& rung, const Operatio
   } else {
     const Job job = job_of(device, rung, operation.product);
     form.tile = choose_tile(job);
-    const Waves waves = choose_waves(job, form.tile);
-    form.alone = std::is_same_v<T, float> && waves.cut == 0 && waves.whole <= job.units && k >= kLongSum;
+    form.alone = (std::is_same_v<T, float> || rung.kind == Rung::Kind::tensor) && is_alone(job, form.tile);
   }
   return form;
 }

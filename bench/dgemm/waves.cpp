@@ -26,8 +26,17 @@ constexpr size_t kMostTogether = 4;      // work-groups on one unit
 constexpr size_t kDepthStep = 16;        // whole slabs, which also keeps every part aligned for vectors
 constexpr size_t kMostWavesOfParts = 4;  // so many fill the units well enough, and bound the memory for them
 
-constexpr auto kTensorTiles = std::to_array<Tile>(
-    {{128, 128}, {128, 64}, {64, 128}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {128, 32}, {32, 128}});
+constexpr auto kTensorTiles = std::to_array<Tile>({{128, 128},
+                                                   {128, 64},
+                                                   {64, 128},
+                                                   {64, 64},
+                                                   {32, 64},
+                                                   {64, 32},
+                                                   {32, 32},
+                                                   {128, 32},
+                                                   {32, 128},
+                                                   {16, 32},
+                                                   {32, 16}});
 constexpr auto kFloatTiles = std::to_array<Tile>(
     {{128, 128}, {64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {32, 128}, {128, 32}});
 constexpr auto kDoubleTiles =
@@ -71,7 +80,7 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 545, 3600, 1.05, 1'920'000, 8192, {}, kTensorTiles};
+const Traits kTensorTraits{1, 545, 0, 1.05, 1'920'000, 8192, {}, kTensorTiles};
 const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
                            kDoubleTiles};
 const Traits kFloatTraits{1.11,        1390, 1840, 1.17, 800'000, 24576, std::span(kFloatTiles).subspan(6, 1),

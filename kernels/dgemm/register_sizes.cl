@@ -19,10 +19,7 @@
 #define USUAL_BLOCK_ROWS (LARGE ? 16 : AREA < 2048 || (SMALL && AREA == 2048 && TILE_Y < 64) ? 4 : 8)
 #define USUAL_BLOCK_PAIRS (SMALL || TILE_X < 64 ? 2 : 4)
 // Nothing hides the barriers of a work-group that is alone on its unit, so it gets the deepest slabs.
-#if !defined(ALONE)
-#define ALONE 0
-#endif
-#define USUAL_DEPTH (ALONE && AREA <= 2048 && DEPTH_PAYS ? 32 : SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
+#define USUAL_DEPTH (ALONE && DEPTH_PAYS ? 32 : SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
 // The second copy of the loop pays in all but the oblong tiles with a side of 128, where it costs registers.
 #define USUAL_LOOPS (DEVICE_CPU ? 1 : (TILE_Y >= 128) == (TILE_X >= 128) || (AREA == 8192 && !ALIGNED) ? 3 : 2)
 

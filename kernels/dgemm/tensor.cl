@@ -16,7 +16,7 @@
 #define WARP_X USUAL_WARP_X
 #endif
 #ifndef DEPTH  // tunable: 16 32
-#define DEPTH 16  // of a slab, along k
+#define DEPTH USUAL_DEPTH  // of a slab, along k
 #endif
 #ifndef STAGES  // tunable: 2 3 4 5
 #define STAGES USUAL_STAGES  // buffers in the ring

@@ -6,10 +6,15 @@
 #define HOST_CHOICE FIRST_CHOICE
 #define USUAL_TILE_Y BY_CHOICE(WANTED_Y, WANTED_Y >= 64 ? 64 : 32, 32)
 #define USUAL_TILE_X BY_CHOICE(WANTED_X, WANTED_X >= 64 ? 64 : 32, 32)
-#define USUAL_STAGES BY_CHOICE(4, 2, 2)
 #define USUAL_MMA_K (ALIGNED ? 8 : 4)  // the deeper instruction needs registers that narrow copies use up
 
 // A larger tile gives each warp a larger part.
 #define AREA (USUAL_TILE_Y * USUAL_TILE_X)
 #define USUAL_WARP_Y (AREA >= 16384 && ALIGNED ? 64 : AREA >= 4096 ? 32 : 16)
-#define USUAL_WARP_X (AREA >= 16384 && !ALIGNED ? 64 : AREA >= 2048 ? 32 : 16)
+#define USUAL_WARP_X (AREA >= 16384 && !ALIGNED ? 64 : AREA >= 2048 ? 32 : AREA >= 1024 ? 16 : 8)
+
+// A small tile is through a short ring before memory can answer. Other work-groups on the unit hide that wait,
+// so only one that is alone gets a long ring, of 64 or 96 KiB.
+#define LONG_RING (ALONE && HOST_CHOICE == 1)
+#define USUAL_DEPTH (!LONG_RING || AREA == 1024 ? 16 : AREA < 1024 ? 64 : 32)
+#define USUAL_STAGES BY_CHOICE(LONG_RING && AREA == 1024 ? 8 : 4, 2, 2)

@@ -1,5 +1,7 @@
 """A GPU's tiles, and the cutting of its last wave of them along k. Oclgrind stands in for the GPU."""
 
+import json
+
 import pytest
 import support
 
@@ -25,7 +27,7 @@ def labels(clbench, units, sizes, *flags, variant="Dgemm/tensor"):
     [
         ("Dgemm/register", "row/NN.*beta:1.5|row/TT.*offset:3", "34x66x34", 4, "32x32, 2 of 6 in 3 parts"),
         ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "10x130x34", 2, "32x32, 1 of 5 in 3 parts"),
-        ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "32x32, 1 of 1 in 2 parts"),
+        ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "16x32, 1 of 1 in 2 parts"),
     ],
 )
 def test_whole_tiles_and_parts_make_up_the_product(clbench, tmp_path, variant, cases, size, units, label):
@@ -46,7 +48,7 @@ def test_a_part_that_is_left_out_fails(clbench, tmp_path):
 
 def test_only_a_last_wave_that_leaves_units_idle_is_cut(clbench):
     assert labels(clbench, 132, "256,1024,2048,1536,128x128x65536") == [
-        "",
+        "tiles of 16x32",
         "",
         "",
         "tiles of 128x64, 24 of 288 in 5 parts",
@@ -85,3 +87,25 @@ def test_a_wide_tile_gives_the_product(clbench):
     assert labels(clbench, 1, "30x62x66") == ["tiles of 32x64"]
     rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
     assert support.check(clbench, rows, "--size=30x62x66", EMULATE, under=gpu(1)).passed == 2
+
+
+def test_a_thin_product_gets_a_small_tile_on_each_unit_and_no_second_launch(clbench):
+    assert labels(clbench, 132, "24x3336x1432,48x2000x1200,16x4096x4096") == ["", "", "tiles of 16x32"]
+
+
+@pytest.mark.parametrize(
+    ("size", "ring"),
+    [
+        ("14x30x130", {"TILE_Y": 16, "TILE_X": 32, "DEPTH": 64, "STAGES": 4}),
+        ("30x14x130", {"TILE_Y": 32, "TILE_X": 16, "DEPTH": 64, "STAGES": 4}),
+        ("18x18x130", {"TILE_Y": 32, "TILE_X": 32, "DEPTH": 16, "STAGES": 8}),
+        ("18x34x130", {"TILE_Y": 32, "TILE_X": 64, "DEPTH": 32, "STAGES": 4}),
+    ],
+)
+def test_a_small_tile_that_is_alone_gives_the_product_through_a_long_ring(clbench, size, ring):
+    flags = (f"--size={size}", EMULATE)
+    listing = ("--benchmark_filter=Dgemm/tensor", "--list-tunables", "--benchmark_format=json")
+    (row,) = json.loads(support.run(clbench, *listing, *flags, under=gpu(1)).stdout)["cases"]
+    assert {each["name"]: each["value"] for each in row["tunables"] if each["name"] in ring} == ring
+    rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
+    assert support.check(clbench, rows, *flags, under=gpu(1)).passed == 2
