@@ -1,6 +1,7 @@
 #include "memory/guarded_storage.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 #include <numeric>
 
@@ -192,14 +193,15 @@ const void* GuardedStorage::reference() const {
 // clEnqueueFillBuffer would do this, but NVIDIA's faults the device on a buffer of 8 GB.
 void GuardedStorage::poison(size_t offset, size_t bytes) {
   const std::span<std::byte> area = host_ != nullptr ? std::span(host_.get(), bytes) : tools_.staging();
-  const size_t piece = std::min(bytes, area.size() / period_ * period_);
+  const size_t piece = host_ != nullptr ? bytes : std::min({bytes, kSmallBytes, std::bit_floor(area.size())});
   std::memcpy(area.data(), &poison_, period_);
   for (size_t done = period_; done < piece; done *= 2) {
     std::memcpy(&area[done], area.data(), std::min(done, piece - done));
   }
-  for (size_t done = 0; host_ == nullptr && done < bytes; done += piece) {
-    queue_.enqueueWriteBuffer(whole_, CL_TRUE, offset + done, std::min(piece, bytes - done), area.data());
-  }
+  if (host_ != nullptr) return;
+  queue_.enqueueWriteBuffer(whole_, CL_TRUE, offset, piece, area.data());
+  for (size_t done = piece; done < bytes; done *= 2)
+    queue_.enqueueCopyBuffer(whole_, whole_, offset, offset + done, std::min(done, bytes - done));
 }
 
 // What no run has written keeps its poison, so a right run leaves the same bits as before.

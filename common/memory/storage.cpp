@@ -1,5 +1,10 @@
-// The messages of a Buffer's checks.
+// What a Buffer does whatever its type.
+#include <sys/mman.h>
+
+#include <memory>
+
 #include "clbench/buffer.hpp"
+#include "clbench/parallel.hpp"
 
 namespace clbench {
 
@@ -22,6 +27,16 @@ void detail::require_count(const std::string& name, size_t elements, size_t give
   if (elements == given) return;
   throw std::runtime_error(
       fmt::format("{} has {} elements, but {} values are given for it", name, elements, given));
+}
+
+void detail::map_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  constexpr size_t kPiece = size_t{1} << 20U;  // a whole number of pages
+  if (std::align(kPiece, kPiece, data, bytes) == nullptr) return;
+  parallel_for(bytes / kPiece, 4, [=](size_t first, size_t last) {
+    madvise(static_cast<std::byte*>(data) + first * kPiece, (last - first) * kPiece, MADV_POPULATE_WRITE);
+  });
+#endif
 }
 
 }  // namespace clbench

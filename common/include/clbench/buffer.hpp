@@ -91,6 +91,8 @@ class Storage {
 namespace detail {
 /// Throws unless the values given for an array are as many as it has elements.
 void require_count(const std::string& name, size_t elements, size_t given);
+/// Has the system back fresh memory on all cores. One core takes longer over that than a check does.
+void map_pages(void* data, size_t bytes);
 }  // namespace detail
 
 /// An array of T between two guard zones. Pass it to Run::launch as a kernel argument. T is a number, a
@@ -119,7 +121,10 @@ class Buffer {
 
   /// A copy of the present contents.
   [[nodiscard]] std::vector<T> read() const {
-    std::vector<T> all(size());
+    std::vector<T> all;
+    all.reserve(size());
+    detail::map_pages(all.data(), bytes());
+    all.resize(size());
     storage_->scan([&](void* data, size_t first, size_t count) {
       std::memcpy(all.data() + first, data, count * sizeof(T));
     });
