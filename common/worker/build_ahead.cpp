@@ -24,6 +24,7 @@ namespace {
 constexpr const char* kShareVariable = "CLBENCH_HELPER_SHARE";  // a name on each line
 constexpr size_t kMostHelpers = 16;
 constexpr size_t kLeastRowsEach = 8;
+constexpr size_t kStretchesEach = 3;
 constexpr size_t kMemoryEach = size_t{4} << 30U;  // of the device's; a context takes about an eighth of that
 constexpr unsigned kLongestSeconds = 60;
 
@@ -40,7 +41,6 @@ size_t count_helpers(Session& session, size_t rows) {
   return session.programs.take_cache_miss() && count > 1 ? count : 0;
 }
 
-// Neighbouring rows share most of their programs.
 pid_t start_helper(std::span<const std::string> names) {
   std::string share = fmt::format("{}={}", kShareVariable, fmt::join(names, "\n"));
   std::vector<char*> environment = {share.data()};
@@ -74,7 +74,7 @@ void expect_rows(const std::vector<Selected>& selected) {
   }
 }
 
-void build_ahead(Session& session, const Selected& next) {
+void Helpers::build_ahead(Session& session, const Selected& next) {
   const BuildSettings& settings = session.programs.settings;
   if (own_arguments == nullptr || !settings.dump_binaries.empty() || !settings.load_binaries.empty()) return;
   const size_t count = count_helpers(session, unbuilt.size());
@@ -83,13 +83,19 @@ void build_ahead(Session& session, const Selected& next) {
     return;
   }
   const std::vector<std::string> names = std::exchange(unbuilt, {});
-  const auto edge = [&](size_t share) { return names.data() + names.size() * share / count; };
-  std::vector<pid_t> helpers(count);
-  for (size_t i = 0; i < count; ++i) helpers[i] = start_helper({edge(i), edge(i + 1)});
-  for (size_t i = 0; i < count; ++i) {
-    show_progress(i, count, "compiling kernels");
-    if (helpers[i] != 0) waitpid(helpers[i], nullptr, 0);
+  // Neighbouring rows share most of their programs, but an edit reaches some stretches and not others.
+  std::vector<std::vector<std::string>> shares(count);
+  for (size_t i = 0; i < names.size(); ++i)
+    shares[i * count * kStretchesEach / names.size() % count].push_back(names[i]);
+  for (const auto& share : shares) running_.push_back(start_helper(share));
+}
+
+void Helpers::wait() {
+  for (size_t i = 0; i < running_.size(); ++i) {
+    show_progress(i, running_.size(), "compiling kernels");
+    if (running_[i] != 0) waitpid(running_[i], nullptr, 0);
   }
+  running_.clear();
 }
 
 bool is_helper() { return std::getenv(kShareVariable) != nullptr; }

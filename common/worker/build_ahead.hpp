@@ -2,6 +2,8 @@
 // cache lacks programs, as in a fresh container or after an edit, helper processes fill it side by side.
 #pragma once
 
+#include <sys/types.h>
+
 #include <vector>
 
 namespace clbench {
@@ -16,9 +18,21 @@ void allow_helpers(char** argv);
 /// Names the rows that are about to run.
 void expect_rows(const std::vector<Selected>& selected);
 
-/// Comes before each of them. Once the driver has had to compile, it starts helpers for the rows that are
-/// left, and waits for them. Whatever they fail to build is built later.
-void build_ahead(Session& session, const Selected& next);
+/// The helpers of one job. They end before it does. Whatever they fail to build is built later.
+class Helpers {
+ public:
+  Helpers() = default;
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+  ~Helpers() { wait(); }
+
+  /// Comes before each row. Once the driver has had to compile, it starts helpers for the rows that are left.
+  void build_ahead(Session& session, const Selected& next);
+  void wait();
+
+ private:
+  std::vector<pid_t> running_;
+};
 
 /// Whether this process is itself a helper. It then only calls the next function.
 bool is_helper();

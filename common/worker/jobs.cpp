@@ -71,11 +71,12 @@ void check_case(Session& session, Row& row) {
 void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
              const std::function<void(const Selected&, const Row&)>& take) {
   Monitor monitor(selected.size(), worker.channel, nullptr);
+  Helpers helpers;  // nothing is timed, so the rows need not wait for them
   for (const Selected& one : selected) {
     Row row{.run_name = one.name};
     if (one.item) {
       Session& session = *worker.session;
-      build_ahead(session, one);
+      helpers.build_ahead(session, one);
       monitor.start(*one.item);
       session.programs.use(one.params);
       library::visit(one, [&](const Case& item) {

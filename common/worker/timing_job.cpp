@@ -65,7 +65,9 @@ class TimingJob final : public library::Client {
     results_.add({}, {});  // a large file may be due
     if (instance_ && instance_->item().name != item.name) instance_.reset();
     if (turns_) worker_.channel->await_turn("case", one.name);
-    build_ahead(*worker_.session, one);
+    Helpers helpers;
+    helpers.build_ahead(*worker_.session, one);
+    helpers.wait();
     monitor_.start(*one.item);
     if (ceilings_->failures().contains(item.name))
       state.outcome = ceilings_->failures().at(item.name).outcome;

@@ -18,7 +18,7 @@ from clbench_track.subjects.side_by_side import side_by_side
 from clbench_track.subjects.subject import Manner, Progress, Subject, without_turns
 
 _UNDESCRIBED = "NEW ended before it had named its awkward shapes, so none was checked"
-_MOST_PROCESSES = 4  # each holds a context in the device's memory
+_MOST_PROCESSES = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def check_awkward(
     ]
     if not names:
         return Checked()
-    document = _check(subject, names)
+    # A GPU would only switch between processes, and there the harness compiles on all cores by itself.
+    cores = len(os.sched_getaffinity(0)) if new.context.get("device_type") == "cpu" else 1
+    document = _check(subject, names, min(cores, _MOST_PROCESSES))
     failures = {
         name: Judgement(name, Verdict.FAILED, f"fails --check: {message}", policy.threshold_for(name))
         for name, message in document.failures().items()
@@ -61,9 +63,9 @@ def check_awkward(
     )
 
 
-def _check(subject: Subject, names: Sequence[str]) -> Document:
-    """Compiling takes longest. Each process gets neighbouring rows, which share most of their programs."""
-    size = math.ceil(len(names) / min(len(os.sched_getaffinity(0)), _MOST_PROCESSES))
+def _check(subject: Subject, names: Sequence[str], processes: int) -> Document:
+    """Each process gets neighbouring rows, which share most of their programs."""
+    size = math.ceil(len(names) / processes)
     shares = [names[first : first + size] for first in range(0, len(names), size)]
 
     def check(job: tuple[Sequence[str], Progress], manner: Manner) -> Document:
