@@ -140,7 +140,7 @@ class FourBits : public Fixture {
     kernel_ = setup.kernel("gemv/four_bits.cl", "gemv",
                            fmt::format("-DITEMS={} -DHANDS={} -DBLOCK={} -DPARTS={} -DCELLS={}", teams.items,
                                        teams.hands, teams.block, teams.parts, cells));
-    grid_ = kernel_.groups(ceil_div(p.rows, teams.span(true)), teams.parts);
+    grid_ = teams.grid(kernel_, p.rows, true);
     slots_ = make_slots<float>(setup, teams.parts, p.rows);
     label_parts(setup, teams.parts);
   }
@@ -148,7 +148,7 @@ class FourBits : public Fixture {
   [[nodiscard]] Work work() const override { return work_of(problem_, 0.5 + 2.0 / kBlock, sizeof(float)); }
 
   void enqueue(Run& run) override {
-    run.launch(kernel_, grid_, codes_, scales_, x_, y_, slots_, as_int(problem_.rows));
+    run.launch(kernel_, grid_, codes_, scales_, x_, y_, slots_, as_int(problem_.rows), as_int(problem_.cols));
   }
 
   void check() override {

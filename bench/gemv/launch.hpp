@@ -70,7 +70,7 @@ class Launch {
     if (is_worth_own_build(setup.device(), job))
       defines += fmt::format(" -DSHAPE={}", fmt::join(shape(), ","));
     kernel_ = setup.kernel(job.k_along_rows ? "gemv/rows.cl" : "gemv/columns.cl", "gemv", defines);
-    grid_ = kernel_.groups(clbench::ceil_div(job.m, teams.span(job.k_along_rows)), teams.parts);
+    grid_ = teams.grid(kernel_, job.m, job.k_along_rows);
     parts_ = teams.parts;
     slots_ = make_slots<RealOf<T>>(setup, parts_, job.m * job.vectors);
   }

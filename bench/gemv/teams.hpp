@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include <clbench/device.hpp>
+#include <clbench/clbench.hpp>
 
 namespace bench::gemv {
 
@@ -17,10 +17,13 @@ struct Job {
   bool k_along_rows = true;
   size_t alignment = 1;  ///< the most elements that an aligned load can take
   bool dense_x = true;   ///< whether the elements of a vector are neighbours
+
+  [[nodiscard]] size_t bytes() const { return m * k * element_bytes; }
 };
 
 struct Teams {
   size_t width = 1;
+  bool skewed = false;
   size_t items = 1;
   size_t hands = 1;
   size_t block = 1;
@@ -29,7 +32,11 @@ struct Teams {
 
   /// The elements of each vector of Y that a work-group computes.
   [[nodiscard]] size_t span(bool k_along_rows) const {
-    return items / hands * block * (k_along_rows ? 1 : width);
+    return k_along_rows ? items / hands * block : (items / hands - (skewed ? 1 : 0)) * block * width;
+  }
+  [[nodiscard]] clbench::Grid grid(const clbench::Kernel& kernel, size_t m, bool k_along_rows) const {
+    const size_t spans = clbench::ceil_div(m, span(k_along_rows));
+    return k_along_rows ? kernel.groups(spans * parts) : kernel.groups(spans, parts);
   }
   [[nodiscard]] std::string defines() const;
 };

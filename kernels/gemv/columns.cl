@@ -3,7 +3,15 @@
 //
 //     hand 0   | team 0 | team 1 | team 2 | team 3 |      each cell is BLOCK × WIDTH elements
 //     hand 1   | team 0 | team 1 | team 2 | team 3 |
-#define LENGTH (BLOCK * WIDTH)
+//
+// Where the rows are SKEWED, each hand moves back to an aligned load. HANDS is a multiple of WIDTH, so that is
+// equally far in all its rows. A spare team makes up for it, and the sums outside the span are dropped.
+//
+//                  |<--------- the span -------->|
+//     hand 0       | team 0  | team 1  | team 2  | team 3  |
+//     hand 1     | team 0  | team 1  | team 2  | team 3  |
+//     hand 2   | team 0  | team 1  | team 2  | team 3  |
+#define K_ALONG_ROWS 0
 #include "gemv/packed.cl"
 
 #define ROUND (STEPS * HANDS)
@@ -38,14 +46,19 @@ INLINE void multiply(Sums sums, const Round* round) {
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
 kernel void gemv(GEMV_PARAMETERS) {
   local Real table[TABLE_SIZE] __attribute__((aligned(16)));
-  const Shape shape = shape_of(SHAPE);
-  const uint hand = (uint)get_local_id(0) / TEAMS, team = (uint)get_local_id(0) % TEAMS;
-  global const Element* columns = matrix + shape.offset + start_of_span(shape.m) + team * LENGTH;
+  Shape shape = shape_of(SHAPE);
+  const uint id = get_local_id(0), hand = id / TEAMS, team = id % TEAMS;
+  global const Element* span = matrix + shape.offset + start_of_span(shape.m);
   x += shape.x.offset;
+
+#if SKEWED  // In the last row, the spare team could pass the end of the matrix. So that row is read by single elements.
+  --shape.k;
+  const Single last = span[shape.k * shape.ld + id % SPAN], last_of_x = x[shape.k * shape.x.step];
+#endif
 
   Sums sums;
   FOR_EACH(j, BLOCK) FOR_EACH(v, VECTORS) sums[j][v] = 0;
-  sum_along_k(sums, shape, columns, x, hand);
+  sum_along_k(sums, shape, span - skew_of(shape, hand, start_of_span(shape.m)) + team * LENGTH, x, hand);
 
   local Real* cell = cell_of(table, team, hand);
   FOR_EACH(j, BLOCK) FOR_EACH(v, VECTORS) {
@@ -53,5 +66,9 @@ kernel void gemv(GEMV_PARAMETERS) {
     spread(sums[j][v], lanes);
     FOR_EACH(e, WIDTH) cell[(j * WIDTH + e) * VECTORS + v] = lanes[e];
   }
+#if SKEWED
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (PART == 0 && id < SPAN) row_of(table, shape, 0)[id] += real_of(last) * real_of(last_of_x);
+#endif
   finish(table, shape, alpha, beta, y, slots);
 }

@@ -7,17 +7,30 @@
 //   ELEMENT_BYTES   see common/element.cl
 //   VECTORS         the number of vectors
 //   WIDTH           the elements that one load takes
-//   ITEMS, HANDS    the work-items of a group and of a team, both powers of two
+//   SKEWED          1 where the rows of the stored matrix start anywhere, but are read by aligned loads of 16 bytes.
+//                   There is then one vector, and BLOCK is 1
+//   ITEMS, HANDS    the work-items of a group and of a team. HANDS is a power of two or a multiple of 32
 //   BLOCK           the rows, or the loads across a row, that a team takes
 //   STEPS           the turns that a hand has in a round: see rounds.cl
-//   PARTS           more than 1 where Y is too short to fill the device. So many work-groups then have the same
-//                   elements of Y, and take the rounds in turn
-// A kernel defines LENGTH, the number of elements of each vector of Y that a team has.
+//   PARTS           so many work-groups have the same elements of Y, and take the rounds in turn
+// A kernel defines K_ALONG_ROWS, which is 0 where k runs down the columns of the stored matrix.
 #include "common/element.cl"
 
+// A team has LENGTH elements of each vector of Y, and a work-group a span of them. Work-groups start in order, and
+// memory is fastest when neighbours read neighbouring addresses.
 #define TEAMS (ITEMS / HANDS)
-#define SPAN (TEAMS * LENGTH)  // the same for a work-group. It is at most m
+#if K_ALONG_ROWS
+#define LENGTH BLOCK
+#define SPARE_TEAMS 0
+#define SPAN_NUMBER ((uint)get_group_id(0) / PARTS)
+#define PART ((uint)get_group_id(0) % PARTS)
+#else
+#define LENGTH (BLOCK * WIDTH)
+#define SPARE_TEAMS SKEWED  // see columns.cl
+#define SPAN_NUMBER ((uint)get_group_id(0))
 #define PART (PARTS > 1 ? (uint)get_group_id(1) : 0)
+#endif
+#define SPAN ((TEAMS - SPARE_TEAMS) * LENGTH)  // at most m
 
 #define FOR_EACH(i, count) UNROLLED for (int i = 0; i < (count); ++i)
 
@@ -49,4 +62,9 @@ INLINE Shape shape_of(uint m, uint k, long offset, long ld, long x_offset, long 
 }
 
 // This work-group's first element of Y. The last group moves back, and overlaps the one before it.
-INLINE uint start_of_span(uint m) { return min((uint)get_group_id(0) * SPAN, m - SPAN); }
+INLINE uint start_of_span(uint m) { return min(SPAN_NUMBER * SPAN, m - SPAN); }
+
+// How far an element of the stored matrix is past the start of an aligned load, in elements.
+INLINE uint skew_of(Shape shape, uint row, uint column) {
+  return SKEWED ? ((uint)shape.offset + row * (uint)shape.ld + column) % WIDTH : 0;
+}

@@ -5,15 +5,17 @@
 // Half a block is 8 bytes, and its part of the vector is 64. So a work-item keeps that part in registers, and uses
 // it for BLOCK rows.
 //
+//             |     part 0      |     part 1      |
 //     row 0   | hand 0 | hand 1 | hand 0 | hand 1 | …      each cell is half a block
 //     row 1   | hand 0 | hand 1 | hand 0 | hand 1 | …
 //
 // The host defines ITEMS, HANDS, BLOCK and PARTS, as for common.cl, and CELLS, the length of a row. With that known,
-// the distance from one row to the next becomes part of each load. Every hand has a cell.
+// the distance from one row to the next becomes part of each load.
 #define ELEMENT_BYTES 4
 #define VECTORS 1
 #define WIDTH 8
-#define LENGTH BLOCK
+#define SKEWED 0
+#define K_ALONG_ROWS 1
 #include "gemv/vectors.cl"
 
 // Turning a code into a float must cost next to nothing. With the bits around it cleared, it is a subnormal half,
@@ -30,11 +32,15 @@ INLINE float8 codes_of(uint word) {
 INLINE float8 matched(float8 x) { return x.s04152637 * (float8)(1, 1, 0.0625f, 0.0625f, 1, 1, 0.0625f, 0.0625f); }
 
 typedef struct {
+  float8 x[2];
   uint2 codes[BLOCK];
   ushort scales[BLOCK];
 } Cells;
 
-INLINE void fetch(Cells* cells, global const uint2* codes, global const ushort* scales, uint p) {
+// The vector comes first, since every row needs it.
+INLINE void fetch(Cells* cells, global const uint2* codes, global const ushort* scales, global const float8* x,
+                  uint p) {
+  FOR_EACH(j, 2) cells->x[j] = x[2 * p + j];
   FOR_EACH(i, BLOCK) {
     cells->codes[i] = (codes + p)[i * (long)CELLS];
     cells->scales[i] = (scales + p / 2)[i * (long)CELLS / 2];
@@ -42,34 +48,37 @@ INLINE void fetch(Cells* cells, global const uint2* codes, global const ushort* 
 }
 
 // The 8 is not taken from each code. Every row's sum starts with its product with x instead.
-INLINE void multiply(Dot sums[BLOCK], const Cells* cells, float8 first, float8 second) {
-  const Dot start = add_products(0, first + second, -8 * UNIT);
+INLINE void multiply(Dot sums[BLOCK], const Cells* cells) {
+  const Dot start = add_products(0, cells->x[0] + cells->x[1], -8 * UNIT);
   FOR_EACH(i, BLOCK) {
-    const Dot sum = add_products(start, codes_of(cells->codes[i].x), matched(first));
+    Dot sum = add_products(start, codes_of(cells->codes[i].x), matched(cells->x[0]));
+    sum = add_products(sum, codes_of(cells->codes[i].y), matched(cells->x[1]));
     const ushort scale = cells->scales[i];
-    sums[i] += vload_half(0, (const half*)&scale) * add_products(sum, codes_of(cells->codes[i].y), matched(second));
+    sums[i] += vload_half(0, (const half*)&scale) * sum;
   }
 }
 
 __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-kernel void gemv(global const uint2* restrict codes, global const ushort* restrict scales,
-                 global const float8* restrict x, global float* y, global Slot* slots, int m) {
+kernel void gemv(global const uint2* codes, global const ushort* scales, global const float8* x,
+                 global float* y, global Slot* slots, int m, int k) {
   local float table[TABLE_SIZE] __attribute__((aligned(16)));
   const uint hand = (uint)get_local_id(0) % HANDS, team = TEAMS > 1 ? (uint)get_local_id(0) / HANDS : 0;
   const long top = start_of_span(m) + team * BLOCK;
   codes += top * CELLS;
   scales += top * (CELLS / 2);
+  prepare_to_finish(m, slots);
 
-  // As in rounds.cl, each pass fetches for the next. Here `multiply` is too long for a second copy after the loop.
   Dot sums[BLOCK];
   FOR_EACH(i, BLOCK) sums[i] = 0;
-  Cells cells;
-  fetch(&cells, codes, scales, PART * HANDS + hand);
 #pragma unroll 1
-  for (uint left = PART * HANDS; left < CELLS; left += PARTS * HANDS) {
-    const uint p = left + hand;
-    if (CELLS % HANDS == 0 || p < CELLS) multiply(sums, &cells, x[2 * p], x[2 * p + 1]);
-    if (p + PARTS * HANDS < CELLS) fetch(&cells, codes, scales, p + PARTS * HANDS);
+  for (uint left = 0; left < CELLS; left += PARTS * HANDS) {
+    const uint p = left + PART * HANDS + hand;
+    Cells cells;
+    fetch(&cells, codes, scales, x, min(p, CELLS - 1u));
+    // To save registers, a compiler moves each load close to its use, and few are then in flight. It takes a barrier,
+    // a test that the compiler cannot decide, and pointers that are not `restrict` to keep the loads together.
+    if (ITEMS > 1) barrier(CLK_LOCAL_MEM_FENCE);
+    if (p < (uint)k / 16) multiply(sums, &cells);
   }
 
   FOR_EACH(i, BLOCK) cell_of(table, team, hand)[i] = total_of(sums[i]);

@@ -30,6 +30,13 @@ typedef uint Slot;
 
 #define EMPTY (~(Slot)0)  // a NaN. A sum with these bits is passed on as the NaN next to it
 
+// Brings a slot into the cache, and leaves it as it is. Each part but the first has one to fetch.
+INLINE void prefetch_slot(uint part, global Slot* slots, uint apart) {
+#if PARTS > 1
+  if (part > 0) set_bits(slots + (part - 1) * apart, (Slot)0);
+#endif
+}
+
 // Returns whether `sum` is now the total, which is so for one of the parts. The sum's slots are `apart`.
 INLINE bool meet(Real* sum, uint part, global Slot* slots, uint apart) {
 #if PARTS > 1

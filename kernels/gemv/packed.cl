@@ -38,6 +38,11 @@ INLINE Real real_of(Single single) {
 INLINE Vector unpack(Packed packed) {
 #if WIDTH == 1
   return real_of(packed);
+#elif ELEMENT_BYTES == 2 && !DEVICE_CPU  // word by word, or NVIDIA's compiler takes a guarded load apart
+  const uint* words = (const uint*)&packed;
+  Real lanes[WIDTH];
+  FOR_EACH(i, WIDTH) lanes[i] = real_of(words[i / 2] >> i % 2 * 16);
+  return WITH_WIDTH(vload, WIDTH)(0, lanes);
 #elif ELEMENT_BYTES == 2
   return WITH_WIDTH(vload_half, WIDTH)(0, (const half*)&packed);
 #else

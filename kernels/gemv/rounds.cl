@@ -17,7 +17,7 @@ INLINE void sum_along_k(Sums sums, Shape shape, global const Element* matrix, gl
   // A round is fetched one pass before it is multiplied. Within one pass, a compiler would move each load close
   // to its use, to save registers, and few would be in flight.
   const bool whole = shape.k % ROUND == 0;
-  fetch(&round, shape, matrix, x, PART * ROUND + lead, whole || PARTS > 1);  // a part has a further round
+  fetch(&round, shape, matrix, x, PART * ROUND + lead, whole || shape.k >= PARTS * ROUND);
 #pragma unroll 1
   for (uint p = (PART + PARTS) * ROUND; p < shape.k; p += PARTS * ROUND) {
     multiply(sums, &round);

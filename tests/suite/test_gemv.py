@@ -9,8 +9,8 @@ import support
 CPU = "--device=cpu"
 
 
-def gpu(log: Path) -> tuple[str | Path, ...]:
-    return ("oclgrind", "--compute-units", "8", "--data-races", "--log", log)
+def gpu(log: Path, units: int = 8) -> tuple[str | Path, ...]:
+    return ("oclgrind", "--compute-units", str(units), "--data-races", "--log", log)
 
 
 def test_every_type_on_a_cpu_counts_the_bytes_that_it_reads(clbench: Path) -> None:
@@ -46,7 +46,7 @@ def test_the_teams_of_a_gpu(clbench: Path, tmp_path: Path, size: str, count: int
     [
         ("Gemv/teams/float/N", "1x49153", "in 3 parts"),
         ("Gemv/teams/half/T", "12300x8", "in 3 parts"),
-        ("Gemv/teams/q4/N", "2x16416", "in 2 parts"),
+        ("Gemv/teams/q4/N", "2x16416", "in 9 parts"),
         ("Dgemm/register/row/NN.*k:[0-9]+(/manual_time)?$", "2x2x8200", "as Gemv, in 4 parts"),
     ],
 )
@@ -57,6 +57,43 @@ def test_a_short_result_is_cut_along_k(
     assert support.describe(*case, under=gpu(tmp_path / "log")).row()["label"] == label
     assert support.check(*case, under=gpu(tmp_path / "log")).passed == 1
     assert (tmp_path / "log").read_text() == ""
+
+
+@pytest.mark.system_packages
+@pytest.mark.parametrize(("size", "label"), [("9x1312", ""), ("9x2080", ""), ("25x8224", "in 5 parts")])
+def test_four_bit_rows_that_leave_hands_idle(clbench: Path, tmp_path: Path, size: str, label: str) -> None:
+    case = (clbench, "Gemv/teams/q4/N", f"--size={size}")
+    under = gpu(tmp_path / "log", units=1)
+    assert support.describe(*case, under=under).row().get("label", "") == label
+    assert support.check(*case, under=under).passed == 1
+    assert (tmp_path / "log").read_text() == ""
+
+
+# Each is just large enough for one compute unit to get skewed loads. Oclgrind reports a load that is not
+# aligned, or that passes the end of a buffer.
+@pytest.mark.system_packages
+@pytest.mark.parametrize(
+    ("rows", "size"),
+    [
+        ("Gemv/teams/float/N", "509x131"),
+        ("Gemv/teams/half/N", "11x12301"),  # in parts
+        ("Gemv/teams/float/T", "1009x67"),
+        ("Gemv/teams/half/T", "2017x67"),  # in parts
+        ("Sgemm/register/row/NT.*offset:3", "129x1x512"),
+        ("Hgemm/portable/row/NT.*offset:3", "1x257x512"),
+        ("Hgemm/portable/row/TN.*offset:3", "2056x1x64"),
+    ],
+)
+def test_rows_that_are_not_aligned_get_wide_loads(
+    clbench: Path, tmp_path: Path, rows: str, size: str
+) -> None:
+    case = (clbench, rows, f"--size={size}")
+    under = gpu(tmp_path / "log", units=1)
+    assert support.check(*case, under=under).passed == 1
+    assert (tmp_path / "log").read_text() == ""
+    refusal = "#if SKEWED\n#error skewed\n#endif\n#define TEAMS"
+    refuse = support.mutate(tmp_path, "gemv/common.cl", "#define TEAMS", refusal)
+    assert support.check(*case, refuse, under=under, status=1).failed == 1
 
 
 @pytest.mark.system_packages
