@@ -55,7 +55,7 @@ GemmForm form_of(const clbench::Device& device, const Rung& rung, const Operatio
   } else {
     const Job job = job_of(device, rung, operation.product);
     form.tile = choose_tile(job);
-    form.alone = (std::is_same_v<T, float> || rung.kind == Rung::Kind::tensor) && is_alone(job, form.tile);
+    form.alone = rung.kind == Rung::Kind::tensor && is_alone(job, form.tile);
   }
   return form;
 }

@@ -12,7 +12,8 @@ namespace {
 using clbench::ceil_div;
 
 // Times are counted in the multiply-adds that one compute unit's tensor cores could do meanwhile: on an H100,
-// 250,000 in a microsecond. These and the traits are fitted to that card's times for 126 shapes.
+// 250,000 in a microsecond. These and the traits are fitted to that card's times for 126 shapes, and those of
+// floats also to an H200's for 230.
 constexpr double kLoad = 32;        // a step along k takes at least this for each element that it loads
 constexpr double kNarrowLoad = 42;  // or this, where rows are not aligned for vectors
 constexpr double kOffLine = 7.5;    // more for each element loaded, where rows straddle cache lines
@@ -37,8 +38,17 @@ constexpr auto kTensorTiles = std::to_array<Tile>({{128, 128},
                                                    {32, 128},
                                                    {16, 32},
                                                    {32, 16}});
-constexpr auto kFloatTiles = std::to_array<Tile>(
-    {{128, 128}, {64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {32, 128}, {128, 32}});
+constexpr auto kFloatTiles = std::to_array<Tile>({{128, 128},
+                                                  {64, 128},
+                                                  {128, 64},
+                                                  {64, 64},
+                                                  {32, 64},
+                                                  {32, 128},
+                                                  {128, 32},
+                                                  {64, 32},
+                                                  {32, 32},
+                                                  {16, 64},
+                                                  {16, 128}});
 constexpr auto kDoubleTiles =
     std::to_array<Tile>({{64, 128}, {128, 64}, {64, 64}, {32, 64}, {64, 32}, {32, 32}, {16, 32}});
 
@@ -55,8 +65,9 @@ double time_of(const Job& job, Tile tile, size_t groups, size_t depth) {
   const size_t together = std::clamp<size_t>(static_cast<size_t>(fitting), 1, kMostTogether);
   const auto loaded = static_cast<double>(tile.rows + tile.columns);
   const double loading = (job.aligned ? kLoad : kNarrowLoad) * loaded;
-  const double one = std::max((area + job.traits.step_loss) * job.traits.pace, loading) +
-                     (job.on_lines ? 0 : kOffLine * loaded);
+  const double one = (std::max((area + job.traits.step_loss) * job.traits.pace, loading) +
+                      (job.on_lines ? 0 : kOffLine * loaded)) *
+                     (tile.rows > tile.columns ? job.traits.tall_factor : 1);
   // The unit takes them `together` at a time. Only the last of those rounds can have too few to keep it busy.
   const size_t last = (each - 1) % together + 1;
   const bool takes_two =
@@ -80,11 +91,24 @@ double time_of(const Job& job, Tile tile, const Waves& waves) {
 
 }  // namespace
 
-const Traits kTensorTraits{1, 545, 0, 1.05, 1'920'000, 8192, {}, kTensorTiles};
-const Traits kDoubleTraits{2.4,         950, 4450, 1, 1'200'000, 16384, std::span(kDoubleTiles).subspan(2, 4),
-                           kDoubleTiles};
-const Traits kFloatTraits{1.11,        1390, 1840, 1.17, 800'000, 24576, std::span(kFloatTiles).subspan(6, 1),
-                          kFloatTiles, true};
+const Traits kTensorTraits{
+    .step_loss = 545, .fewest_groups = 1.05, .addition = 1'920'000, .unit_area = 8192, .tiles = kTensorTiles};
+const Traits kDoubleTraits{.pace = 2.4,
+                           .step_loss = 950,
+                           .least_step = 4450,
+                           .addition = 1'200'000,
+                           .unit_area = 16384,
+                           .half = std::span(kDoubleTiles).subspan(2, 4),
+                           .tiles = kDoubleTiles};
+const Traits kFloatTraits{.pace = 1.11,
+                          .step_loss = 1390,
+                          .tall_factor = 1.08,
+                          .fewest_groups = 1.17,
+                          .addition = 1'270'000,
+                          .unit_area = 24576,
+                          .half = std::span(kFloatTiles).last(4),
+                          .tiles = kFloatTiles,
+                          .in_pairs = true};
 
 Waves waves_with(const Job& job, Tile tile, size_t parts) {
   const size_t tiles = count_tiles(job, tile);

@@ -11,14 +11,15 @@ namespace bench::dgemm {
 
 /// What the estimate knows of a kernel.
 struct Traits {
-  double pace = 1;              ///< the time of its multiply-add, where the tensor cores' is 1
-  double step_loss = 0;         ///< the multiply-adds that a work-group loses in each step along k
-  double least_step = 0;        ///< the time of such a step, where the work-group has a unit to itself
-  double fewest_groups = 1;     ///< that keep a unit busy. One alone takes as long as so many
-  double addition = 0;          ///< the time of the launch that adds the parts
-  size_t unit_area = 0;         ///< the elements of C that the work-groups on one compute unit hold together
-  std::span<const Tile> half;   ///< the tiles that have work-items for only half of a unit's arithmetic
-  std::span<const Tile> tiles;  ///< those that it has. Of two that look alike, the first is the faster
+  double pace = 1;           ///< the time of its multiply-add, where the tensor cores' is 1
+  double step_loss = 0;      ///< the multiply-adds that a work-group loses in each step along k
+  double tall_factor = 1;    ///< on that step's time in a tile with more rows than columns
+  double least_step = 0;     ///< the time of such a step, where the work-group has a unit to itself
+  double fewest_groups = 1;  ///< that keep a unit busy. One alone takes as long as so many
+  double addition = 0;       ///< the time of the launch that adds the parts
+  size_t unit_area = 0;      ///< the elements of C that the work-groups on one compute unit hold together
+  std::span<const Tile> half = {};  ///< the tiles that have work-items for only half of a unit's arithmetic
+  std::span<const Tile> tiles;      ///< those that it has. Of two that look alike, the first is the faster
   /// Whether the first two work-groups on a unit end together. It then takes two more, though others get
   /// none.
   bool in_pairs = false;

@@ -8,7 +8,7 @@
 //   ALIGNED           1 where every row of A, B and C starts on a 16-byte boundary
 //   LONG_ROWS         1 where a leading dimension of A or B exceeds 2²⁰
 //   WANTED_Y, _X      the tile that suits the problem; a small device may get a smaller one
-//   ALONE             1 where a small tile has a long sum, and its work-group has a compute unit to itself
+//   ALONE             1 where a small tile of tensor.cl has a long sum, and a compute unit to itself
 //   SPLIT             1 where the last tiles are cut along k: see split.cl
 //   GATED             1 where the kernel stands by for Dgemm/emulated, and ends at once if `*moduli` is positive
 // A work-group computes TILE_Y rows by TILE_X columns of C.

@@ -17,9 +17,9 @@
 #define USUAL_TILE_X BY_CHOICE(DEVICE_MAX_GROUP >= 256 ? WANTED_X : AT_MOST(WANTED_X, 8192 / WANTED_Y), 64, 64)
 #define LARGE (DEVICE_NVIDIA_SM && AREA >= 16384)
 #define USUAL_BLOCK_ROWS (LARGE ? 16 : AREA < 2048 || (SMALL && AREA == 2048 && TILE_Y < 64) ? 4 : 8)
-#define USUAL_BLOCK_PAIRS (SMALL || TILE_X < 64 ? 2 : 4)
-// Nothing hides the barriers of a work-group that is alone on its unit, so it gets the deepest slabs.
-#define USUAL_DEPTH (ALONE && DEPTH_PAYS ? 32 : SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
+// But a slab of A must have a vector for each of them, so the flattest tile has wide blocks.
+#define USUAL_BLOCK_PAIRS ((SMALL && TILE_X < 8 * TILE_Y) || TILE_X < 64 ? 2 : 4)
+#define USUAL_DEPTH (SMALL || (AREA == 8192 && DEPTH_PAYS) ? 16 : 8)
 // The second copy of the loop pays in all but the oblong tiles with a side of 128, where it costs registers.
 #define USUAL_LOOPS (DEVICE_CPU ? 1 : (TILE_Y >= 128) == (TILE_X >= 128) || (AREA == 8192 && !ALIGNED) ? 3 : 2)
 

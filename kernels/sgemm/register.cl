@@ -1,7 +1,7 @@
 // dgemm/register.cl for floats, with tunables of its own. That file supplies the USUAL_ values.
 #define SINGLE 1
 
-#ifndef TILE_Y  // tunable: 32 64 128 256
+#ifndef TILE_Y  // tunable: 16 32 64 128 256
 #define TILE_Y USUAL_TILE_Y
 #endif
 #ifndef TILE_X  // tunable: 32 64 128 256

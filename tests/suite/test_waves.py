@@ -26,7 +26,7 @@ def labels(clbench, units, sizes, *flags, variant="Dgemm/tensor"):
     ("variant", "cases", "size", "units", "label"),
     [
         ("Dgemm/register", "row/NN.*beta:1.5|row/TT.*offset:3", "34x66x34", 4, "32x32, 2 of 6 in 3 parts"),
-        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "10x130x34", 2, "32x32, 1 of 5 in 3 parts"),
+        ("Sgemm/register", "row/NT.*beta:1.5|row/TN.*offset:3", "18x130x34", 2, "32x32, 1 of 5 in 3 parts"),
         ("Dgemm/tensor", "row/TN.*beta:1.5|row/NT.*offset:3", "6x6x19", 2, "16x32, 1 of 1 in 2 parts"),
     ],
 )
@@ -109,3 +109,22 @@ def test_a_small_tile_that_is_alone_gives_the_product_through_a_long_ring(clbenc
     assert {each["name"]: each["value"] for each in row["tunables"] if each["name"] in ring} == ring
     rows = "Dgemm/tensor/row/(NN.*beta:1.5|TT.*offset:3)"
     assert support.check(clbench, rows, *flags, under=gpu(1)).passed == 2
+
+
+def test_a_thin_product_of_floats_gets_a_thin_tile_and_parts_that_fill_the_units(clbench):
+    assert labels(clbench, 132, "12x4200x600,11x6740x1026,4000x32x800", variant="Sgemm/register") == [
+        "tiles of 16x64, 66 of 66 in 4 parts",
+        "tiles of 16x128, 53 of 53 in 7 parts",
+        "tiles of 64x32, 63 of 63 in 4 parts",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "tile", "case"), [("12x56x24", "16x64", "TT.*offset:3"), ("12x248x40", "16x128", "NN.*beta:1.5")]
+)
+def test_a_flat_tile_gives_the_product(clbench, tmp_path, size, tile, case):
+    rows = f"Sgemm/register/row/{case}"
+    under = gpu(1, "--data-races", "--log", tmp_path / "log")
+    assert labels(clbench, 1, size, variant="Sgemm/register") == [f"tiles of {tile}"]
+    assert support.check(clbench, rows, f"--size={size}", under=under).passed == 1
+    assert (tmp_path / "log").read_text() == ""
