@@ -1,6 +1,7 @@
 #include "dgemm/check.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include <clbench/clbench.hpp>
@@ -17,6 +18,9 @@ double tolerance_for(const ProductCheck& p, Wide product_size, double c_size) {
   return rounding_allowance(p.k) *
          (std::abs(p.alpha) * static_cast<double>(product_size) + std::abs(p.beta) * c_size);
 }
+
+// The rows of so many terms that repay the start of a thread.
+size_t grain_for(size_t terms) { return clbench::ceil_div(65536, terms); }
 
 double c_before(const ProductCheck& p, size_t i, size_t j) { return p.beta == 0 ? 0 : p.c_before(i, j); }
 
@@ -40,32 +44,23 @@ void recompute_row(const ProductCheck& p, size_t i) {
 // Compares C·x with alpha·A·(B·x) + beta·C₀·x.
 void probe(const ProductCheck& p) {
   const std::vector<double> x = probe_vector(p.n);
-  std::vector<Sum> bx(p.k);
-  clbench::parallel_for(p.k, 16, [&](size_t first, size_t last) {
+  std::vector<Wide> bx(p.k);
+  std::vector<double> squares(p.k);
+  clbench::parallel_for(p.k, grain_for(p.n), [&](size_t first, size_t last) {
     for (size_t q = first; q < last; ++q) {
-      Sum sum;
-      for (size_t j = 0; j < p.n; ++j) sum.add(p.b(q, j) * x[j]);
-      bx[q] = sum;
+      const Sum sum = weighted_sum(row_of(p.b, q, p.n), x);
+      bx[q] = sum.value, squares[q] = sum.squares;
     }
   });
-  Wide b_squares = 0;
-  for (const Sum& sum : bx) b_squares += sum.squares;
+  const Wide b_squares = std::reduce(squares.begin(), squares.end(), Wide{0});
 
-  clbench::parallel_for(p.m, 16, [&](size_t first, size_t last) {
+  clbench::parallel_for(p.m, grain_for(p.k + p.n), [&](size_t first, size_t last) {
     for (size_t i = first; i < last; ++i) {
-      Wide abx = 0;
-      double a_squares = 0;
-      for (size_t q = 0; q < p.k; ++q) {
-        const double a = p.a(i, q);
-        abx += a * bx[q].value;
-        a_squares += a * a;
-      }
-      Wide cx = 0;
-      Sum before;
-      for (size_t j = 0; j < p.n; ++j) {
-        cx += p.c(i, j) * x[j];
-        if (p.beta != 0) before.add(p.c_before(i, j) * x[j]);
-      }
+      const std::vector<double> a_row = row_of(p.a, i, p.k);
+      const Wide abx = weighted_sum(a_row, bx).value;
+      const Wide a_squares = weighted_sum(a_row, a_row).value;
+      const Wide cx = weighted_sum(row_of(p.c, i, p.n), x).value;
+      const Sum before = p.beta == 0 ? Sum() : weighted_sum(row_of(p.c_before, i, p.n), x);
       const Wide error = std::abs(cx - p.alpha * abx - p.beta * before.value);
       const double tolerance = tolerance_for(p, std::sqrt(a_squares * b_squares), std::sqrt(before.squares));
       if (error <= tolerance) continue;
@@ -98,7 +93,7 @@ void check_product(const ProductCheck& product) {
     probe(product);
     return;
   }
-  clbench::parallel_for(product.m, 16, [&](size_t first, size_t last) {
+  clbench::parallel_for(product.m, grain_for(product.n * product.k), [&](size_t first, size_t last) {
     for (size_t i = first; i < last; ++i) recompute_row(product, i);
   });
 }

@@ -14,7 +14,7 @@ namespace bench {
 namespace {
 
 constexpr size_t kRank = 4;
-constexpr size_t kColumnsAtOnce = 16;
+constexpr size_t kColumnsAtOnce = 256;  // so that each visit to a row of C reads a long stretch
 
 using Factor = std::array<double, kRank>;
 
@@ -75,7 +75,7 @@ double low_rank_element(FactorBits bits, size_t row, size_t column) {
 }
 
 void check_low_rank_product(const ProductCheck& product, FactorBits bits, Rounding rounding) {
-  clbench::parallel_for(product.n, kColumnsAtOnce, [&](size_t first, size_t last) {
+  clbench::parallel_for(product.n, 64, [&](size_t first, size_t last) {
     for (; first < last; first += kColumnsAtOnce)
       check_columns(product, bits, rounding, first, std::min(first + kColumnsAtOnce, last));
   });

@@ -22,10 +22,10 @@ double value_of(T element) {
   return element;
 }
 
-/// The T that is nearest to `value`.
+/// `value` as a T. A half is rounded toward zero, which on random values takes a fraction of the time.
 template <class T>
 T element_of(double value) {
-  if constexpr (std::is_same_v<T, Half>) return cl_half_from_double(value, CL_HALF_RTE);
+  if constexpr (std::is_same_v<T, Half>) return cl_half_from_double(value, CL_HALF_RTZ);
   return static_cast<T>(value);
 }
 

@@ -25,6 +25,22 @@ struct Sum {
   }
 };
 
+/// A row of a matrix that is a function of (row, column).
+template <class Matrix>
+std::vector<double> row_of(const Matrix& matrix, size_t row, size_t length) {
+  std::vector<double> elements(length);
+  for (size_t j = 0; j < length; ++j) elements[j] = matrix(row, j);
+  return elements;
+}
+
+/// It is kept apart, since beside a call a compiler holds the sums in memory, which is several times slower.
+template <class Weight>
+[[gnu::noinline]] Sum weighted_sum(const std::vector<double>& elements, const std::vector<Weight>& weights) {
+  Sum sum;
+  for (size_t j = 0; j < elements.size(); ++j) sum.add(elements[j] * weights[j]);
+  return sum;
+}
+
 /// Weights between 1 and 2 in size. None is near 0, so no element can hide.
 inline std::vector<double> probe_vector(size_t count) {
   std::vector<double> weights(count);

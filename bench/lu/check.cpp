@@ -54,8 +54,7 @@ void check_factors(const Elements& a, const Factors& factors) {
         lux.value += l * ux[j].value;
         lux.squares += l * l * ux[j].squares;
       }
-      Wide ax = 0;
-      for (size_t j = 0; j < n; ++j) ax += a(order[i], j) * x[j];
+      const Wide ax = weighted_sum(row_of(a, order[i], n), x).value;
       const double residual = static_cast<double>(std::abs(ax - lux.value)) / std::sqrt(lux.squares);
       if (residual <= rounding_allowance(n) && std::isfinite(lux.squares)) continue;
       throw WrongResult(

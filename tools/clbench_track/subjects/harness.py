@@ -44,7 +44,7 @@ class HarnessSuite(Suite):
     ) -> Turns[Stint]:
         wanted = {
             # Turns are taken on a CPU, whose times scatter more.
-            f"--budget={0.05 if manner.takes_turns else 0.02}": manner.is_brief,
+            f"--budget={0.05 if manner.takes_turns else 0.01}": manner.is_brief,
             "--no-ceilings": not manner.has_ceilings,
             "--benchmark_enable_random_interleaving=false": manner.takes_turns,
         }
