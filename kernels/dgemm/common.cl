@@ -15,10 +15,6 @@
 #include "common/choice.cl"
 #include "common/inline.cl"
 
-#if !defined(ALONE)
-#define ALONE 0
-#endif
-
 #if SINGLE
 typedef float Real;
 #define GEMM sgemm

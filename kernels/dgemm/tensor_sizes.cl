@@ -15,6 +15,9 @@
 
 // A small tile is through a short ring before memory can answer. Other work-groups on the unit hide that wait,
 // so only one that is alone gets a long ring. That has deeper slabs where they are faster, and else more of them.
+#if !defined(ALONE)
+#define ALONE 0
+#endif
 #define LONG_RING (ALONE && HOST_CHOICE == 1)
 #define USUAL_DEPTH (!LONG_RING || !ALIGNED || AREA == 1024 ? 16 : AREA < 1024 ? 64 : 32)
 #define USUAL_STAGES BY_CHOICE(LONG_RING && USUAL_DEPTH == 16 ? 8 : 4, 2, 2)
