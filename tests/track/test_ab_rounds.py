@@ -1,5 +1,6 @@
 """How `ab` spends its budget, on a clock that only the rounds move."""
 
+import pytest
 from track_samples import entry, run_of
 
 from clbench_track.analysis.ab.rounds import Experiment, Limits
@@ -9,7 +10,7 @@ STEADY = {f"steady{i}": [100] for i in range(8)}
 WILD = {f"wild{i}": [100, 50, 200, 70, 140, 40] for i in range(8)}
 
 
-def simulate(changes, budget):
+def simulate(changes, budget, keys=lambda _name: {}, **context):
     """Each row takes a second a round, and `changes` cycles through NEW's times."""
     played = []
 
@@ -17,7 +18,8 @@ def simulate(changes, budget):
         played.append(sorted(names))
         assert clock() <= deadline
         times = {name: changes[name][number % len(changes[name])] for name in names}
-        return run_of([entry(name) for name in names]), run_of([entry(*item) for item in times.items()])
+        base = run_of([entry(name, **keys(name)) for name in names], **context)
+        return base, run_of([entry(name, time, **keys(name)) for name, time in times.items()], **context)
 
     def clock():
         return sum(map(len, played))
@@ -60,6 +62,21 @@ def test_only_a_short_budget_lets_steady_rows_leave_after_two_rounds():
             "slow": "slower",
             **dict.fromkeys(STEADY, "same"),
         }
+
+
+@pytest.mark.parametrize(
+    ("device", "throttle", "budget", "going_on"),
+    [("gpu", "power", 100, 8), ("cpu", "power", 100, 16), ("gpu", "", 100, 16), ("gpu", "power", 999, 16)],
+)
+def test_on_a_quiet_gpu_a_short_budget_spares_steady_rows_a_second_round(device, throttle, budget, going_on):
+    def keys(name):
+        noise = {"noise_percent": 0.1} if name in STEADY else {"noise_percent": 6, "throttle": throttle}
+        return {"role": "kernel"} | noise
+
+    heavy = {f"heavy{i}": [100, 101] for i in range(8)}
+    played, section = simulate(STEADY | heavy, budget, keys, device_type=device)
+    assert len(played[1]) == going_on and "heavy0" in played[1]
+    assert {row.verdict for row in section.judgements} == {"same"}
 
 
 def test_once_the_gate_has_failed_only_rows_that_look_slower_go_on():

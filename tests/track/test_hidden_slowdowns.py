@@ -4,13 +4,13 @@ import pytest
 from track_samples import JITTER, compare, entry, run_of
 
 
-def judged(base, new):
+def judged(base, new, processes=6):
     """Each side is the keys of its row, or a list of them with one for each process."""
     sides = (
         [
             run_of([entry("a", role="kernel", **keys | {"time": keys.get("time", 100) * factor})])
             for keys, factor in zip(side if isinstance(side, list) else [side] * 6, JITTER, strict=True)
-        ]
+        ][:processes]
         for side in (base, new)
     )
     (row,) = compare(*sides).judgements
@@ -44,6 +44,14 @@ def test_rare_slow_runs_count_where_every_process_has_them():
     row = judged(steady, spiky)
     assert (row.verdict, row.change) == ("slower", pytest.approx(3))
     assert judged(steady, [spiky] * 5 + [steady]).verdict == judged(spiky, spiky).verdict == "same"
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_rare_slow_runs_in_a_few_processes_leave_the_row_open(processes):
+    steady, spiky = ({"mean_ns": mean, "noise_percent": 0.1} for mean in (105e3, 420e3))
+    row = judged(steady, spiky, processes)
+    assert row.is_open and "far slower than the rest; about 3 processes" in row.reason
+    assert judged(steady, steady, processes).verdict == "same"
 
 
 def test_only_an_output_that_base_wrote_must_be_written():

@@ -93,17 +93,20 @@ def test_another_host_raises_no_alarm_and_hides_no_slow_kernel():
     assert share("slower", trials(1.1, "b", 5)) >= 0.8
 
 
-def ab_trials(draw, names, trials, rounds, factor=1.0, only=None, threshold=None, paired=False):
-    """`draw` gives both sides' rows for one round."""
-    generator = np.random.default_rng(2)
+def ab_trials(
+    draw, names, trials, rounds, factor=1.0, only=None, threshold=None, paired=False, budget=math.inf
+):
+    """`draw` gives both sides' rows for one round, which takes a second."""
+    generator, played = np.random.default_rng(2), []
 
     def play(wanted, number, _deadline):
-        context = {"lock_step": str(number)} if paired else {}
+        played.append(number)
+        context = {"lock_step": str(number)} if paired else {"device_type": "gpu"}
         base, new = ([row for row in rows if row.name in wanted] for rows in draw(generator))
         return process(base, **context), process(new, factor, only, **context)
 
-    policy, limits = Policy(threshold=threshold), Limits(rounds, math.inf)
-    return [Experiment(("", ""), policy, limits).run(play, names) for _ in range(trials)]
+    policy, limits = Policy(threshold=threshold), Limits(rounds, budget)
+    return [Experiment(("", ""), policy, limits, lambda: len(played)).run(play, names) for _ in range(trials)]
 
 
 def in_turn(machine):
@@ -127,6 +130,17 @@ def test_extra_rounds_find_what_six_runs_miss():
 def test_a_few_rounds_on_a_quiet_gpu_see_two_percent(rows):
     sections = ab_trials(in_turn(idle_gpu), NAMES[5 : 5 + rows], 40, 4, 1.02, NAMES[5], threshold=0.01)
     assert failures(sections) >= 0.9
+
+
+def test_rows_that_leave_early_hide_no_slowdown():
+    names = [row.name for row in gpu_suite(np.random.default_rng())]
+
+    def taken_for_same(factor):
+        return share("same", ab_trials(in_turn(gpu_suite), names, 10, 32, factor, budget=5))
+
+    assert taken_for_same(1) >= 0.8
+    assert taken_for_same(1.05) <= 0.02
+    assert taken_for_same(1.1) == 0
 
 
 def test_pairing_sees_through_a_busy_cpu():

@@ -24,7 +24,7 @@ _BLIND_DRIFT = 0.05  # for a single sample with no noise figure
 _ASSUMED_LAUNCH_DRIFT_NS = 100
 _TRANSFER_DRIFT = 0.1
 _ASSUMED_POWER_DRIFT = 0.05
-# A machine on which many rows are noisy is shared, and there even the rows that look steady move.
+# Where many rows are noisy though not throttled, the machine is shared, and even its steady rows move.
 _QUIET_NOISE = 0.02
 _PER_MACHINE_NOISE = 2.0
 
@@ -60,7 +60,8 @@ def usual_drifts(evidence: Evidence) -> Array:
 def assumed_drifts(evidence: Evidence) -> Array:
     """A column for BASE and one for NEW."""
     own = np.nan_to_num(np.hypot(_QUIET_DRIFT, evidence.noise), nan=_BLIND_DRIFT)
-    machine_noise = np.quantile(np.nan_to_num(evidence.noise), 0.75, axis=0).max()
+    unexplained = np.nan_to_num(evidence.noise) * ~evidence.throttled[:, None]
+    machine_noise = np.quantile(unexplained, 0.75, axis=0).max()
     shared = _PER_MACHINE_NOISE * max(machine_noise - _QUIET_NOISE, 0.0)
     launch = _launch_share(evidence, _ASSUMED_LAUNCH_DRIFT_NS)
     power = _ASSUMED_POWER_DRIFT * evidence.load**4

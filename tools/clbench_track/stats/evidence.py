@@ -43,6 +43,7 @@ class Evidence:
     launch_rate: Array  # commands for each nanosecond; 0 where the host's clock timed it
     few_runs: Mask  # too few timed runs in a process for its noise to mean much
     load: Array  # the share of an arithmetic ceiling that a long row reaches; 0 for any other
+    throttled: Mask
     is_ceiling: Mask
     host_dependent: Mask
     transfers: Mask
@@ -84,6 +85,7 @@ def gather(samples: Sequence[Sample]) -> Evidence:
         launch_rate=launches / np.maximum(longer, 1),
         few_runs=np.array([any((row.iterations or _FEW_RUNS) < _FEW_RUNS for row in rows) for rows in both]),
         load=np.array([max(map(_load, (*sample.base, *sample.new))) for sample in samples]),
+        throttled=np.array([any(row.throttle for row in rows) for rows in both]),
         is_ceiling=np.array([any(row.is_ceiling for row in rows) for rows in both]),
         host_dependent=np.array([any(row.host_dependent for row in rows) for rows in both]),
         transfers=np.array([any(row.transfers for row in rows) for rows in both]),

@@ -2,7 +2,10 @@
 
 Judging after every round and stopping at the first verdict would multiply the false alarms. So rows are
 judged only at a few looks, each of which spends a part of the risk, and the last look spends what is left. A
-row with a verdict gets no more rounds, so that verdict stands. `same` is no alarm, so it needs no look.
+row with a verdict gets no more rounds, so that verdict stands.
+
+`same` is no alarm, so it needs no look. Nor do rows share its risk: a slowdown passes only if its own row
+is taken for `same`, however many others there are.
 """
 
 import math
@@ -84,33 +87,39 @@ class Experiment:
         section = self._judge(self._risk)
         return replace(section, notes=(*section.notes, _account(section, rounds, limit)))
 
-    def _judge(self, risk: float) -> Section:
-        return judge_rounds(self._rounds, self._titles, replace(self._policy, risk=risk), self._settled)
+    def _judge(self, risk: float, shares_risk: bool = True) -> Section:
+        policy = replace(self._policy, risk=risk, shares_risk=shares_risk)
+        return judge_rounds(self._rounds, self._titles, policy, self._settled)
 
     def _next_rows(self) -> set[str]:
         done, left = len(self._rounds), self._deadline - self._clock()
-        # The first round says little of the next, since it has compiled kernels and measured ceilings.
+        # The first round may overstate the next, since it can have compiled kernels and measured ceilings.
         pace = self._pace if done > 1 else Pace()
         # A round that would not fit brings the look forward: it may fit without the rows that are decided.
         is_look = done >= self._next_look or 0 < left < pace.seconds(self._pending)
-        if is_look or done > FIRST_LOOK or 0 < left < _AMPLE_ROUNDS * pace.seconds(self._pending):
+        if not (is_look or done > FIRST_LOOK or self._is_short(left)):
+            return set(self._pending) if left > 0 else set()
+        section = self._judge(self._policy.risk * _SHARE, shares_risk=False)
+        self._settle(section, is_look=False)
+        if is_look:
             section = self._judge(self._risk * _SHARE)
-            self._settle(section, is_look)
-            playing = choose(section, self._pending, pace, self._deadline - self._clock())
-        else:
-            playing = set(self._pending) if left > 0 else set()
-        if 0 < left < _AMPLE_ROUNDS * self._pace.seconds(self._pending):
-            # The last rounds go to the rows that look clearly slower, since the outcome hangs on them.
-            section = self._judge(self._risk * _SHARE)
-            slow = (row for row in section.judgements if row.is_suspect or row.is_regression)
-            return choose(section, self._pending & _listed(slow), pace, left) or playing
-        return playing
+            self._settle(section, is_look=True)
+        left = self._deadline - self._clock()
+        # The last rounds go to the rows that look clearly slower, since the outcome hangs on them.
+        slow = _listed(row for row in section.judgements if row.is_suspect or row.is_regression)
+        urgent = choose(section, self._pending & slow, pace, left) if self._is_short(left) else set()
+        return urgent or choose(section, self._pending, pace, left)
+
+    def _is_short(self, seconds: float) -> bool:
+        return 0 < seconds < _AMPLE_ROUNDS * self._pace.seconds(self._pending)
 
     def _settle(self, section: Section, is_look: bool) -> None:
         rows = section.judgements
-        # Rows that have waited since the first round keep their place: one process shows no scatter.
+        # Rows that have had one round keep their place, since one process shows no scatter. A GPU's is
+        # small enough for the assumed one to show that a row is the same.
         waiting = self._pending & _listed(row for row in rows if len(row.new_times_ns) == 1)
-        if len(self._rounds) == 1 or self._has_failed:
+        on_gpu = self._rounds[0][1].context.get("device_type") == "gpu"
+        if (on_gpu and not is_look) or self._has_failed:
             waiting = set()
         closed = (Verdict.SLOWER, Verdict.FASTER, Verdict.SAME) if is_look else (Verdict.SAME,)
         self._settled |= {

@@ -30,6 +30,7 @@ class Policy:
     selects: Callable[[str], bool] | None = None
     strict: bool = False
     risk: float = RISK
+    shares_risk: bool = True  # among the gated rows; otherwise each row's interval has all of it
     interleaved: bool = False  # whether the sides took turns, and so share any slow drift
     times_all: bool = False  # even what is known not to have changed
     fail_on: frozenset[FailOn] = frozenset()

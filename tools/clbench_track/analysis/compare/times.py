@@ -43,7 +43,7 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
             row = judge_estimates(row, sample)
         elif row.base_ns and row.new_ns:
             samples[name] = _sample(name, base, new, same_device and not found and bool(young[0].kernels))
-            if _has_slow_runs(samples[name]):
+            if _has_slow_runs(samples[name]) and _processes(samples[name]) >= FIRST_LOOK:
                 row, samples[name] = _by_means(row, samples[name])
         else:
             row = _without_ratio(row)
@@ -57,7 +57,7 @@ def judge_times(base: Pool, new: Pool, policy: Policy) -> list[Judgement]:
         intervals = estimate(
             evidence,
             np.array([limit_of(rows[name].threshold) for name in samples]),
-            np.array(gated),
+            np.array(gated) & policy.shares_risk,
             policy.risk,
             interleaved=policy.interleaved or ran_in_lock_step(base, new),
             hosts_differ=hosts_differ(base, new),
@@ -81,7 +81,11 @@ def _has_slow_runs(sample: Sample) -> bool:
         [row.counters.get("mean_ns", 0) / (row.time_ns or 1) for row in rows]
         for rows in (sample.base, sample.new)
     )
-    return min(len(old), len(young)) >= FIRST_LOOK and min(old) > 0 and min(young) > _LONGER_TAIL * max(old)
+    return min(old) > 0 and min(young) > _LONGER_TAIL * max(old)
+
+
+def _processes(sample: Sample) -> int:
+    return min(len(sample.base), len(sample.new))
 
 
 def _by_means(row: Judgement, sample: Sample) -> tuple[Judgement, Sample]:
@@ -174,8 +178,11 @@ def _with_interval(row: Judgement, sample: Sample, interval: Interval) -> Judgem
     processes = None
     if verdict is Verdict.INCONCLUSIVE:
         processes = interval.runs_to_settle(limit)
-        processes = processes and max(processes, min(len(sample.base), len(sample.new)) + 1)
+        processes = processes and max(processes, _processes(sample) + 1)
         reason = _advice(processes, sample)
+    elif verdict is not Verdict.SLOWER and _has_slow_runs(sample):  # too few processes to rule out chance
+        verdict, processes = Verdict.INCONCLUSIVE, FIRST_LOOK
+        reason = f"a few of NEW's runs are far slower than the rest; {_advice(processes, sample)}"
     if (ratio := sample.work_ratio) != 1:
         work = f"work (NEW does {ratio:.4g} times as much, so the change is for equal work)"
         row = replace(row, work_ratio=ratio, differences=(*row.differences, work))
