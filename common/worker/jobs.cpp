@@ -22,6 +22,10 @@ void Worker::require_given_tried() const {
   }
 }
 
+void Worker::await_device(bool alone) const {
+  if (has_company) channel->await_turn("alone", alone);
+}
+
 void describe_case(Session& session, Row& row) {
   Instance instance(session, *row.item, Instance::Purpose::describe);
   instance.look_ahead();
@@ -76,6 +80,7 @@ void do_each(Worker& worker, const std::vector<Selected>& selected, Job job,
     Row row{.run_name = one.name};
     if (one.item) {
       Session& session = *worker.session;
+      worker.await_device(false);
       helpers.build_ahead(session, one);
       monitor.start(*one.item);
       session.programs.use(one.params);

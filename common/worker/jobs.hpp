@@ -21,6 +21,7 @@ struct Worker {
   size_t repetitions;
   bool with_ceilings;
   bool sizes_given;
+  bool has_company = false;  ///< whether other processes use the device during this request
   std::optional<Ceilings> ceilings = {};
   /// For each value that the user set, why the rows that it reached refused it. Nothing once one has tried
   /// it.
@@ -30,6 +31,8 @@ struct Worker {
   void count_given(const std::set<std::string>& values, const Outcome& outcome);
   /// Throws UsageError for a value that only skipped rows got.
   void require_given_tried() const;
+  /// In company, sleeps until it may use the device: alone for timing, and else beside the others.
+  void await_device(bool alone) const;
 };
 
 /// Fills in a case's row, without timing it. What it throws becomes the row's outcome.

@@ -15,6 +15,7 @@ struct Request {
   std::string verb;
   std::vector<Selected> cases;
   bool turns;
+  bool company;
   bool tunables;
 };
 
@@ -32,7 +33,11 @@ std::vector<Selected> with_names(const std::vector<Selected>& known, const std::
 Request parse_request(const std::string& line, const Worker& worker, const std::vector<Selected>& selected,
                       const Tuning& tuning) {
   const auto message = nlohmann::json::parse(line);
-  Request request{message.at("do"), {}, message.value("turns", false), message.value("tunables", true)};
+  Request request{message.at("do"),
+                  {},
+                  message.value("turns", false),
+                  message.value("company", false),
+                  message.value("tunables", true)};
   if (!std::set<std::string>{"describe", "build", "check", "time"}.contains(request.verb))
     throw std::runtime_error("the verbs are describe, build, check and time");
   const bool checks = request.verb == "check" && worker.session != nullptr;
@@ -61,6 +66,7 @@ void carry_out(const Request& request, Worker& worker) {
   const auto send_row = [&](const Selected&, const Row& row) {
     channel.send({{"event", "row"}, {"row", describes ? to_description(row) : to_json(row)}});
   };
+  worker.has_company = request.company;
   if (request.cases.size() > 1) expect_rows(request.cases);
   if (request.verb == "time") time_each(worker, request.cases, request.turns);
   if (request.verb == "build") do_each(worker, request.cases, build_case, send_row);

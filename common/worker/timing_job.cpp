@@ -63,6 +63,7 @@ class TimingJob final : public library::Client {
     const Selected& one = selected_[index];
     State& state = states_[index];
     results_.add({}, {});  // a large file may be due
+    worker_.await_device(false);
     if (instance_ && instance_->item().name != item.name) instance_.reset();
     if (turns_) worker_.channel->await_turn("case", one.name);
     Helpers helpers;
@@ -74,11 +75,14 @@ class TimingJob final : public library::Client {
     Row row;
     if (state.outcome.ok()) {
       state.outcome = worker_.session->attempt([&] {
-        const Timeline traced = prepare(index, item, iterations);
+        const bool is_new = instance_ == nullptr;
+        if (is_new) set_up(one, item);
         if (instance_->device().simulated) {
           row = simulate(*worker_.session, *instance_);
           return;
         }
+        worker_.await_device(true);
+        const Timeline traced = is_new ? warm(state, iterations) : Timeline();
         row = measure(*instance_, *state.schedule, turns_, ++state.repetitions >= worker_.repetitions);
         ceilings_->learn_from(row);
         if (!traced.empty())
@@ -101,25 +105,25 @@ class TimingJob final : public library::Client {
   }
 
   // One instance lives at a time. Repetitions share it, unless they are interleaved with others.
-  // Returns the run for the trace, the first time.
-  Timeline prepare(size_t index, const Case& item, size_t iterations) {
-    if (instance_) return {};
+  void set_up(const Selected& one, const Case& item) {
     Session& session = *worker_.session;
-    session.programs.use(selected_[index].params);
+    session.programs.use(one.params);
     instance_ = std::make_unique<Instance>(session, item);
-    if (selected_[index].by_default && !session.device.simulated)
-      ceilings_->require_brief(*instance_, starting_);
-    monitor_.start(*selected_[index].item);  // that may have run a ceiling
+    if (one.by_default && !session.device.simulated) ceilings_->require_brief(*instance_, starting_);
+    monitor_.start(*one.item);  // that may have run a ceiling
     instance_->run_first();
-    if (session.device.simulated) return {};
-    Timing timing = session.timing;
+  }
+
+  // Returns the run for the trace, the first time.
+  Timeline warm(State& state, size_t iterations) {
+    Timing timing = worker_.session->timing;
     if (iterations != 0) timing.iterations = iterations;
     const Schedule schedule = warm_up(*instance_, timing);
-    if (states_[index].schedule) return {};
-    states_[index].schedule = schedule;
+    if (state.schedule) return {};
+    state.schedule = schedule;
     if (results_.trace == nullptr) return {};
     if (!schedule.clock_fault.empty()) {
-      note(fmt::format("--trace leaves out {}, because {}", item.name, schedule.clock_fault));
+      note(fmt::format("--trace leaves out {}, because {}", instance_->item().name, schedule.clock_fault));
       return {};
     }
     return instance_->run(Method::delayed, schedule.cold, schedule.enqueue_ns).timeline;

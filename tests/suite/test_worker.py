@@ -157,6 +157,17 @@ def test_in_turns_the_other_program_decides_the_number_of_runs(start):
         assert (row["iterations"], row["verified"]) == (11, True)
 
 
+def test_in_company_a_case_is_set_up_beside_others_and_timed_alone(start):
+    with start("Twice") as worker:
+        worker.send(do="time", cases=[TWICE], company=True)
+        events = []
+        while (event := worker.receive())["event"] != "done":
+            events.append(event.get("alone", event["event"]))
+            if event["event"] == "turn":
+                worker.send(do="run")
+        assert events == ["context", False, "start", True, "row"]
+
+
 def test_a_case_that_crashes_gets_its_failed_row(start):
     with start("Fault/crash|Last") as worker:
         (row,) = worker.rows("time", *worker.ready["cases"])

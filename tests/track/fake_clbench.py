@@ -23,7 +23,7 @@ plan = json.loads(Path(sys.argv[1]).read_text())
 flags = dict(argument.partition("=")[::2] for argument in sys.argv[2:])
 devices = plan.get("devices", [{"index": "0:0", "name": "Fake GPU", "type": "gpu", "device_id": "card1"}])
 facts = plan.get("facts", {})
-channel = None
+channel, request = None, {"company": False}
 if not plan.get("ordinary"):
     with suppress(KeyError, OSError):
         channel = socket.socket(fileno=int(os.environ["CLBENCH_WORKER"].split(":")[0])).makefile("rw")
@@ -62,12 +62,25 @@ def take_turn(**turn):
     return reply == "run"
 
 
+def use_device(alone):
+    """In company, logs when each stretch of its work on the device begins and ends."""
+    if request["company"]:
+        send("turn", alone=alone)
+        channel.readline()
+        began = time.monotonic()
+        time.sleep(plan.get("seconds_a_stretch", 0))
+        with Path(plan["log"] + ".stretches").open("a") as log:
+            print(json.dumps([request["do"], alone, began, time.monotonic()]), file=log)
+
+
 def measure(name, behaviour, index, turns):
+    use_device(alone=False)
     if turns:
         take_turn(case=name)
     send("start", **{} if plan.get("silent") else {"case": name})
     if behaviour == "skip":
         return {"name": name, "skipped": True, "skip_message": "no fp16"}
+    use_device(alone=True)
     runs = 0
     while turns and take_turn(wanted=runs < plan.get("runs", 2)):
         runs += 1
@@ -112,6 +125,7 @@ def describe(names):
 
 def check(names):
     for name in names:
+        use_device(alone=False)
         send("start", case=name)
         if (fault := plan["checks"][name]) == "crash":
             die()

@@ -1,5 +1,6 @@
 """`ab` runs every row, and times in full those that may have changed."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -104,6 +105,25 @@ def test_families_that_changed_are_checked_on_awkward_shapes(track, change, cont
     outcome = track("ab", side("base", facts), new, "--max-runs=1", "--format=json", *flags)
     assert {name for name, verdict in verdicts(outcome).items() if verdict == "failed"} == failed
     assert outcome.status == bool(failed) and ("right on 1 awkward shape of A" in outcome.out) == bool(failed)
+
+
+@pytest.mark.parametrize(
+    ("facts", "device", "is_shared"),
+    [({}, "gpu", True), ({"memory_share": 0.5}, "gpu", False), ({}, "cpu", False)],
+)
+def test_on_a_gpu_brief_runs_and_awkward_shapes_overlap_but_for_the_timing(track, facts, device, is_shared):
+    rows = {f"A/x/{i}": DEVICE_BOUND | {"family": "A", "variant": "x"} | facts for i in range(8)}
+    plan = {"checks": {f"A/x/odd{i}": "" for i in range(20)}, "seconds_a_stretch": 0.02 * is_shared}
+    base, new = (side(name, rows, (), plan, host_id=name, device_type=device) for name in ("base", "new"))
+    assert "right on 20 awkward shapes" in track("ab", base, new).out
+    stretches = [
+        json.loads(line) for log in Path().glob("*.stretches") for line in log.read_text().splitlines()
+    ]
+    assert sum(alone for _, alone, _, _ in stretches) == 16 * is_shared
+    pairs = [(a, b) for a, b in itertools.permutations(stretches, 2) if a[2] < b[2] < a[3]]
+    assert not any(a[1] or b[1] for a, b in pairs)
+    kinds = {frozenset((a[0], b[0])) for a, b in pairs}
+    assert (kinds >= {frozenset({"time"}), frozenset({"time", "check"})}) == is_shared
 
 
 def test_a_device_that_admits_one_process_at_a_time_is_described_and_checked(track):

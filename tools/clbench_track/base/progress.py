@@ -1,9 +1,10 @@
 """Progress on standard error: a bar in a terminal, and lines in a log."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
@@ -13,6 +14,15 @@ from clbench_track.base.output import tell
 from clbench_track.base.units import count
 
 _LOG_SECONDS = 15
+_CHANGING = threading.Lock()
+
+
+@cache
+def _bars() -> Progress:
+    """Steps that run at once each have a line of it."""
+    columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
+    # It redraws only on a change: an animation would take CPU time from the benchmark.
+    return Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
 
 
 @contextmanager
@@ -29,11 +39,17 @@ def bar(total: float, logs: bool = False) -> Iterator[Callable[[float, str], Non
     if not console.is_interactive:
         yield log
         return
-    columns = BarColumn(bar_width=20), TextColumn("{task.description}", markup=False)
-    # It redraws only on a change: an animation would take CPU time from the benchmark.
-    with Progress(*columns, console=console, auto_refresh=False, transient=True) as live:
-        task = live.add_task("", total=total)
-        yield lambda done, line: live.update(task, completed=done, description=printable(line), refresh=True)
+    with _CHANGING:
+        bars = _bars()
+        bars.start()
+        task = bars.add_task("", total=total)
+    try:
+        yield lambda done, line: bars.update(task, completed=done, description=printable(line), refresh=True)
+    finally:
+        with _CHANGING:
+            bars.remove_task(task)
+            if not bars.tasks:
+                bars.stop()
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 
 from clbench_track.base.output import tell
@@ -51,11 +51,12 @@ class HarnessSuite(Suite):
         settling = "--settle" if manner.settles else "--no-settle"  # first, so that the user's own wins
         flags = (settling, *self.invocation.flags, *filter(wanted.get, wanted))
         invocation = replace(self.invocation, flags=flags)
-        stint, finished = Stint(names), set[str]()
-        with closing(Worker(invocation, lambda: time.monotonic() > deadline)) as worker:
+        stint, finished, company = Stint(names), set[str](), manner.company
+        worker = Worker(invocation, lambda: time.monotonic() > deadline)
+        with company.joined() if company else nullcontext(), closing(worker):
             try:
                 stint.context = worker.ready()["context"]
-                options = {"turns": manner.takes_turns, "tunables": False}
+                options = {"turns": manner.takes_turns, "company": bool(company), "tunables": False}
                 for message in worker.request(verb, names, invocation.stall_limit, **options):
                     match message["event"]:
                         case "context":
@@ -63,6 +64,9 @@ class HarnessSuite(Suite):
                             self._checks = message.get("checks", self._checks)
                         case "start":
                             stint.current = message.get("case")
+                        case "turn" if company:
+                            company.await_turn(message["alone"])
+                            worker.send({"do": "run"})
                         case "turn":
                             goes_on = yield Turn(message.get("case"), message.get("wanted", True))
                             worker.send({"do": "run" if goes_on else "stop"})
@@ -72,6 +76,6 @@ class HarnessSuite(Suite):
                             on_progress(len(finished))
                 return replace(stint, is_complete=True, ending=worker.finish())
             except LostError as lost:
-                if manner.has_company and not stint.context:
+                if company and not stint.context:
                     raise CrowdedOutError from None
                 return replace(stint, ending=lost.ending)

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from clbench_track.results.document import Document
 from clbench_track.results.model import Result, Row
+from clbench_track.subjects.company import Company
 
 _Value = TypeVar("_Value")
 
@@ -67,7 +68,7 @@ class Manner:
     has_ceilings: bool = True
     is_brief: bool = False  # a few runs of each row, which give only a rough time
     only_checks: bool = False  # no timed run at all, for the rows of `Subject.awkward`
-    has_company: bool = False  # another process uses the device meanwhile
+    company: Company | None = None  # other processes that use the device meanwhile
 
 
 class Turn(NamedTuple):

@@ -67,8 +67,9 @@ class Suite(Subject):
             remaining = [name for name in remaining if name not in finished]
         on_progress(len(names))
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        self._context = context or {k: v for k, v in self._context.items() if k != "run_id"} | {"date": now}
-        return scrub(Document(self._context, entries), self.invocation.flags)
+        context = context or {k: v for k, v in self._context.items() if k != "run_id"} | {"date": now}
+        self._context = context
+        return scrub(Document(context, entries), self.invocation.flags)
 
     def code_digest(self, commit: str, document: Document) -> str:
         with self.invocation.executable.open("rb") as file:

@@ -29,7 +29,12 @@ class Checked:
 
 
 def check_awkward(
-    subject: Subject, base: Result | None, new: Result | None, is_filtered: bool, policy: Policy
+    subject: Subject,
+    base: Result | None,
+    new: Result | None,
+    is_filtered: bool,
+    policy: Policy,
+    manner: Manner,
 ) -> Checked:
     """Takes the sides' descriptions. Where the user has filtered the rows, other variants are left out."""
     if new is None:
@@ -51,7 +56,7 @@ def check_awkward(
         return Checked()
     # A GPU would only switch between processes, and there the harness compiles on all cores by itself.
     cores = len(os.sched_getaffinity(0)) if new.context.get("device_type") == "cpu" else 1
-    document = _check(subject, names, min(cores, _MOST_PROCESSES))
+    document = _check(subject, names, min(cores, _MOST_PROCESSES), manner)
     failures = {
         name: Judgement(name, Verdict.FAILED, f"fails --check: {message}", policy.threshold_for(name))
         for name, message in document.failures().items()
@@ -63,7 +68,7 @@ def check_awkward(
     )
 
 
-def _check(subject: Subject, names: Sequence[str], processes: int) -> Document:
+def _check(subject: Subject, names: Sequence[str], processes: int, manner: Manner) -> Document:
     """Each process gets neighbouring rows, which share most of their programs."""
     size = math.ceil(len(names) / processes)
     shares = [names[first : first + size] for first in range(0, len(names), size)]
@@ -73,7 +78,8 @@ def _check(subject: Subject, names: Sequence[str], processes: int) -> Document:
         return without_turns(subject.measurement(share, replace(manner, only_checks=True), math.inf, show))
 
     with step("Checking NEW on awkward shapes", len(names), fleeting=True) as show:
-        documents = side_by_side(check, list(zip(shares, summed(show, len(shares)), strict=True)))
+        jobs = list(zip(shares, summed(show, len(shares)), strict=True))
+        documents = side_by_side(check, jobs) if len(jobs) > 1 else [check(jobs[0], manner)]
     return replace(documents[0], entries=[entry for document in documents for entry in document.entries])
 
 

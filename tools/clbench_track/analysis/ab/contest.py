@@ -1,4 +1,4 @@
-"""One round: a process of each side on the same rows, in lock-step or in turn."""
+"""One round: a process of each side on the same rows, in lock-step, in turn or in company."""
 
 import random
 import secrets
@@ -16,7 +16,8 @@ from clbench_track.results.document import Document
 from clbench_track.results.model import Result
 from clbench_track.results.read.files import to_result
 from clbench_track.storage.folders import save
-from clbench_track.subjects.subject import Manner, Progress, Subject
+from clbench_track.subjects.side_by_side import at_once
+from clbench_track.subjects.subject import Manner, Subject, without_turns
 
 KEPT_FOLDERS = ("base", "new")
 
@@ -68,15 +69,14 @@ class Contest:
         if number == 1 and self.keep:
             manner = replace(manner, has_ceilings=True)
 
-        def player(side: int, on_progress: Progress) -> lock_step.Player:
-            turns = self.subjects[side].measurement(chosen[side], manner, deadline, on_progress)
-            return lock_step.Player(turns, chosen[side], renames[side])
-
         with step(f"{self.title} {number}", len(names), fleeting=True) as show:
-            of_base, of_new = summed(lambda rows: show(rows * len(names) // sum(map(len, chosen))), 2)
-            players = player(0, of_base), player(1, of_new)
-            lock_step.play(*players, self.too_large, self.generator)
-        return [each.document for each in players if each.document]
+            shows = summed(lambda rows: show(rows * len(names) // sum(map(len, chosen))), 2)
+            sides = [self.subjects[i].measurement(chosen[i], manner, deadline, shows[i]) for i in range(2)]
+            if manner.company:
+                return at_once(without_turns, sides)
+            base, new = map(lock_step.Player, sides, chosen, renames)
+            lock_step.play(base, new, self.too_large, self.generator)
+        return [each.document for each in (base, new) if each.document]
 
     def _only_the_failure(self, base: Document, new: Document, is_first: bool) -> list[Document]:
         """What a subject did before it failed as a whole says nothing of its speed."""

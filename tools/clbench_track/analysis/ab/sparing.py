@@ -12,6 +12,7 @@ from clbench_track.analysis.compare.policy import FailOn, Policy
 from clbench_track.base.names import listed_name
 from clbench_track.results.experiment import Aspect, differences, differences_for_row
 from clbench_track.results.model import Row, Status
+from clbench_track.subjects.subject import Manner
 
 # The same work takes another time under other conditions.
 _CONDITIONS = Aspect.EXPERIMENT | Aspect.DRIVER | Aspect.CARD | Aspect.TIMING | Aspect.CHECKING
@@ -20,9 +21,9 @@ _ROUGHLY_ON_HOST = 0.5  # the same where the host, whose code is then identical,
 _MOST_TRIES = 4
 
 
-def spare(contest: Contest, described: Described, policy: Policy) -> set[str]:
+def spare(contest: Contest, described: Described, policy: Policy, manner: Manner) -> set[str]:
     """Briefly runs the rows that are described alike, and gives those that behave alike, by NEW's names."""
-    manner = replace(contest.manner, is_brief=True, settles=False)
+    manner = replace(contest.manner, is_brief=True, settles=False, company=manner.company)
     contest = replace(contest, manner=manner, keep=None, title="Brief round")
     hosts_agree = described.same_host
     open_rows = {new.name for _, new in _alike(described, contest.renamed, policy, hosts_agree)}

@@ -1,12 +1,13 @@
 """From two subjects to a verdict on each row: finds what needs timing, and times it."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from clbench_track.analysis.ab.awkward import check_awkward
+from clbench_track.analysis.ab.awkward import Checked, check_awkward
 from clbench_track.analysis.ab.contest import Contest, NoBaselineError, kept
 from clbench_track.analysis.ab.described import Described, describe
 from clbench_track.analysis.ab.rounds import Experiment, Limits, judge_rounds
@@ -19,6 +20,7 @@ from clbench_track.base.output import tell
 from clbench_track.base.progress import step
 from clbench_track.base.units import count
 from clbench_track.subjects.opening import open_subject
+from clbench_track.subjects.side_by_side import beside
 from clbench_track.subjects.subject import Invocation, Manner, Subject
 
 _NOT_RUN = "not run, since nothing that runs has changed"
@@ -56,7 +58,7 @@ class Trial:
         """Where BASE has nothing to measure, NEW runs once, so that a row that fails still fails the gate."""
         with open_subject(new) as subject:
             described = subject.describe(subject.names, Manner())
-            checked = check_awkward(subject, None, described, bool(new.name_filter), self.policy)
+            checked = check_awkward(subject, None, described, bool(new.name_filter), self.policy, Manner())
             with step("Running NEW", len(subject.names), fleeting=True) as show:
                 result = kept(subject.measure(show), 1, self.keep)
         if subject.failure:
@@ -81,12 +83,10 @@ class Trial:
             tell("Comparing the work that the two sides give the device")
         old, young = describe(base, new, with_rows=True)
         described = Described(old, young) if old and young else None
-        spared = set[str]()
         if described:
             contest = contest.fitted_to(described.base, described.too_large)
-            if not self.time_all and not described.new.is_simulated:
-                spared = spare(contest, described, self.policy)
-        checked = check_awkward(new, old, young, is_filtered, self.policy)
+        check = partial(check_awkward, new, old, young, is_filtered, self.policy)
+        spared, checked = self._spare_and_check(contest, described, check)
         known, names = self._same(spared, _SPARED) | checked.failures, names - spared
         if spared:
             tell(f"Not timing {count(len(spared), 'benchmark')} that ran alike on both sides; --all would.")
@@ -96,6 +96,17 @@ class Trial:
             section = Experiment(self.titles, self.policy, self.limits).run(contest.play, names, known)
         doubts = (*section.doubts, *checked.doubts, *(described.unseen_edits if described else ()))
         return replace(section, notes=(*checked.notes, *section.notes), doubts=doubts)
+
+    def _spare_and_check(
+        self, contest: Contest, described: Described | None, check: Callable[[Manner], Checked]
+    ) -> tuple[set[str], Checked]:
+        """With a GPU both are mostly the host's work, so there they run at once if memory allows."""
+        if not described or self.time_all or described.new.is_simulated:
+            return set(), check(Manner())
+        brief = partial(spare, contest, described, self.policy)
+        if contest.manner.takes_turns or contest.too_large:
+            return brief(Manner()), check(Manner())
+        return beside(brief, check)
 
     def _pair(self, base: Subject, new: Subject) -> tuple[Contest, set[str]]:
         """Also gives the rows of either side, by NEW's names."""
