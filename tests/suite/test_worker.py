@@ -26,7 +26,7 @@ class Worker:
 
     def ask(self, verb, *cases, answer=None, **more):
         """Every event before `done`. `answer` is given those so far, and replies to a turn."""
-        self.send(do=verb, cases=cases, turns=answer is not None, **more)
+        self.send(do=verb, cases=cases, **{"turns": answer is not None} | more)
         events = []
         while (event := self.receive()) and event["event"] != "done":
             events.append(event)
@@ -159,13 +159,9 @@ def test_in_turns_the_other_program_decides_the_number_of_runs(start):
 
 def test_in_company_a_case_is_set_up_beside_others_and_timed_alone(start):
     with start("Twice") as worker:
-        worker.send(do="time", cases=[TWICE], company=True)
-        events = []
-        while (event := worker.receive())["event"] != "done":
-            events.append(event.get("alone", event["event"]))
-            if event["event"] == "turn":
-                worker.send(do="run")
-        assert events == ["context", False, "start", True, "row"]
+        events = worker.ask("time", TWICE, answer=lambda _: "run", turns=False, company=True)
+        steps = [event.get("alone", event["event"]) for event in events]
+        assert steps == ["context", False, "start", True, "row"]
 
 
 def test_a_case_that_crashes_gets_its_failed_row(start):

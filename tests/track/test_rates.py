@@ -94,14 +94,23 @@ def test_another_host_raises_no_alarm_and_hides_no_slow_kernel():
 
 
 def ab_trials(
-    draw, names, trials, rounds, factor=1.0, only=None, threshold=None, paired=False, budget=math.inf
+    draw,
+    names,
+    trials,
+    rounds,
+    factor=1.0,
+    only=None,
+    threshold=None,
+    paired=False,
+    budget=math.inf,
+    **machine,
 ):
     """`draw` gives both sides' rows for one round, which takes a second."""
     generator, played = np.random.default_rng(2), []
 
     def play(wanted, number, _deadline):
         played.append(number)
-        context = {"lock_step": str(number)} if paired else {"device_type": "gpu"}
+        context = machine | ({"lock_step": str(number)} if paired else {})
         base, new = ([row for row in rows if row.name in wanted] for rows in draw(generator))
         return process(base, **context), process(new, factor, only, **context)
 
@@ -136,7 +145,9 @@ def test_rows_that_leave_early_hide_no_slowdown():
     names = [row.name for row in gpu_suite(np.random.default_rng())]
 
     def taken_for_same(factor):
-        return share("same", ab_trials(in_turn(gpu_suite), names, 10, 32, factor, budget=5))
+        return share(
+            "same", ab_trials(in_turn(gpu_suite), names, 10, 32, factor, budget=5, device_type="gpu")
+        )
 
     assert taken_for_same(1) >= 0.8
     assert taken_for_same(1.05) <= 0.02
