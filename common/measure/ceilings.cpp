@@ -104,8 +104,9 @@ void Ceiling::compare(Row& row, double cache_bytes) const {
   const double share = least_ns(work) / row.real_ns;
   row.figures["peak_percent"] = 100 * share;
   const bool binds = rate.kind != Work::Rate::bytes || row.workload->cold || work.bytes > cache_bytes;
-  if (row.workload->cold && rate.kind == Work::Rate::bytes && share > kPastCeiling &&
-      share <= kFarPastBandwidth && !row.workload->host_dependent && work.bytes < cache_bytes) {
+  const bool counts_writes = row.item && row.item->ceiling == "copy";
+  if (row.workload->cold && counts_writes && share > kPastCeiling && share <= kFarPastBandwidth &&
+      !row.workload->host_dependent && work.bytes < cache_bytes) {
     row.remark = "over the ceiling, since a run this small ends with its last writes still in the cache";
   }
   if (binds && share > (rate.kind == Work::Rate::flops ? kFarPastArithmetic : kFarPastBandwidth)) {

@@ -150,6 +150,19 @@ TEST(Ceiling, BindsArithmeticMoreTightlyThanBandwidth) {
   EXPECT_TRUE(warns(kRates[1], 160));
 }
 
+TEST(Ceiling, BlamesCachedWritesOnlyWhereItCountsWrites) {
+  const auto remark = [](const char* ceiling) {
+    Row row{.run_name = "", .real_ns = 1};
+    row.item.emplace().ceiling = ceiling;
+    Workload& workload = row.workload.emplace();
+    workload.work = {.bytes = 110}, workload.cold = true;
+    Ceiling{100, kRates[1]}.compare(row, 1000);
+    return row.remark;
+  };
+  EXPECT_THAT(remark("copy"), testing::HasSubstr("last writes"));
+  EXPECT_EQ(remark("read"), "");
+}
+
 TEST(Flush, DistrustsTheReportedCache) {
   Device gpu;
   gpu.type = "gpu";
