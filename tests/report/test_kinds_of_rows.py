@@ -47,6 +47,12 @@ def test_portable_and_emulated_figures_stand_beside_the_best(page, tmp_path):
     assert page.texts(f"{green} .emulated .figure") == ["900 GFLOPS"]
 
 
+def test_what_the_user_ran_comes_before_the_recorded_families(tmp_path):
+    survey = read_survey([record(tmp_path, "Mine", product("a", 300))], reference=True)
+    names = [family.name for family in families_of(survey.devices)]
+    assert (names[:2], names[-1]) == (["Mul", "Transpose"], "Peak")
+
+
 def test_a_table_says_the_same(tmp_path, capsys):
     assert main(["report", *map(str, two_makers(tmp_path)), "--format=text"]) == 0
     text = " ".join(capsys.readouterr().out.split())

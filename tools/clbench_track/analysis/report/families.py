@@ -32,15 +32,16 @@ class Family:
     shares: list[str]  # its own counters that are percentages, the largest first
 
 
-def families_of(devices: Iterable[Device]) -> list[Family]:
-    """Those that the harness measured, with the ceilings last."""
+def families_of(devices: Sequence[Device]) -> list[Family]:
+    """Those that the harness measured: the first device's, then the others, and the ceilings last."""
     members = defaultdict(list)
     for device in sorted(devices, key=lambda device: -len(device.rows)):
         for row in device.rows.values():
             if device.is_clbench and _is_a_case(row):
                 members[row.family].append(row)
     names = dict.fromkeys([*(name for name in SUMMARIES if name in members), *members])
-    return sorted((_family(name, members[name]) for name in names), key=lambda f: f.view is View.MATRIX)
+    families = [_family(name, members[name]) for name in names]
+    return sorted(families, key=lambda f: (f.view is View.MATRIX, not devices[0].family(f.name)))
 
 
 def _is_a_case(row: Measurement) -> bool:
