@@ -3,7 +3,7 @@
 from made_up import stated_row, write
 from pages import build, drawn, section
 
-from clbench_track.analysis.report.best import portable_winners
+from clbench_track.analysis.report.best import portable_contest
 from clbench_track.analysis.report.families import View, families_of
 from clbench_track.analysis.report.survey import read_survey
 from clbench_track.cli import main
@@ -62,7 +62,21 @@ def test_a_table_says_the_same(tmp_path, capsys):
 def test_a_portable_variant_that_stops_early_gives_no_figure(tmp_path):
     rows = [product("slow", 1, 4), *(product("fast", 9, n, vendor_instructions="wgmma") for n in (4, 8))]
     (device,) = read_survey([record(tmp_path, "Green", *rows)]).devices
-    assert portable_winners(device, "Mul") == {}
+    assert portable_contest([device], "Mul").winners == {device: {}}
+
+
+def test_portable_code_is_compared_by_one_algorithm(page, tmp_path):
+    """Green has a portable form of the careful algorithm alone, so Red may not enter its quick one."""
+    careful = {"algorithm": "careful"}
+    quick = product("quick", 900, vendor_instructions="mma.sync")
+    green = record(tmp_path, "Green", product("naive", 1), quick, product("portable", 100, **careful))
+    red = record(tmp_path, "Red", product("quick", 600), product("slow", 50, **careful))
+    page.open(build(tmp_path, green, red))
+    assert page.texts("#best .portable") == [
+        "In portable careful code: 100 GFLOPS ",
+        "In portable careful code: 50.0 GFLOPS ▼ 0.50× vs 100 ",
+    ]
+    assert "Portable: 100 GFLOPS, careful" in page.texts("#best td p")
 
 
 def test_one_kernel_with_several_types_is_a_table_and_an_estimate_has_its_bound(page, tmp_path):

@@ -1,7 +1,7 @@
 """The best variant of a family on each device, and how two devices compare in it."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean, geometric_mean
 from typing import NamedTuple
 
@@ -36,6 +36,11 @@ class Standing(NamedTuple):
         return self.own / self.other
 
 
+class PortableContest(NamedTuple):
+    title: str
+    winners: dict[Device, Winners]
+
+
 def fastest(rows: Iterable[Measurement]) -> Measurement | None:
     """The row with the highest rate, of those at the larger shapes.
 
@@ -54,15 +59,17 @@ def contenders(device: Device, family: str) -> list[Measurement]:
 
 
 def winners(device: Device, family: str) -> Winners:
+    return _winners_of(contenders(device, family))
+
+
+def _winners_of(rows: Iterable[Measurement]) -> Winners:
     """For each shape, the fastest variant. A row with transfers says more of the host than of the card."""
-    rated = [row for row in contenders(device, family) if row.rate and not row.transfers]
+    rated = [row for row in rows if row.rate and not row.transfers]
     return {row.shape: row for row in sorted(rated, key=lambda row: row.rate or ())}
 
 
 def portable_rival(device: Device, row: Measurement) -> Measurement | None:
-    """The fastest way to solve its problem that any vendor's device can run. That may be `row` itself."""
-    if not row.vendor_instructions:
-        return row
+    """The fastest way to solve its problem that any vendor's device can run."""
     return fastest(
         other
         for other in device.rivals(row)
@@ -70,12 +77,19 @@ def portable_rival(device: Device, row: Measurement) -> Measurement | None:
     )
 
 
-def portable_winners(device: Device, family: str) -> Winners:
-    """Empty where the portable variants stop short of the largest shapes: they are then only for show."""
-    best = winners(device, family)
-    rivals = {shape: rival for shape, row in best.items() if (rival := portable_rival(device, row))}
-    reach, largest = (max((shape.volume for shape in shapes), default=0) for shapes in (rivals, best))
-    return rivals if reach == largest else {}
+def portable_contest(devices: Sequence[Device], family: str) -> PortableContest:
+    """All use one algorithm: that of the fastest portable row that stands in for a winner."""
+    special = [(d, row) for d in devices for row in winners(d, family).values() if row.vendor_instructions]
+    stand_in = fastest(rival for device, row in special if (rival := portable_rival(device, row)))
+
+    def entered(device: Device) -> Winners:
+        rows = [row for row in contenders(device, family) if not row.vendor_instructions]
+        own = _winners_of(row for row in rows if not stand_in or row.algorithm == stand_in.algorithm)
+        reach, largest = (max((s.volume for s in each), default=0) for each in (own, winners(device, family)))
+        return own if reach == largest else {}  # variants that stop short are only for show
+
+    title = f"portable {stand_in.algorithm} code" if stand_in and stand_in.algorithm else "portable code"
+    return PortableContest(title, {device: entered(device) for device in devices})
 
 
 def standing(own: Winners, other: Winners, measure: Measure = MEASURES["rate"]) -> Standing | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clbench_track.analysis.report.best import contenders, fastest, portable_winners, winners
+from clbench_track.analysis.report.best import contenders, fastest, portable_contest, winners
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import View, families_of, vendor_rival
 from clbench_track.analysis.report.measurements import Measurement
@@ -84,7 +84,7 @@ def _best_of(device: Device, family: str) -> list[str]:
         hosts = "" if winners(device, family) else "; the host and its bus set this"
         lines.append(_line("Best", device, best) + hosts)
         if best.vendor_instructions:
-            rivals = portable_winners(device, family)
+            rivals = portable_contest([device], family).winners[device]
             rival = rivals.get(best.shape) or fastest(rivals.values())
             lines.append(
                 _line(_PORTABLE, device, rival, best) if rival else "No portable variant ran at this size"
@@ -98,7 +98,7 @@ def _best_of(device: Device, family: str) -> list[str]:
 
 def _line(title: str, device: Device, row: Measurement, above: Measurement | None = None) -> str:
     """It repeats neither its title, nor the shape of the line `above`."""
-    variant = "" if row.variant == title.lower() else row.variant
+    variant = row.algorithm if row.variant == title.lower() else row.variant
     shape = "" if above and above.shape == row.shape else str(row.shape)
     rival = None if title == _PORTABLE else vendor_rival(device, row)
     share = row.speed_over(rival)

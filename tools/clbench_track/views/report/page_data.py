@@ -8,7 +8,7 @@ from clbench_track.analysis.report.best import (
     LEAST_DOUBT,
     MEASURES,
     Winners,
-    portable_winners,
+    portable_contest,
     standing,
     winners,
 )
@@ -129,7 +129,8 @@ def _rounded(value: float) -> float:
 
 def _family(family: Family, devices: Sequence[Device]) -> Data:
     best = [winners(device, family.name) for device in devices]
-    portable = [portable_winners(device, family.name) for device in devices]
+    contest = portable_contest(devices, family.name)
+    portable = list(contest.winners.values())
     keys = {key: None for own in best for shape in own for key, _ in shape.sizes}
     return {
         "name": family.name,
@@ -143,6 +144,7 @@ def _family(family: Family, devices: Sequence[Device]) -> Data:
         "units": [next((row.unit for row in own.values()), "") for own in best],
         "standings": _standings(best) if family.view is not View.MATRIX else {},
         "portable": _standings(portable) if portable != best and family.view is not View.MATRIX else {},
+        "portableTitle": contest.title,
     }
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 
-from clbench_track.analysis.report.best import Standing, portable_winners, standing, winners
+from clbench_track.analysis.report.best import Standing, portable_contest, standing, winners
 from clbench_track.analysis.report.devices import Device
 from clbench_track.analysis.report.families import View, families_of
 from clbench_track.analysis.report.measurements import Measurement
@@ -90,15 +90,14 @@ def _notes(row: Measurement) -> list[str]:
 def _standings(survey: Survey) -> Iterator[str]:
     """For each device, its one ratio in each family."""
     families = [family.name for family in families_of(survey.devices) if family.view is not View.MATRIX]
+    contests = {name: portable_contest(survey.devices, name) for name in families}
     for device in survey.devices:
         words = []
-        for name in families:
-            best, portable = (
-                standing(pick(device, name), pick(survey.baseline, name))
-                for pick in (winners, portable_winners)
-            )
+        for name, (title, entered) in contests.items():
+            best = standing(winners(device, name), winners(survey.baseline, name))
+            portable = standing(entered[device], entered[survey.baseline])
             if best:
-                beside = f" (portable code {_ratio(portable)})" if portable and portable != best else ""
+                beside = f" ({title} {_ratio(portable)})" if portable and portable != best else ""
                 words.append(f"{name} {_ratio(best)}{beside}")
         if words and device is not survey.baseline:
             yield f"{device.title}, best variants over the shapes that both ran: {', '.join(words)}."

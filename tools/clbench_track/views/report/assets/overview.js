@@ -34,7 +34,7 @@ function standingsOf(family, device) {
   const fair = portable?.[against ? settings.baseline.index : device.index];
   if (fair && (fair[0] !== shown[0] || fair[1] !== shown[1])) {
     const rest = [isCompared && [ratio(fair), " "], fair[2] !== shown[2] && basis(fair)];
-    lines.push(element("p.portable", element("small", "In portable code:"), " ", figure(fair), ...rest));
+    lines.push(element("p.portable", element("small", `In ${family.portableTitle}:`), " ", figure(fair), ...rest));
   }
   return lines;
 }
