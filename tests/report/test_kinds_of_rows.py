@@ -53,6 +53,17 @@ def test_what_the_user_ran_comes_before_the_recorded_families(tmp_path):
     assert (names[:2], names[-1]) == (["Mul", "Transpose"], "Peak")
 
 
+def test_a_warning_is_given_once_whatever_its_figures(tmp_path):
+    said = ["waited for 6%", "waited for 11%", "noisy"]
+    files = [
+        write(tmp_path / f"{i}.json", [product("a", 1, warning=text)], device="GPU", clbench_format="1")
+        for i, text in enumerate(said)
+    ]
+    (device,) = read_survey(files).devices
+    (row,) = device.rows.values()
+    assert sorted(note.split()[0] for note in row.note.split("; ")) == ["noisy", "waited"]
+
+
 def test_a_table_says_the_same(tmp_path, capsys):
     assert main(["report", *map(str, two_makers(tmp_path)), "--format=text"]) == 0
     text = " ".join(capsys.readouterr().out.split())

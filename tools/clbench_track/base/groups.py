@@ -1,5 +1,6 @@
 """Sorts things into groups."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
@@ -13,3 +14,8 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def one_of_each(messages: Iterable[str]) -> list[str]:
+    """Messages that differ only in their figures are the same. Empty ones are left out."""
+    return list({re.sub(r"[0-9]+", "", text): text for text in messages if text}.values())

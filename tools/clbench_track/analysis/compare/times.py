@@ -1,7 +1,6 @@
 """Judges each benchmark's time."""
 
 import math
-import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,6 +15,7 @@ from clbench_track.analysis.compare.policy import Policy
 from clbench_track.analysis.compare.pools import Pool, hosts_differ, lock_step_rows, ran_in_lock_step
 from clbench_track.analysis.compare.verdicts import Judgement, Verdict, as_change, decide, limit_of
 from clbench_track.analysis.compare.work import work_ratio
+from clbench_track.base.groups import one_of_each
 from clbench_track.base.units import format_time, some
 from clbench_track.results.experiment import difference_in_state, differences_for_row
 from clbench_track.results.model import Rate, Row, Status
@@ -103,12 +103,9 @@ def _describe(
     """The facts of a row, before any verdict."""
     base_times, new_times = (tuple(r.time_ns for r in rows if r.time_ns is not None) for rows in (base, new))
     new_failed = any(row.status is Status.FAILED for row in new)
-    warnings = {
-        (side, re.sub(r"[0-9]+", "", r.warning)): f"{side}: {r.warning}"  # once, whatever its figures
-        for side, rows in (("BASE", base), ("NEW", new))
-        for r in rows
-        if r.warning
-    }
+    warnings = one_of_each(
+        f"{side}: {r.warning}" for side, rows in (("BASE", base), ("NEW", new)) for r in rows if r.warning
+    )
     return Judgement(
         name,
         Verdict.INCONCLUSIVE,
@@ -121,7 +118,7 @@ def _describe(
         base_times_ns=base_times,
         new_times_ns=new_times,
         differences=differences,
-        warnings=tuple(warnings.values())[:_MOST_WARNINGS],
+        warnings=tuple(warnings[:_MOST_WARNINGS]),
         is_ceiling=any(row.is_ceiling for row in (*base, *new)),
     )
 

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Any
 
 from clbench_track.analysis.report.shapes import Shape
+from clbench_track.base.groups import one_of_each
 from clbench_track.results.experiment import Aspect, Identity, identity, tuned_values
 from clbench_track.results.model import Result, Role, Row, Status
 
@@ -100,7 +101,7 @@ def _pool(rows: list[Row]) -> dict[str, Any]:
     counters = {key: median([row.counters[key] for row in timed if key in row.counters]) for key in keys}
     spreads = [100 * row.spread for row in timed if row.spread is not None]
     return facts | {
-        "note": "; ".join(dict.fromkeys(row.warning for row in timed if row.warning)),
+        "note": "; ".join(one_of_each(row.warning for row in timed)),
         "throttle": " ".join(sorted({reason for row in timed for reason in row.throttle.split()})),
         "commands": min(timed, key=lambda row: abs((row.time_ns or 0) - median(times))).commands,
         "time_ns": median(times),

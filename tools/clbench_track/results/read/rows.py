@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clbench_track.base.errors import FormatError
+from clbench_track.base.groups import one_of_each
 from clbench_track.base.names import numbered_name
 from clbench_track.base.units import NANOSECONDS
 from clbench_track.results.document import Document, Entry, finite, text_of
@@ -151,7 +152,7 @@ def _fold(name: str, number: int, benchmark: _Benchmark, context: Mapping[str, s
     return Row(
         numbered_name(name, number),
         label=text_of(first, "label"),
-        warning="; ".join(sorted({text_of(entry, "warning") for entry in entries} - {""})),
+        warning="; ".join(one_of_each(sorted(text_of(entry, "warning") for entry in entries))),
         timing_warning="role" in stated and any(map(doubts_its_time, entries)),
         **facts,
         **_outcome(name, entries, benchmark, counters, clock),
